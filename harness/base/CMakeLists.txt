@@ -1,0 +1,1 @@
+glparity_component(base PUBLIC fmt::fmt)

@@ -1,0 +1,36 @@
+#include "harness/base/files.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include "harness/base/errors.hpp"
+
+namespace glparity {
+
+std::string read_file(const std::filesystem::path& path, std::size_t max_bytes) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) throw InputError(path.string(), 0, "cannot read this file: " + error.message());
+  if (size > max_bytes) {
+    throw InputError(path.string(), 0, fmt::format("the file has {} bytes; the limit is {}", size, max_bytes));
+  }
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+    throw InputError(path.string(), 0, "cannot read this file; check its permissions");
+  }
+  return bytes;
+}
+
+std::string clean_text(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::string clean;
+  clean.reserve(text.size());
+  for (const char c : text) {
+    if (c == '\n' && clean.ends_with('\r')) clean.pop_back();
+    clean += c;
+  }
+  return clean;
+}
+
+}  // namespace glparity

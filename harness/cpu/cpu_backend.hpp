@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "harness/runtime/executor.hpp"
+
+namespace glparity {
+
+enum class InstructionSet : std::uint8_t { baseline, avx2, avx512 };
+
+std::string_view name_of(InstructionSet set);
+/// Those that this processor has, the best last.
+std::vector<InstructionSet> available_instruction_sets();
+
+struct CpuOptions {
+  unsigned threads = 0;                           ///< 0: one for each core
+  std::optional<InstructionSet> instruction_set;  ///< unset: the best available
+  std::uint32_t subgroup_size = Limits{}.subgroup_size;
+  /// The turns that one batch of work groups may make in all its loops, before LimitExceeded names the loop.
+  std::uint64_t loop_budget = std::uint64_t{1} << 26;
+};
+
+/// The backend `cpu`. It also runs modules that were compiled for any other target, as their yardstick.
+std::unique_ptr<Executor> make_cpu_backend(const CpuOptions& options = {});
+
+}  // namespace glparity

@@ -1,0 +1,1 @@
+glparity_component(glsl PUBLIC glparity_references)

@@ -1,0 +1,1 @@
+glparity_component(model PUBLIC glparity_runtime)

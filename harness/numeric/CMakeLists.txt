@@ -1,0 +1,1 @@
+glparity_component(numeric PUBLIC glparity_base)

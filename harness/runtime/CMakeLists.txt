@@ -1,0 +1,1 @@
+glparity_component(runtime PUBLIC glparity_glsl)

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "harness/glsl/target.hpp"
+#include "harness/runtime/job.hpp"
+
+namespace glparity {
+
+struct BackendInfo {
+  std::string name;    ///< "cpu", "gles3.1", "gl4.5", ...
+  std::string device;  ///< the renderer, or the processor
+  std::string driver;  ///< the version string that the context really has, which may be higher than was asked for
+  bool hardware = false;
+  Target target;
+  /// The driver silently ends loops once an invocation has made this many turns in all of them together.
+  std::optional<std::uint64_t> loop_budget;
+};
+
+/// What every backend implements. It only executes; it never judges. Use it from one thread at a time.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  [[nodiscard]] virtual const BackendInfo& info() const = 0;
+
+  /// Runs the steps, whose modules were compiled for `info().target`. `Memory::read` then gives the results.
+  ///
+  /// Throws Unsupported, CompileError (from the driver), LimitExceeded or DriverError.
+  virtual void run(const Job& job) = 0;
+
+  /// Asks the backend's own compiler about a kernel that glslang refused: its log, or nothing if it accepts it.
+  virtual std::optional<std::string> compile_log(const PreparedSource& source) = 0;
+};
+
+}  // namespace glparity

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "harness/glsl/module.hpp"
+#include "harness/runtime/memory.hpp"
+
+namespace glparity {
+
+/// What backs one resource of a kernel.
+struct Binding {
+  std::optional<std::size_t> memory;  ///< index into Job::memories; only an unused resource may lack one
+  ImageView image;                    ///< for images and samplers
+};
+
+/// Where an indirect dispatch finds its three group counts.
+struct IndirectGroups {
+  std::size_t memory = 0;
+  std::uint64_t offset = 0;
+};
+
+/// One dispatch. It sees all that earlier steps wrote.
+struct Launch {
+  std::shared_ptr<const Module> module;
+  std::vector<Binding> bindings;  ///< one for each of the module's resources
+  std::array<std::uint32_t, 3> groups{1, 1, 1};
+  std::optional<IndirectGroups> indirect;                  ///< replaces `groups`
+  std::optional<std::array<std::uint32_t, 3>> local_size;  ///< for a module with a variable one
+};
+
+/// Copies whole 32-bit words between two memories: a write or a probe between dispatches.
+struct Transfer {
+  std::size_t from = 0;
+  std::size_t to = 0;
+  std::uint64_t from_offset = 0;
+  std::uint64_t to_offset = 0;
+  std::uint64_t size = 0;
+};
+
+using Step = std::variant<Launch, Transfer>;
+
+/// All that a backend is asked to do: steps in order, on memories.
+struct Job {
+  std::vector<std::shared_ptr<Memory>> memories;
+  std::vector<Step> steps;
+
+  /// True if some step may change that memory.
+  [[nodiscard]] bool writes(std::size_t memory) const;
+  /// The same steps on their own copies of the memories that they change.
+  [[nodiscard]] Job clone() const;
+};
+
+/// Carries out a transfer on the host.
+void run_transfer(const Job& job, const Transfer& transfer);
+
+}  // namespace glparity

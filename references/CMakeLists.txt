@@ -1,0 +1,1 @@
+glparity_component(references PUBLIC glparity_numeric)

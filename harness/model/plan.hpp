@@ -18,7 +18,8 @@ struct View {
   std::string name;  ///< as the user spells it: "total", "bodies.velocity"
   std::size_t memory = 0;
   std::uint64_t offset = 0;
-  Type type;  ///< never unsized; a member of every element is an array with the elements' stride
+  Type type;                        ///< never unsized; a member of every element is an array with the elements' stride
+  std::optional<ImageShape> image;  ///< set for a whole image
 };
 
 /// Meeting any one of `ulp`, `abs` and `rel` is enough. With none of the four, the allowed range decides.
@@ -33,9 +34,10 @@ struct Tolerance {
 
 /// One expected scalar.
 struct KnownValue {
-  Number number;
+  Number number;  ///< of the view's type; the real value of `against` is a double even where the view holds floats
   /// A decimal of six or more digits stands for anything that rounds to it: half a unit of its last digit. Else 0.
   double slack = 0;
+  bool defined = true;  ///< false where `against` has no real value: there the reference asks for nothing
 };
 
 /// No reference: the backend is compared with `cpu`, or with the allowed range.
@@ -57,9 +59,10 @@ struct Check {
 
 /// A case made concrete for one target: ready to run and to judge.
 struct Plan {
-  Job job;                    ///< in its initial state; run a clone
-  std::vector<View> buffers;  ///< every buffer and image that has a name, whole
-  std::vector<Check> checks;  ///< what the case asks for; other written buffers are judged as with NoReference
+  Job job;                      ///< in its initial state; run a clone
+  std::vector<View> buffers;    ///< every buffer and image that has a name, whole
+  std::vector<Check> checks;    ///< what the case asks for; other written buffers are judged as with NoReference
+  std::vector<View> arguments;  ///< of a function case: element i of each went into element i of the result
 };
 
 }  // namespace glparity

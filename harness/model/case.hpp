@@ -1,0 +1,181 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "harness/glsl/module.hpp"
+#include "harness/model/contents.hpp"
+#include "harness/model/plan.hpp"
+#include "harness/model/value.hpp"
+
+namespace glparity {
+
+/// What a GL profile must offer, or the case is skipped there. `cpu` meets any requirement.
+struct Requirements {
+  std::optional<Language> language;  ///< the same API, ES or desktop, and at least this version
+  std::vector<std::string> extensions;
+  std::vector<std::string> absent_extensions;
+};
+
+/// What makes a buffer an image. Whatever is unset comes from its first binding, or from its file.
+struct ImageSpec {
+  const ImageFormat* format = nullptr;
+  std::optional<ImageDimension> dimension;
+  std::vector<Value> size;  ///< one to three axes
+  std::uint32_t levels = 1;
+  SamplerState sampler;
+};
+
+/// A buffer or an image. With neither `contents` nor `bytes` it is an output.
+struct BufferSpec {
+  std::string name;
+  std::string type;            ///< of an element, as GLSL spells it; empty: the first binding gives the type
+  std::optional<Value> count;  ///< array elements
+  std::vector<Contents> contents;
+  /// Instead of all the above: exactly these bytes, of any size. An image holds them as ImageFormat describes.
+  std::optional<std::vector<std::byte>> bytes;
+  std::optional<ImageSpec> image;
+  int line = 0;
+};
+
+/// A buffer at one of GL's numbered binding points, or an image in an image or texture unit.
+struct NumberedBinding {
+  Resource::Kind kind = Resource::Kind::storage_block;
+  int number = 0;
+  std::string buffer;
+  std::optional<SamplerState> sampler;  ///< replaces the image's own
+};
+
+/// One or more runs of a kernel.
+struct Dispatch {
+  std::shared_ptr<const KernelSource> kernel;  ///< the value of a define may be the name of a parameter
+
+  /// One of these three gives the size. The first two have one to three axes.
+  std::vector<Value> groups;
+  std::vector<Value> invocations;
+  std::string indirect;  ///< the buffer that holds the group counts
+  Value indirect_offset;
+  std::vector<Value> local_size;  ///< for a kernel with a variable one
+
+  /// A resource takes the buffer that `bind` gives for its name, else the one that `numbered` gives for its binding,
+  /// else the buffer of its own name.
+  std::vector<std::pair<std::string, std::string>> bind;
+  std::vector<NumberedBinding> numbered;  ///< a later entry replaces an earlier one
+  /// Uniforms by their GL names ("a[2]", "s.f") or, for a name of digits, by location. Setting an image or a sampler
+  /// to a number selects its unit.
+  Value::Table set;
+
+  std::optional<Value> repeat;
+  std::vector<Value::Table> each;  ///< one run for each entry, with these uniforms on top of `set`
+  /// Two resources that exchange their buffers after each run.
+  std::optional<std::pair<std::string, std::string>> swap;
+  int line = 0;
+};
+
+/// Stores whole 32-bit words in a buffer, between dispatches.
+struct Write {
+  std::string buffer;
+  std::uint64_t offset = 0;
+  std::vector<std::byte> bytes;
+  int line = 0;
+};
+
+/// Checks a part of a buffer as it is at this point among the steps.
+struct Probe {
+  std::string name;  ///< for messages
+  std::string buffer;
+  std::uint64_t offset = 0;
+  Type type;                     ///< never unsized; strides may leave channels or rows out
+  std::vector<Number> expected;  ///< repeated until `type` is covered
+  Tolerance tolerance;
+  int line = 0;
+};
+
+using CaseStep = std::variant<Dispatch, Write, Probe>;
+
+/// A host algorithm of `references/`, applied to buffers as the backend left them.
+struct Algorithm {
+  std::string name;
+  std::vector<std::string> of;
+  bool exclusive = false;  ///< for a scan
+  std::string operation;   ///< for a scan: "sum" (also if empty), "min" or "max"
+};
+
+/// Checks a buffer, or "buffer.member", after the last step.
+struct CheckSpec {
+  struct OtherBuffer {
+    std::string name;
+  };
+
+  std::string buffer;
+  std::variant<NoReference, Contents, OtherBuffer, Algorithm> equals;
+  Tolerance tolerance;
+  bool unordered = false;
+  int line = 0;
+};
+
+/// One argument of a function case.
+struct FunctionInput {
+  std::string name;
+  std::string type;  ///< "vec3", "mediump float"
+  std::optional<Value> min;
+  std::optional<Value> max;
+  std::optional<Value> values;  ///< only these, instead of samples
+  /// Samples also come from outside `min` and `max`: from every exponent, with infinities and NaN.
+  bool everywhere = false;
+  int line = 0;
+};
+
+/// An expression to evaluate on many inputs. The harness writes the kernel and the buffers.
+struct FunctionCall {
+  std::string call;
+  std::vector<FunctionInput> inputs;
+  KernelSource library;        ///< its units are the included files, if any
+  std::optional<Value> count;  ///< of samples
+  std::string against;         ///< an expression of the same inputs, evaluated as real numbers
+  std::optional<Contents> equals;
+  Tolerance tolerance;
+  int line = 0;
+};
+
+/// What every reader makes: a test, before a backend is chosen. `make_plan` makes it concrete.
+struct Case {
+  enum class Expect : std::uint8_t {
+    results,
+    compiles,    ///< passes if its dispatches, which may have no groups, run without an error
+    link_error,  ///< passes only on a CompileError
+  };
+
+  std::string name;
+  std::filesystem::path file;  ///< for messages; all lines in the case are lines of this file
+  std::string description;
+  std::vector<std::string> labels;
+  std::vector<std::string> on;     ///< the backends that it is meant for; empty: all
+  std::vector<std::string> allow;  ///< as written: "race", "domain:smoothstep", "out-of-bounds@life.glsl:47"
+  std::optional<double> timeout;   ///< in seconds
+  Requirements requirements;
+  Expect expect = Expect::results;
+
+  Value::Table params;                ///< with the `[matrix]` values and the command line's `--set` in place
+  std::optional<std::uint64_t> seed;  ///< from the command line; it changes all random contents
+  std::vector<BufferSpec> buffers;
+  std::vector<CaseStep> steps;
+  std::vector<CheckSpec> checks;
+  /// Instead of buffers, steps and checks. Inputs outside a builtin's domain raise no finding.
+  std::optional<FunctionCall> function;
+
+  /// Uniforms follow GL: they start at zero or their initializer, and keep their values from dispatch to dispatch.
+  bool gl_uniforms = false;
+  bool findings_are_warnings = false;
+  bool checks_only = false;  ///< what no check or probe covers is not judged
+  bool bare = false;         ///< resources without a buffer get seeded random inputs, or an output, to match
+};
+
+}  // namespace glparity

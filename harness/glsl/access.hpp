@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+
+#include "harness/glsl/syntax_tree.hpp"
+
+namespace glparity {
+
+/// One use of a variable in the syntax tree.
+struct Access {
+  const glslang::TIntermSymbol* symbol = nullptr;
+  int member = -1;  ///< the first member selected, if any
+  bool read = false;
+  bool written = false;
+  bool dynamic_array_index = false;
+};
+
+using AccessVisitor = std::function<void(const Access&)>;
+
+/// Visits every use of a variable under `node`, but not in the functions that it calls.
+void for_each_access(TIntermNode& node, const AccessVisitor& visit);
+
+}  // namespace glparity

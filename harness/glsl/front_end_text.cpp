@@ -1,0 +1,121 @@
+#include "harness/glsl/front_end_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/base/errors.hpp"
+#include "harness/glsl/extensions.hpp"
+#include "harness/glsl/module.hpp"
+#include "harness/glsl/preprocess.hpp"
+#include "harness/glsl/tokens.hpp"
+
+namespace glparity {
+namespace {
+
+// Compilers walk the syntax tree by recursion; these keep it within their stack.
+constexpr std::size_t max_nesting = 256;
+constexpr int max_operators = 4096;
+
+void check_nesting(const std::vector<Token>& tokens, const PreparedSource& source, std::size_t unit) {
+  std::vector<int> operators{0};  // in the expression so far, for each open bracket
+  for (const Token& token : tokens) {
+    if (token.kind != Token::Kind::punctuation) continue;
+    if (token == "(" || token == "[" || token == "{") {
+      operators.push_back(operators.back());
+    } else if (token == ")" || token == "]" || token == "}") {
+      if (operators.size() > 1) operators.pop_back();
+    } else if (token == "," || token == ";") {
+      operators.back() = operators.size() > 1 ? operators[operators.size() - 2] : 0;
+    } else if (token != ".") {
+      ++operators.back();
+    }
+    if (operators.size() <= max_nesting + 1 && operators.back() <= max_operators) continue;
+    const PreparedSource::Origin at = source.origin(unit, token.line);
+    throw InputError(source.files[at.file].path.string(), at.line,
+                     fmt::format("the limits are {} nested brackets and {} operators in one expression; split it up",
+                                 max_nesting, max_operators));
+  }
+}
+
+/// The extension of glslang that offers the same language as one that only drivers know.
+std::string_view front_end_extension(std::string_view name) {
+  if (name == "GL_NV_shader_atomic_float" || name == "GL_NV_shader_atomic_float64") return "GL_EXT_shader_atomic_float";
+  if (name == "GL_INTEL_shader_atomic_float_minmax") return "GL_EXT_shader_atomic_float2";
+  return name;
+}
+
+/// The line that glslang parses for a preprocessed `#extension`.
+std::string extension_line(std::string_view line, const Target& target, FrontEndText& text) {
+  const std::vector<Token> words = directive_of(line);
+  const std::string name(words.at(1).text);
+  const std::string_view behaviour = words.back().text;
+  if (behaviour == "disable") return fmt::format("#extension {} : disable", name);
+  if (has_extension(target, name)) {
+    text.extensions.push_back(name);
+    return fmt::format("#extension {} : enable", front_end_extension(name));
+  }
+  if (behaviour == "warn") throw Unsupported("the extension " + name + " is missing");
+  text.missing_extensions.push_back(name);
+  return "";
+}
+
+bool replace_all(std::string& text, std::string_view from, std::string_view to) {
+  const bool found = text.find(from) != std::string::npos;
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+  return found;
+}
+
+std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, const Target& target) {
+  std::string definitions;
+  const std::string renamed = with_driver_macros(source.units[unit], target, source.language, definitions);
+  std::string code;
+  for (const std::string_view line : split_lines(renamed)) {
+    const std::vector<Token> words = directive_of(line);
+    if (words.size() == 4 && words[0] == "extension") {
+      // The target decides on `require`, not glslang, so it passes through as `warn`.
+      const std::string_view behaviour = words[3] == "require" ? "warn" : words[3] == "warn" ? "enable" : words[3].text;
+      code += fmt::format("#extension {} : {}", words[1].text, words[1] == "all" ? "disable" : behaviour);
+    } else if (!code.empty()) {  // all but the #version
+      code += line;
+    }
+    code += '\n';
+  }
+  const bool uses_int64 = code.find("_int64") != std::string::npos;
+  const Language language = front_end_language(source.language, uses_int64);
+  const Preprocessed result = preprocess(code, definitions, language);
+  if (!result.ok && uses_int64 && language.es) throw Unsupported("OpenGL ES has no 64-bit integers");
+  if (!result.ok) throw CompileError(source.translate_log(unit, result.log), CompileError::Compiler::glslang, source);
+  if (result.text.size() > 4 * max_source_bytes) {
+    throw InputError(source.files.front().path.string(), 0,
+                     fmt::format("macros expand the kernel to over {} bytes, the limit", 4 * max_source_bytes));
+  }
+  return "#version " + language.name() + result.text;
+}
+
+}  // namespace
+
+FrontEndText front_end_text(const PreparedSource& source, const Target& target) {
+  FrontEndText text;
+  for (std::size_t unit = 0; unit < source.units.size(); ++unit) {
+    const std::string preprocessed = preprocessed_unit(source, unit, target);
+    std::string code;
+    for (const std::string_view line : split_lines(preprocessed)) {
+      code += line.starts_with("#extension") ? extension_line(line, target, text) : line;
+      code += '\n';
+    }
+    if (replace_all(code, "local_size_variable", "local_size_x = 1")) text.variable_local_size = true;
+    replace_all(code, "gl_LocalGroupSizeARB", fmt::format("({}, gl_NumWorkGroups)", variable_local_size_marker));
+    const std::vector<Token> tokens = tokenize(code);
+    check_nesting(tokens, source, unit);
+    text.names_double = text.names_double || std::ranges::any_of(tokens, [](const Token& token) {
+                          return token == "double" || token.text.starts_with("dvec") || token.text.starts_with("dmat");
+                        });
+    text.units.push_back(std::move(code));
+  }
+  return text;
+}
+
+}  // namespace glparity

@@ -1,0 +1,123 @@
+#include "harness/glsl/module.hpp"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+
+#include "harness/base/errors.hpp"
+#include "harness/base/recent_cache.hpp"
+#include "harness/glsl/extensions.hpp"
+#include "harness/glsl/front_end_text.hpp"
+#include "harness/glsl/reflect.hpp"
+#include "harness/glsl/unfold.hpp"
+
+namespace glparity {
+namespace {
+
+class Hash {
+ public:
+  void add(std::string_view bytes) { value_ = XXH3_64bits_withSeed(bytes.data(), bytes.size(), value_); }
+  template <class T>
+  void add_all(const std::vector<T>& values) {
+    value_ = XXH3_64bits_withSeed(values.data(), values.size() * sizeof(T), value_);
+  }
+  /// Where the lines come from: a module's messages depend on it.
+  void add_places(const PreparedSource& source) {
+    for (const SourceFile& file : source.files) {
+      add(file.path.native());
+      add(file.text);
+    }
+    for (const auto& origins : source.origins) add_all(origins);
+  }
+  [[nodiscard]] std::uint64_t value() const { return value_; }
+
+ private:
+  std::uint64_t value_ = 0;
+};
+
+/// A kernel that does not compile only because the target lacks something is a skip, not the kernel's fault.
+[[noreturn]] void refuse(const SyntaxTree& tree, const FrontEndText& text, const PreparedSource& source) {
+  const std::string& log = tree.log();
+  if (source.language.es && text.names_double) throw Unsupported("OpenGL ES has no double");
+  for (const std::string& name : text.missing_extensions) {
+    // glslang names the extension of a feature that it knows; otherwise the extension may be what is missing.
+    if (log.find(name) != std::string::npos || log.find("no matching overloaded") != std::string::npos ||
+        log.find("undeclared identifier") != std::string::npos || log.find("syntax error") != std::string::npos) {
+      throw Unsupported("the extension " + name + " is missing");
+    }
+  }
+  for (const std::string& name : text.extensions) {
+    const bool unknown = log.find("extension not supported: " + name) != std::string::npos;
+    if ((unknown && !has_extension(Target{}, name)) || name == "GL_ARB_bindless_texture") {
+      throw Unsupported("glparity cannot read kernels that use " + name);
+    }
+  }
+  throw CompileError(log, CompileError::Compiler::glslang, source);
+}
+
+void check_limits(const Module& module, const Limits& limits) {
+  const auto check = [](std::uint64_t wanted, std::uint64_t limit, std::string_view name) {
+    if (wanted > limit) throw Unsupported(fmt::format("the kernel needs {} and {} is {}", wanted, name, limit));
+  };
+  const auto [x, y, z] = module.local_size;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    check(module.local_size[axis], limits.group_size[axis], fmt::format("GL_MAX_COMPUTE_WORK_GROUP_SIZE[{}]", axis));
+  }
+  check(std::uint64_t{x} * y * z, limits.group_invocations, "GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS");
+  check(module.shared_bytes, limits.shared_bytes, "GL_MAX_COMPUTE_SHARED_MEMORY_SIZE");
+}
+
+void add_lowering_units(Module& module, const std::vector<std::string>& units) {
+  for (const std::string& unit : units) module.lowering_units.push_back(unfold(unit));
+  if (module.lowering_units != units && !SyntaxTree(module.lowering_units, module.source, unfolded_preamble).ok()) {
+    module.lowering_units = units;
+    module.folded_in_double = true;
+  }
+  Hash hash;
+  hash.add(module.source.language.es ? "es" : "desktop");
+  // ESSL 3.10 alone promises less of barrier(); otherwise the version changes nothing that is computed.
+  hash.add(module.source.language == Language{true, 310} ? "310" : "");
+  for (const std::string_view unit : module.lowering_units) hash.add(unit.substr(unit.find('\n')));
+  hash.add_places(module.source);
+  module.fingerprint = hash.value();
+}
+
+std::shared_ptr<const Module> build(PreparedSource source, const Target& target) {
+  auto module = std::make_shared<Module>();
+  module->source = std::move(source);
+  const FrontEndText text = front_end_text(module->source, target);
+  {
+    const SyntaxTree tree(text.units, module->source);
+    if (!tree.ok()) refuse(tree, text, module->source);
+    if (!tree.intermediate().isLocalSizeSet()) {
+      throw CompileError(module->source.files.front().path.string() +
+                             ": the kernel has no local size; add `layout(local_size_x = 64) in;`",
+                         CompileError::Compiler::glslang, module->source);
+    }
+    reflect(tree, *module);
+  }
+  module->extensions = text.extensions;
+  module->variable_local_size = text.variable_local_size;
+  add_lowering_units(*module, text.units);
+  return module;
+}
+
+}  // namespace
+
+std::shared_ptr<const Module> compile(const KernelSource& source, const Target& target) {
+  PreparedSource prepared = prepare(source, target);
+  Hash key;
+  for (const std::string& unit : prepared.units) key.add(unit);
+  key.add_places(prepared);
+  if (target.extensions) {
+    key.add("driver");
+    for (const std::string& name : *target.extensions) key.add(name);
+  }
+  static RecentCache<std::uint64_t, std::shared_ptr<const Module>> cache(64);
+  std::shared_ptr<const Module> module = cache.get(key.value(), [&] { return build(std::move(prepared), target); });
+  check_limits(*module, target.limits);
+  return module;
+}
+
+}  // namespace glparity

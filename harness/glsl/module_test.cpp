@@ -1,0 +1,145 @@
+#include "harness/glsl/module.hpp"
+
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+#include "harness/base/errors.hpp"
+#include "harness/glsl/unfold.hpp"
+
+namespace glparity {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+const std::string header = "layout(local_size_x = 4) in;\n";
+const Target es31{{true, 310}, {{"GL_EXT_gpu_shader5"}}, {}};
+const Target gl45{{false, 450}, {{"GL_ARB_gpu_shader_int64"}}, {}};
+
+std::shared_ptr<const Module> compile_text(const std::string& text, const Target& target = {}) {
+  return compile({.units = {{"k.comp", text}}}, target);
+}
+
+TEST(Reflection, LaysOutBlocks) {
+  const auto module = compile_text(header + R"(
+    struct Body { vec3 position; float mass; mat2 spin; };
+    layout(std430, binding = 2) buffer Bodies { uint n; Body bodies[]; } state;
+    layout(std140, row_major) uniform Settings { float weights[3]; mat2x3 m; layout(offset = 128) dvec2 far; };
+    void main() { state.bodies[0].mass = weights[1]; })");
+  const Resource& state = module->resources.at(0);
+  EXPECT_EQ(state.name, "Bodies");
+  EXPECT_EQ(state.instance, "state");
+  EXPECT_EQ(state.binding, 2);
+  EXPECT_EQ(unsized_length(state.type, 16 + 96), 3);
+  EXPECT_EQ(path_at(state.type, 16 + 32 + 12), ".bodies[1].mass");
+  EXPECT_EQ(path_at(state.type, 4), "");
+  EXPECT_TRUE(state.written && !state.read && !state.uses[0].written && state.uses[1].written);
+  const Resource& settings = module->resources.at(1);
+  EXPECT_EQ(path_at(settings.type, 32), ".weights[2]");
+  EXPECT_EQ(path_at(settings.type, 48 + 32 + 4), ".m[1].z");
+  EXPECT_EQ(path_at(settings.type, 136), ".far.y");
+  EXPECT_TRUE(settings.read && !settings.written);
+}
+
+TEST(Reflection, FindsUniformsCountersAndImages) {
+  const auto module = compile_text(header + R"(
+    uniform float unused; uniform vec2 scale = vec2(1.5, 2);
+    layout(binding = 1) uniform atomic_uint first; layout(binding = 1) uniform atomic_uint second;
+    layout(rgba8, binding = 3) uniform image2D images[2];
+    shared vec3 tile[4];
+    void never_called() { tile[0].x = unused; }
+    void main() { imageStore(images[1], ivec2(atomicCounterIncrement(second)), scale.xyxy); })");
+  ASSERT_EQ(module->resources.size(), 4);
+  const Resource& loose = module->resources[0];
+  EXPECT_FALSE(loose.uses[0].read);
+  EXPECT_TRUE(loose.uses[1].read && loose.uses[1].has_initializer);
+  EXPECT_EQ(Number::load(Scalar::f32, &loose.initial_bytes[12]), Number::of(2.0F));
+  EXPECT_EQ(path_at(module->resources[1].type, 4), ".second");
+  EXPECT_TRUE(module->resources[1].written);
+  EXPECT_EQ(module->resources[3].name, "images[1]");
+  EXPECT_EQ(module->resources[3].binding, 4);
+  EXPECT_EQ(module->resources[3].format->name, "rgba8");
+  EXPECT_EQ(module->shared_bytes, 64);
+}
+
+TEST(Compile, ReportsErrorsAtTheUsersLine) {
+  const KernelSource source{.units = {{"case.toml", header + "/* two\nlines */ void main() { float y = 2; }", 10}},
+                            .defines = {{"A", "1"}}};
+  EXPECT_NO_THROW(compile(source, gl45));
+  EXPECT_THAT([&] { compile(source, es31); }, ThrowsMessage<CompileError>(HasSubstr("case.toml:12:")));
+  EXPECT_THAT([] { compile_text("void main() {}"); }, ThrowsMessage<CompileError>(HasSubstr("local size")));
+}
+
+TEST(Compile, SkipsWhatTheTargetLacks) {
+  const auto skip = [](const std::string& text, const Target& target, const char* reason) {
+    EXPECT_THAT([&] { compile_text(text, target); }, ThrowsMessage<Unsupported>(HasSubstr(reason)));
+  };
+  skip("#version 460\n" + header + "void main() {}", gl45, "--retarget");
+  skip("#extension GL_ARB_shader_ballot : require\n" + header + "void main() {}", gl45, "GL_ARB_shader_ballot");
+  skip(header + "void main() { double d; }", es31, "double");
+  skip(header + "shared float s[100000]; void main() {}", gl45, "SHARED_MEMORY_SIZE");
+}
+
+TEST(Compile, DefinesTheTargetsOwnMacros) {
+  const std::string text = header + R"(
+    #if defined(GL_ARB_gpu_shader_int64) && !defined(GL_ARB_shader_ballot) && __VERSION__ == 450
+    void main() {}
+    #endif)";
+  EXPECT_NO_THROW(compile_text(text, gl45));
+  EXPECT_THROW(compile_text(text, es31), CompileError);
+}
+
+TEST(Compile, ReadsOlderVersionsWithExtensions) {
+  EXPECT_NO_THROW(
+      compile_text("#version 330\n#extension GL_ARB_compute_shader : require\n" + header + "void main() {}"));
+  EXPECT_NO_THROW(compile_text("#version 430\n  #  extension GL_ARB_gpu_shader_int64:require\n" + header +
+                               "void main() { int64_t a = abs(-3l); }"));
+}
+
+TEST(Compile, RefusesDeepNesting) {
+  const std::string deep = std::string(300, '(') + "1" + std::string(300, ')');
+  EXPECT_THAT([&] { compile_text(header + "void main() { int a = " + deep + "; }"); },
+              ThrowsMessage<InputError>(HasSubstr("k.comp:2: the limits are")));
+}
+
+class Includes : public testing::Test {
+ protected:
+  void SetUp() override { std::filesystem::create_directories(folder); }
+  void TearDown() override { std::filesystem::remove_all(folder); }
+  void write(const std::string& name, const std::string& text) const { std::ofstream(folder / name) << text; }
+  void compile_main(const std::string& text) const { compile({.units = {{folder / "k.comp", header + text}}}, {}); }
+
+  std::filesystem::path folder = testing::TempDir() + "glparity includes " + std::to_string(getpid());
+};
+
+TEST_F(Includes, FollowsGuardsAndConditions) {
+  write("a.glsl",
+        "\xEF\xBB\xBF#ifndef A\r\n#define A // é\r\n#include \"b.glsl\"\r\nint a() { return b(); }\r\n#endif");
+  write("b.glsl", "#pragma once\n#include \"a.glsl\"\nint b() { return 1; }\n");
+  EXPECT_NO_THROW(compile_main(
+      "#include \"a.glsl\"\n#include \"b.glsl\"\n#ifndef A\n#include \"absent\"\n#endif\nvoid main() { a(); }"));
+}
+
+TEST_F(Includes, NamesTheFault) {
+  write("loop.glsl", "\n#include \"loop.glsl\"\n");
+  write("bad.glsl", "\n\nint f() { return g(); }\n");
+  EXPECT_THAT([&] { compile_main("#include \"loop.glsl\""); },
+              ThrowsMessage<InputError>(HasSubstr("loop.glsl:2: include cycle: loop.glsl -> loop.glsl")));
+  EXPECT_THAT([&] { compile_main("#include \"absent\""); }, ThrowsMessage<InputError>(HasSubstr("k.comp:2: cannot")));
+  EXPECT_THAT([&] { compile_main("#include \"bad.glsl\""); }, ThrowsMessage<CompileError>(HasSubstr("bad.glsl:3:")));
+}
+
+TEST(Unfold, HidesFloatsButNotSizes) {
+  EXPECT_EQ(unfold("const float k = 1.0 - .5e-1; const int n = 2; float a[int(2.0)]; const int m = int(k); sqrt(n);"),
+            " float k = (0,1.0) - (0,.5e-1); const int n = 2; float a[int(2.0)];  int m = int(k); sqrt((0,n));\n");
+}
+
+TEST(Unfold, GivesWayWhereAConstantIsNeeded) {
+  const std::string constants = header + "const float r = 1.5; const float t[2] = float[](r, 2.0 * r);\n";
+  EXPECT_FALSE(compile_text(constants + "void main() { float a[t.length()]; }", es31)->folded_in_double);
+  EXPECT_TRUE(compile_text(constants + "const int n = int(r * 2.0); void main() { float a[n]; }")->folded_in_double);
+}
+
+}  // namespace
+}  // namespace glparity

@@ -1,0 +1,134 @@
+#include "harness/glsl/unfold.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <vector>
+
+#include "harness/glsl/tokens.hpp"
+
+namespace glparity {
+namespace {
+
+bool is_float_type(std::string_view word) {
+  if (word == "float" || word == "double") return true;
+  if (word.starts_with('d')) word.remove_prefix(1);
+  return (word.starts_with("vec") || word.starts_with("mat")) && word.size() > 3 && word[3] >= '2' && word[3] <= '4' &&
+         (word.size() == 4 || (word.size() == 6 && word[4] == 'x'));
+}
+
+/// Builtins that turn integer arguments into inexact floats on the desktop: `sqrt(2)`.
+bool is_float_builtin(std::string_view word) {
+  constexpr auto names =
+      std::to_array<std::string_view>({"acos",    "acosh",      "asin", "asinh",       "atan", "atanh",   "cos", "cosh",
+                                       "degrees", "exp",        "exp2", "inversesqrt", "log",  "log2",    "mod", "pow",
+                                       "sin",     "smoothstep", "sinh", "sqrt",        "tan",  "radians", "tanh"});
+  return std::ranges::find(names, word) != names.end();
+}
+
+class Unfolder {
+ public:
+  explicit Unfolder(std::string_view code) : code_(code), tokens_(tokenize(code)), edits_(tokens_.size()) {}
+
+  std::string run() {
+    for (std::size_t i = 0; i < tokens_.size(); i = std::max(i + 1, constant_context_end(i))) {
+      if (tokens_[i].kind == Token::Kind::real) {
+        hide(i, i + 1);
+      } else if (makes_float(i)) {
+        hide(i + 2, end_of(i + 2, ","));
+      } else if (tokens_[i] == "const") {
+        demote(i);
+      }
+    }
+    std::string text;
+    const char* copied = code_.data();
+    for (std::size_t i = 0; i < tokens_.size(); ++i) {
+      text.append(copied, tokens_[i].text.data());
+      for (int n = 0; n < edits_[i].opened; ++n) text += "(0,";
+      if (!edits_[i].dropped) text += tokens_[i].text;
+      text.append(edits_[i].closed, ')');
+      copied = tokens_[i].text.data() + tokens_[i].text.size();
+    }
+    return text + '\n';
+  }
+
+ private:
+  struct Edit {
+    int opened = 0;
+    std::size_t closed = 0;
+    bool dropped = false;
+  };
+
+  [[nodiscard]] std::string_view at(std::size_t i) const { return i < tokens_.size() ? tokens_[i].text : ""; }
+
+  /// True if the token could be the type in front of a declared name.
+  [[nodiscard]] bool ends_type(std::size_t i) const {
+    return i < tokens_.size() && tokens_[i].kind == Token::Kind::word && at(i) != "return" && at(i) != "else" &&
+           at(i) != "do";
+  }
+
+  /// The first `stop` outside brackets from `i` on, or else the bracket that closes around `i`.
+  [[nodiscard]] std::size_t end_of(std::size_t i, std::string_view stop) const {
+    for (int depth = 0; i < tokens_.size() && !(depth == 0 && at(i) == stop); ++i) {
+      if (at(i) == "(" || at(i) == "[" || at(i) == "{") ++depth;
+      if ((at(i) == ")" || at(i) == "]" || at(i) == "}") && --depth < 0) break;
+    }
+    return i;
+  }
+
+  /// Where the language demands a constant, starting at token `i`: the end of that. Otherwise `i`.
+  [[nodiscard]] std::size_t constant_context_end(std::size_t i) const {
+    if (at(i) == "#") {
+      const int line = tokens_[i].line;
+      while (i < tokens_.size() && tokens_[i].line == line) ++i;
+      return i;
+    }
+    if (at(i) == "layout") return end_of(i + 2, ")");
+    if (at(i) == "case") return end_of(i, ":");
+    if (at(i) == "uniform") return end_of(i, ";");
+    const bool array_size = at(i) == "[" && (is_float_type(at(i - 1)) || (ends_type(i - 1) && ends_type(i - 2)));
+    return array_size ? end_of(i + 1, "]") : i;
+  }
+
+  /// A call that makes a float even of integer constants.
+  [[nodiscard]] bool makes_float(std::size_t i) const {
+    return at(i + 1) == "(" && at(i + 2) != ")" && !ends_type(i - 1) &&
+           (is_float_type(at(i)) || is_float_builtin(at(i)));
+  }
+
+  void hide(std::size_t first, std::size_t end) {
+    ++edits_[first].opened;
+    ++edits_[end - 1].closed;
+  }
+
+  void demote(std::size_t keyword) {
+    const std::size_t end = end_of(keyword, ";");
+    if (at(end) != ";") return;  // a parameter
+    bool is_float = false;
+    for (std::size_t i = keyword; i < end; ++i) {
+      const bool reads_variable = demoted_.contains(at(i)) && at(i + 2) != "length" && at(i + 1) != "=";
+      is_float =
+          is_float || tokens_[i].kind == Token::Kind::real || is_float_type(at(i)) || makes_float(i) || reads_variable;
+    }
+    edits_[keyword].dropped = is_float;
+    for (std::size_t i = keyword; i < end; i = end_of(i, ",") + 1) {
+      std::size_t name = std::min(end_of(i, "="), end) - 1;
+      while (at(name) == "]") {
+        while (at(name) != "[") --name;
+        --name;
+      }
+      if (is_float) demoted_.insert(at(name));
+    }
+  }
+
+  std::string_view code_;
+  std::vector<Token> tokens_;
+  std::vector<Edit> edits_;
+  std::set<std::string_view> demoted_;
+};
+
+}  // namespace
+
+std::string unfold(std::string_view code) { return Unfolder(code).run(); }
+
+}  // namespace glparity

@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(glparity VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GLPARITY_TESTS "Build glparity's own tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(GLPARITY_GL "Build the GL backend, which needs EGL and libepoxy" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -31,3 +32,4 @@ add_subdirectory(references)
 add_subdirectory(harness/glsl)
 add_subdirectory(harness/runtime)
 add_subdirectory(harness/model)
+add_subdirectory(harness/gl)

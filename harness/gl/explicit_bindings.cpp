@@ -1,0 +1,69 @@
+#include "harness/gl/explicit_bindings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "harness/glsl/tokens.hpp"
+
+namespace glparity::gl {
+namespace {
+
+using Bindings = std::map<std::string, int, std::less<>>;
+
+std::string declared_name(const Resource& resource) { return resource.name.substr(0, resource.name.find('[')); }
+
+/// New bindings by declared name; none if the kernel's own are distinct.
+Bindings reassigned(const Module& module, Resource::Kind kind) {
+  std::set<std::string> used;
+  std::set<int> taken;
+  bool collide = false;
+  for (const Resource& resource : module.resources) {
+    if (resource.kind != kind || !(resource.read || resource.written)) continue;
+    used.insert(declared_name(resource));
+    collide = !taken.insert(std::max(resource.binding, 0)).second || collide;
+  }
+  Bindings bindings;
+  int next = 0;
+  for (const Resource& resource : module.resources) {
+    // The elements of an array follow one another, and take a binding each whether they are used or not.
+    if (collide && resource.kind == kind && used.contains(declared_name(resource))) {
+      bindings.emplace(declared_name(resource), next++);
+    }
+  }
+  return bindings;
+}
+
+bool is_image_type(std::string_view word) {
+  return word.starts_with("image") || word.starts_with("iimage") || word.starts_with("uimage");
+}
+
+}  // namespace
+
+std::string with_distinct_bindings(const Module& module, std::string unit) {
+  const Bindings blocks = reassigned(module, Resource::Kind::storage_block);
+  const Bindings images = reassigned(module, Resource::Kind::image);
+  if (blocks.empty() && images.empty()) return unit;
+
+  const std::vector<Token> tokens = tokenize(unit);
+  std::string result;
+  const char* copied = unit.data();
+  bool in_uniform = false;
+  for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+    in_uniform = tokens[i] == "uniform" || (in_uniform && tokens[i] != ";");
+    if (tokens[i] != "buffer" && !(in_uniform && is_image_type(tokens[i].text))) continue;
+    const Bindings& bindings = tokens[i] == "buffer" ? blocks : images;
+    const auto binding = bindings.find(tokens[i + 1].text);
+    if (binding == bindings.end()) continue;
+    result.append(copied, tokens[i].text.begin());
+    result += fmt::format("layout(binding = {}) ", binding->second);
+    copied = tokens[i].text.begin();
+  }
+  return result.append(unit, copied - unit.data());
+}
+
+}  // namespace glparity::gl

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "harness/gl/context.hpp"
+#include "harness/gl/program.hpp"
+#include "harness/runtime/job.hpp"
+
+namespace glparity::gl {
+
+/// Carries out a job in the current context, and waits for it. Throws as Executor::run does, and StrayStore.
+void run_job(const Job& job, const std::shared_ptr<Context>& context, const Limits& limits, ProgramCache& programs);
+
+}  // namespace glparity::gl

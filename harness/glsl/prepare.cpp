@@ -9,6 +9,7 @@
 #include "harness/base/files.hpp"
 #include "harness/glsl/extensions.hpp"
 #include "harness/glsl/preprocess.hpp"
+#include "harness/glsl/prune.hpp"
 #include "harness/glsl/source.hpp"
 #include "harness/glsl/tokens.hpp"
 
@@ -106,7 +107,7 @@ class UnitAssembler {
     }
     Copy& copy = copies_.emplace_back(Copy{index, parent});
     const std::string code = strip_comments(file.text);
-    bool seen_code = parent != nullptr;
+    bool seen_code = parent != nullptr && !source_.prune;
     for (const std::string_view line : split_lines(code)) {
       const std::vector<Token> words = directive_of(line);
       const auto is = [&words](std::string_view first, std::string_view second) {
@@ -246,6 +247,7 @@ PreparedSource prepare(const KernelSource& source, const Target& target) {
     }
     UnitAssembler(source, target, prepared).assemble(file, version);
   }
+  if (source.prune) prune(prepared, target);
   return prepared;
 }
 

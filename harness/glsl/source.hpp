@@ -31,6 +31,8 @@ struct KernelSource {
   std::vector<std::pair<std::string, std::string>> defines;
   std::vector<std::filesystem::path> include_directories;
   bool retarget = false;  ///< replace `#version` by the target's own
+  /// The includes are libraries, perhaps of another stage: drop their `#version`, and all that `main` does not reach.
+  bool prune = false;
 };
 
 /// A kernel as a driver gets it: with its `#version`, defines and includes in place.

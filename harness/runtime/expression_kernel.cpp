@@ -1,0 +1,55 @@
+#include "harness/runtime/expression_kernel.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/base/errors.hpp"
+#include "harness/glsl/statement_type.hpp"
+
+namespace glparity {
+namespace {
+
+std::string buffer_of(const Expression::Input& input) { return "glparity_input_" + input.name; }
+
+KernelText with_inputs(const Expression& expression) {
+  KernelText text(expression.file, expression.line);
+  text.include(expression.library);
+  for (const Expression::Input& input : expression.inputs) {
+    text.buffer(buffer_of(input), input.type.name, KernelText::Access::read);
+    // A variable, so that it can be the `out` argument of `frexp` and its like.
+    text.prologue(fmt::format("{} {} = {}[{}];", with_precision(input.type.name, input.type.precision), input.name,
+                              buffer_of(input), KernelText::index));
+  }
+  return text;
+}
+
+/// Closes on the same line, so that a syntax error is found there, unless the expression ends in a comment.
+std::string statement(const Expression& expression) {
+  return "(" + expression.text + (expression.text.find("//") == std::string::npos ? ");" : "\n);");
+}
+
+}  // namespace
+
+Type expression_type(const Expression& expression, const Target& target) {
+  const KernelSource probe = with_inputs(expression).source(statement(expression), "1");
+  const std::optional<Type> type = last_statement_type(*compile(probe, target));
+  if (!type) {
+    throw InputError(expression.file.string(), expression.line,
+                     fmt::format("`{}` has no value; give an expression that returns one", expression.text));
+  }
+  return *type;
+}
+
+ExpressionKernel expression_kernel(const Expression& expression, const Target& target) {
+  ExpressionKernel kernel{.result = expression_type(expression, target), .result_buffer = "glparity_result"};
+  for (const Expression::Input& input : expression.inputs) {
+    kernel.input_buffers.push_back(buffer_of(input));
+  }
+  KernelText text = with_inputs(expression);
+  text.buffer(kernel.result_buffer, kernel.result.name);
+  // Messages quote the line of the expression, so that one holds little else.
+  text.prologue(fmt::format("{}[{}] =", kernel.result_buffer, KernelText::index));
+  kernel.source = text.source(statement(expression), kernel.result_buffer + ".length()");
+  return kernel;
+}
+
+}  // namespace glparity

@@ -1,0 +1,186 @@
+#include "harness/runtime/kernel_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/base/errors.hpp"
+#include "harness/glsl/tokens.hpp"
+
+namespace glparity {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// With enough digits that a compiler which reads through a double, and so rounds twice, still gets the same bits.
+template <class T>
+std::string float_literal(T value, int digits, std::string_view suffix, std::string from_bits) {
+  if (!std::isnormal(value) && (value != 0 || std::signbit(value))) return from_bits;
+  std::string text = fmt::format("{:.{}g}", value, digits);
+  if (text.find_first_of(".e") == std::string::npos) text += ".0";
+  return fmt::format(fmt::runtime(value < 0 ? "({}{})" : "{}{}"), text, suffix);
+}
+
+std::string_view qualifier_of(KernelText::Access access) {
+  if (access == KernelText::Access::read_write) return "";
+  return access == KernelText::Access::read ? "readonly " : "writeonly ";
+}
+
+bool is_opaque(std::string_view word) {
+  if (word.starts_with("ii") || word.starts_with("is") || word.starts_with('u')) word.remove_prefix(1);
+  return word.starts_with("image") || word.starts_with("sampler");
+}
+
+bool is_64_bit_integer(std::string_view word) {
+  return word == "int64_t" || word == "uint64_t" || word.starts_with("i64vec") || word.starts_with("u64vec");
+}
+
+/// The extension that `token` needs in every version, or in ESSL 3.10 alone.
+std::pair<std::string_view, bool> extension_for(const Token& token) {
+  const std::string_view word = token.text;
+  const bool long_literal = token.kind == Token::Kind::integer && (word.ends_with('l') || word.ends_with('L'));
+  if (long_literal || is_64_bit_integer(word)) return {"GL_ARB_gpu_shader_int64", false};
+  if (word == "fma" || word == "precise") return {"GL_EXT_gpu_shader5", true};
+  if (word.starts_with("imageAtomic")) return {"GL_OES_shader_image_atomic", true};
+  if (is_opaque(word) && word.ends_with("Buffer")) return {"GL_EXT_texture_buffer", true};
+  return {};
+}
+
+std::string extension_lines(std::set<std::string> always, const std::string& text) {
+  std::set<std::string> on_es31;
+  const std::string code = strip_comments(text);
+  for (const Token& token : tokenize(code)) {
+    const auto [name, es31_only] = extension_for(token);
+    if (!name.empty()) (es31_only ? on_es31 : always).emplace(name);
+  }
+  std::string lines;
+  for (const std::string& name : always) lines += fmt::format("#extension {} : require\n", name);
+  for (const std::string& name : on_es31) {
+    lines += fmt::format("#if __VERSION__ == 310\n#extension {} : require\n#endif\n", name);
+  }
+  return lines;
+}
+
+/// A file is included, so that messages name its own lines.
+std::string include_lines(const SourceFile& unit, const fs::path& includer) {
+  std::error_code ignored;
+  if (unit.first_line != 1 || !fs::is_regular_file(unit.path, ignored)) return unit.text + '\n';
+  const fs::path folder = fs::absolute(includer).parent_path();
+  return fmt::format("#include \"{}\"\n", fs::proximate(unit.path, folder).string());
+}
+
+}  // namespace
+
+std::string glsl_literal(Number value) {
+  switch (value.type) {
+    case Scalar::boolean:
+      return value.bits != 0 ? "true" : "false";
+    case Scalar::u32:
+      return value.decimal() + "u";
+    case Scalar::u64:
+      return value.decimal() + "ul";
+    // A minus sign is an operator, and the most negative value has no positive twin.
+    case Scalar::i32:
+      return value.as<std::int32_t>() >= 0 ? value.decimal() : fmt::format("(-{} - 1)", ~value.as<std::int32_t>());
+    case Scalar::i64:
+      return value.as<std::int64_t>() >= 0 ? value.decimal() + "l"
+                                           : fmt::format("(-{}l - 1l)", ~value.as<std::int64_t>());
+    case Scalar::f32:
+      return float_literal(value.as<float>(), 9, "", fmt::format("uintBitsToFloat({}u)", value.hex()));
+    case Scalar::f64:
+      break;
+  }
+  return float_literal(value.as<double>(), 17, "lf",
+                       fmt::format("packDouble2x32(uvec2({:#x}u, {:#x}u))", value.bits & 0xffffffff, value.bits >> 32));
+}
+
+std::string with_precision(std::string_view type, Precision precision) {
+  const std::string_view base = type.substr(0, type.find('['));
+  const std::string_view family = base.substr(0, base.find_first_of("234"));
+  constexpr std::array<std::string_view, 7> numeric{"float", "int", "uint", "vec", "ivec", "uvec", "mat"};
+  if (is_64_bit_integer(base) || (std::ranges::count(numeric, family) == 0 && !is_opaque(base))) {
+    return std::string(type);
+  }
+  constexpr std::array names{"lowp", "mediump", "highp"};
+  return fmt::format("{} {}", names.at(static_cast<std::size_t>(precision)), type);
+}
+
+void KernelText::include(const KernelSource& library) {
+  const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+  append(library_.units, library.units);
+  append(library_.defines, library.defines);
+  append(library_.include_directories, library.include_directories);
+}
+
+void KernelText::declare(const std::string& name, std::string_view text,
+                         const std::vector<std::pair<std::string, std::string>>& defines) {
+  std::string scoped;
+  for (const auto& [macro, value] : defines) scoped += fmt::format("#define {} {}\n", macro, value);
+  scoped.append(text) += '\n';
+  for (const auto& [macro, value] : defines) scoped += fmt::format("#undef {}\n", macro);
+  const auto [known, is_new] = declared_.emplace(name, scoped);
+  if (is_new) declarations_ += scoped;
+  if (known->second == scoped) return;
+  throw InputError(
+      fmt::format("the kernel has two different things named `{}`; rename one:\n{}{}", name, known->second, scoped));
+}
+
+void KernelText::uniform(const std::string& name, std::string_view type) {
+  declare(name, fmt::format("uniform {} {};", with_precision(type), name));
+}
+
+void KernelText::buffer(const std::string& name, std::string_view element, Access access) {
+  declare(name, fmt::format("layout(std430, binding = {}) {}buffer glparity_block_{} {{ {} {}[]; }};",
+                            bindings_.try_emplace(name, storage_blocks_).second ? storage_blocks_++ : bindings_[name],
+                            qualifier_of(access), name, with_precision(element), name));
+}
+
+void KernelText::image(const std::string& name, std::string_view type, std::string_view format, Access access) {
+  declare(name, fmt::format("layout({}, binding = {}) {}uniform highp {} {};", format,
+                            bindings_.try_emplace(name, images_).second ? images_++ : bindings_[name],
+                            qualifier_of(access), type, name));
+}
+
+KernelSource KernelText::source(std::string_view body, std::string_view count, std::uint32_t local_size) const {
+  std::string head;
+  std::string own_text = declarations_ + prologue_ + std::string(body);
+  for (const SourceFile& unit : library_.units) {
+    head += include_lines(unit, path_);
+    own_text += '\n' + unit.text;
+  }
+  head.insert(0, extension_lines(extensions_, own_text));
+  // A library may have lowered the defaults.
+  head += fmt::format(
+      "precision highp float;\n"
+      "precision highp int;\n"
+      "layout(local_size_x = {0}) in;\n"
+      "{1}"
+      "void main() {{\n"
+      "uint {2} = gl_GlobalInvocationID.x + gl_WorkGroupID.y * gl_NumWorkGroups.x * {0}u;\n"
+      "if ({2} >= uint({3})) return;\n"
+      "{4}",
+      local_size, declarations_, index, count, prologue_);
+  KernelSource source = library_;
+  source.prune = !library_.units.empty();
+  source.units = {
+      {path_, fmt::format("{}{}\n}}\n", head, body), line_ - static_cast<int>(std::ranges::count(head, '\n'))}};
+  return source;
+}
+
+std::array<std::uint32_t, 3> linear_groups(std::uint64_t count, std::uint32_t local_size) {
+  constexpr std::uint64_t guaranteed = 65535;
+  const std::uint64_t groups = (count + local_size - 1) / local_size;
+  // Rows of about equal length waste less than one group each. Near 2^32 that could wrap the index; a power of two,
+  // with such a local size, cannot.
+  const std::uint64_t rows = std::max<std::uint64_t>((groups + guaranteed - 1) / guaranteed, 1);
+  const std::uint64_t columns = count > (std::uint64_t{1} << 31) ? 32768 : (groups + rows - 1) / rows;
+  const std::uint64_t needed_rows = columns == 0 ? 1 : (groups + columns - 1) / columns;
+  if (needed_rows > guaranteed || columns * needed_rows * local_size > (std::uint64_t{1} << 32)) {
+    throw InputError(
+        fmt::format("a launch of {} invocations in groups of {} is too large; split it", count, local_size));
+  }
+  return {static_cast<std::uint32_t>(columns), static_cast<std::uint32_t>(needed_rows), 1};
+}
+
+}  // namespace glparity

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "harness/glsl/source.hpp"
+#include "harness/numeric/scalar.hpp"
+
+namespace glparity {
+
+/// GLSL for exactly this value: also for NaN with its payload, infinities, subnormals and -0.
+std::string glsl_literal(Number value);
+
+/// "highp vec3"; a bool or a structure has no precision.
+std::string with_precision(std::string_view type, Precision precision = Precision::high);
+
+/// The one generator of kernels: `eval`, function cases, sweeps and the public KernelBuilder all write through it.
+///
+/// The kernel has no `#version`, so it runs on every profile, and gets the `#extension` lines that its text needs.
+/// Declarations appear in the order in which they were added. Adding one again is harmless; adding another of the same
+/// name throws InputError.
+class KernelText {
+ public:
+  enum class Access : std::uint8_t { read, write, read_write };
+
+  /// In the body: the `uint` number of the invocation in a launch of `linear_groups`.
+  static constexpr std::string_view index = "glparity_index";
+
+  /// Messages place the body's first line at that line of `path`.
+  explicit KernelText(std::filesystem::path path, int line = 1) : path_(std::move(path)), line_(line) {}
+
+  /// Includes the units of `library` and takes over its defines and folders. What the body does not reach is dropped.
+  void include(const KernelSource& library);
+  void require_extension(std::string name) { extensions_.insert(std::move(name)); }
+
+  /// Any text at global scope. `defines` hold for this text alone.
+  void declare(const std::string& name, std::string_view text,
+               const std::vector<std::pair<std::string, std::string>>& defines = {});
+  /// `type` may end in an array's size: "float[4]".
+  void uniform(const std::string& name, std::string_view type);
+  /// A std430 block whose only member is the array `name`.
+  void buffer(const std::string& name, std::string_view element, Access access = Access::read_write);
+  /// `type` is "image2D" or the like, and `format` "rgba8".
+  void image(const std::string& name, std::string_view type, std::string_view format, Access access);
+
+  /// Statements that every invocation runs before the body, such as the loads of its inputs.
+  void prologue(std::string_view statements) { prologue_.append(statements) += '\n'; }
+
+  /// The kernel. Invocations whose index is `count` or more, a GLSL expression, do nothing.
+  [[nodiscard]] KernelSource source(std::string_view body, std::string_view count, std::uint32_t local_size = 64) const;
+
+ private:
+  std::filesystem::path path_;
+  int line_;
+  KernelSource library_;
+  std::set<std::string> extensions_;
+  std::map<std::string, std::string> declared_;
+  std::string declarations_;
+  std::string prologue_;
+  std::map<std::string, int> bindings_;
+  int storage_blocks_ = 0;
+  int images_ = 0;
+};
+
+/// The work groups for `count` invocations of a generated kernel, at most 2^32, within every profile's limits.
+std::array<std::uint32_t, 3> linear_groups(std::uint64_t count, std::uint32_t local_size = 64);
+
+}  // namespace glparity

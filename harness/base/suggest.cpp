@@ -23,7 +23,8 @@ std::size_t distance(std::string_view a, std::string_view b) {
       if (i == 0 || j == 0) continue;
       const std::size_t replace = edits[i - 1][j - 1] + (same_letter(a[i - 1], b[j - 1]) ? 0 : 1);
       best = std::min({replace, edits[i - 1][j] + 1, edits[i][j - 1] + 1});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) best = std::min(best, edits[i - 2][j - 2] + 1);
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        best = std::min(best, edits[i - 2][j - 2] + 1);
     }
   }
   return edits.back().back();

@@ -21,6 +21,8 @@ struct Overrides {
   std::optional<std::uint64_t> invocations;  ///< of a bare kernel or a function case
   std::optional<std::uint64_t> seed;
   bool retarget = false;
+
+  friend bool operator==(const Overrides&, const Overrides&) = default;
 };
 
 /// Enough to select a case and to load it later, also in another process.
@@ -33,10 +35,12 @@ struct CaseRef {
 };
 
 /// The cases in these files and folders, in a stable order and with unique names. A folder yields its `*.toml` and
-/// `*.shader_test` files; any other file that is named directly is a bare kernel.
+/// `*.shader_test` files; any other file that is named directly is a bare kernel. A file inside the folder `bundled` is
+/// named by its path below that, however it was reached, so that it matches the bundled baselines.
 ///
 /// Throws InputError for a missing path, a malformed case file, and a `--set` that no case has a use for.
-std::vector<CaseRef> find_cases(std::span<const std::filesystem::path> paths, const Overrides& overrides = {});
+std::vector<CaseRef> find_cases(std::span<const std::filesystem::path> paths, const Overrides& overrides = {},
+                                const std::filesystem::path& bundled = {});
 
 /// Throws InputError, and Unsupported for a piglit test that needs more than compute.
 Case load_case(const CaseRef& ref, const Overrides& overrides = {});

@@ -45,6 +45,13 @@ struct BufferSpec {
   int line = 0;
 };
 
+/// A buffer for a block, by the block's name, its instance name or the name of its only member; or for an image.
+struct NamedBinding {
+  std::string resource;
+  std::string buffer;
+  int line = 0;
+};
+
 /// A buffer at one of GL's numbered binding points, or an image in an image or texture unit.
 struct NumberedBinding {
   Resource::Kind kind = Resource::Kind::storage_block;
@@ -66,7 +73,7 @@ struct Dispatch {
 
   /// A resource takes the buffer that `bind` gives for its name, else the one that `numbered` gives for its binding,
   /// else the buffer of its own name.
-  std::vector<std::pair<std::string, std::string>> bind;
+  std::vector<NamedBinding> bind;
   std::vector<NumberedBinding> numbered;  ///< a later entry replaces an earlier one
   /// Uniforms by their GL names ("a[2]", "s.f") or, for a name of digits, by location. Setting an image or a sampler
   /// to a number selects its unit.
@@ -100,7 +107,7 @@ struct Probe {
 
 using CaseStep = std::variant<Dispatch, Write, Probe>;
 
-/// A host algorithm of `references/`, applied to buffers as the backend left them.
+/// A host algorithm of `references/`.
 struct Algorithm {
   std::string name;
   std::vector<std::string> of;
@@ -116,6 +123,9 @@ struct CheckSpec {
 
   std::string buffer;
   std::variant<NoReference, Contents, OtherBuffer, Algorithm> equals;
+  /// `equals` reads buffers as they were before the first step, not as the backend left them. It always reads the
+  /// checked values themselves that way.
+  bool initial = false;
   Tolerance tolerance;
   bool unordered = false;
   int line = 0;

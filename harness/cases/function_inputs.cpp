@@ -1,0 +1,148 @@
+#include "harness/cases/function_inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/cases/encode.hpp"
+#include "harness/cases/random.hpp"
+#include "harness/cases/samples.hpp"
+#include "harness/cases/types.hpp"
+#include "harness/cases/values.hpp"
+
+namespace glparity {
+namespace {
+
+constexpr std::uint64_t default_samples = 65536;
+/// So many of the largest type, dmat4, still fit in a buffer.
+constexpr std::uint64_t max_samples = max_memory_bytes / 128;
+
+/// One input: listed values, or a sampler for each component.
+class Column {
+ public:
+  Column(const FunctionInput& input, const Type& type, const Scope& scope)
+      : array_(array_type(type, 0, Layout::std430)) {
+    for_each_scalar(type, 0, 0, [this](const Type&, std::uint64_t offset) { offsets_.push_back(offset); });
+    const Encoder encoder(scope, input.name);
+    if (input.values) {
+      listed_ = encoder.elements(*input.values, array_);
+      if (listed_.empty())
+        scope.fail(input.line, fmt::format("the input `{}` has no values; list one or more", input.name));
+      return;
+    }
+    const auto bound = [&](const Value& written, std::size_t component) {
+      const Value value = scope.evaluate(written);
+      return (is_composite(value) ? encoder.exactly(value, type)[component] : encoder.scalar(value, type.scalar))
+          .number;
+    };
+    for (std::size_t component = 0; component < offsets_.size(); ++component) {
+      SampleDomain domain{type.scalar, type.precision, std::nullopt, input.everywhere};
+      if (input.min && input.max) domain.bounds = {bound(*input.min, component), bound(*input.max, component)};
+      if (samplers_.emplace_back(domain).is_empty()) {
+        scope.fail(input.line,
+                   fmt::format("no {} lies between the `min` and `max` of `{}`; widen them", input.type, input.name));
+      }
+    }
+  }
+
+  [[nodiscard]] std::uint64_t listed() const { return listed_.size() / offsets_.size(); }
+  [[nodiscard]] std::uint64_t specials() const {
+    return samplers_.empty() ? listed() : samplers_.front().specials().size();
+  }
+  [[nodiscard]] std::uint64_t stride() const { return array_.stride; }
+
+  /// `pick` gives for each component the position of a special value, or nothing for a random one.
+  template <class Pick>
+  void write(std::uint64_t sample, std::uint64_t seed, const Pick& pick, std::vector<std::byte>& bytes) const {
+    const std::size_t width = offsets_.size();
+    for (std::size_t component = 0; component < width; ++component) {
+      Number number;
+      if (samplers_.empty()) {
+        number = listed_[(pick(0).value_or(random_bits(seed, sample)) % listed() * width) + component].number;
+      } else if (const std::optional<std::uint64_t> special = pick(component)) {
+        const std::vector<Number>& specials = samplers_[component].specials();
+        number = specials[*special % specials.size()];
+      } else {
+        number = samplers_[component].draw(sample, random_bits(seed, (sample * width) + component));
+      }
+      number.store(&bytes[(sample * array_.stride) + offsets_[component]]);
+    }
+  }
+
+ private:
+  Type array_;
+  std::vector<std::uint64_t> offsets_;
+  std::vector<KnownValue> listed_;
+  std::vector<Sampler> samplers_;
+};
+
+/// If every input lists its values, the rows of those lists are the samples.
+std::uint64_t listed_rows(const FunctionCall& function, const std::vector<Column>& columns, const Scope& scope) {
+  std::uint64_t rows = 1;
+  for (const Column& column : columns) rows = std::max(rows, column.listed());
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (columns[i].listed() == 1 || columns[i].listed() == rows) continue;
+    scope.fail(function.inputs[i].line,
+               fmt::format("the input `{}` has {} values and another has {}; give each as many, or one",
+                           function.inputs[i].name, columns[i].listed(), rows));
+  }
+  return rows;
+}
+
+/// The first samples put each special value in all inputs at once, and the next cross them: as many for each input as
+/// fit in a quarter of the samples.
+struct Crossing {
+  Crossing(const std::vector<Column>& columns, std::uint64_t count) {
+    const double room = std::pow(static_cast<double>(count) / 4, 1 / static_cast<double>(columns.size()));
+    for (const Column& column : columns) {
+      together = std::max(together, std::min(column.specials(), count / 4));
+      places.push_back(crossed);
+      radices.push_back(std::clamp<std::uint64_t>(static_cast<std::uint64_t>(room), 1, column.specials()));
+      crossed *= radices.back();
+    }
+  }
+
+  [[nodiscard]] std::optional<std::uint64_t> special(std::uint64_t sample, std::size_t input,
+                                                     std::size_t component) const {
+    if (sample < together) return sample;
+    if (sample >= together + crossed) return std::nullopt;
+    // Each component meets every combination, at another time than its neighbours do.
+    const std::uint64_t combination = (sample - together + (component * 7919)) % crossed;
+    return combination / places[input] % radices[input];
+  }
+
+  std::uint64_t together = 0;
+  std::uint64_t crossed = 1;
+  std::vector<std::uint64_t> places;
+  std::vector<std::uint64_t> radices;
+};
+
+}  // namespace
+
+FunctionInputs::FunctionInputs(const FunctionCall& function, const std::vector<Type>& types, std::uint64_t seed,
+                               const Scope& scope) {
+  std::vector<Column> columns;
+  columns.reserve(types.size());
+  for (std::size_t i = 0; i < types.size(); ++i) columns.emplace_back(function.inputs[i], types[i], scope);
+  const bool all_listed = std::ranges::all_of(columns, [](const Column& column) { return column.listed() != 0; });
+  if (all_listed) {
+    count = listed_rows(function, columns, scope);
+  } else {
+    count = function.count ? scope.natural(*function.count, "`count`", max_samples) : default_samples;
+  }
+
+  const Crossing crossing(columns, count);
+  for (std::size_t input = 0; input < columns.size(); ++input) {
+    std::vector<std::byte>& bytes = arrays.emplace_back(count * columns[input].stride());
+    const std::uint64_t own_seed = random_bits(seed_from_name(function.inputs[input].name), seed);
+    for (std::uint64_t sample = 0; sample < count; ++sample) {
+      const auto pick = [&](std::size_t component) {
+        return all_listed ? std::optional(sample) : crossing.special(sample, input, component);
+      };
+      columns[input].write(sample, own_seed, pick, bytes);
+    }
+  }
+}
+
+}  // namespace glparity

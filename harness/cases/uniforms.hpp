@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/cases/scope.hpp"
+#include "harness/glsl/module.hpp"
+
+namespace glparity {
+
+/// The values of a kernel's loose uniforms and uniform blocks, by the index of their resource.
+class Uniforms {
+ public:
+  /// With `gl_rules` a value may cover only the start of an array.
+  Uniforms(std::shared_ptr<const Module> module, const Scope& scope, bool gl_rules);
+
+  void set(const std::string& name, const Value& value);
+
+  [[nodiscard]] const std::vector<std::byte>& bytes(std::size_t resource) const { return states_[resource].bytes; }
+  [[nodiscard]] bool has_values(std::size_t resource) const;
+  /// The members that the kernel reads, and that have neither a value nor an initializer.
+  [[nodiscard]] std::vector<const Member*> missing(std::size_t resource) const;
+
+  /// Whether `set` takes this name.
+  [[nodiscard]] bool knows(const std::string& name) const { return !places_of(name).empty(); }
+
+ private:
+  struct State {
+    std::vector<std::byte> bytes;
+    std::vector<bool> is_set;  ///< by member
+  };
+  struct Place {
+    std::size_t resource;
+    std::size_t member;
+    std::string path;  ///< inside the member
+  };
+
+  [[nodiscard]] std::vector<Place> places_of(const std::string& name) const;
+  [[noreturn]] void unknown(const std::string& name, int line) const;
+
+  std::shared_ptr<const Module> module_;
+  const Scope* scope_;
+  bool gl_rules_;
+  std::vector<State> states_;
+};
+
+bool holds_uniforms(const Resource& resource);
+
+}  // namespace glparity

@@ -76,6 +76,10 @@ void Buffers::settle_length(const BufferSpec& spec, Buffer& buffer) const {
     buffer.length = unsized_length(type, spec.bytes->size() - buffer.view.offset);
     return;
   }
+  if (!spec.counted_member.empty() && !part(buffer, spec.counted_member, spec.count->line).type.is_unsized()) {
+    scope_.fail(spec.count->line, fmt::format("the kernel fixes the size of `{}.{}`; remove its `count`", spec.name,
+                                              spec.counted_member));
+  }
   std::optional<std::uint64_t> length;
   if (spec.count) length = scope_.natural(*spec.count, "`count`", max_memory_bytes);
   if (const auto fixed = Elements(type).fixed_length; fixed && length && length != fixed) {

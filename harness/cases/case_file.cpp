@@ -158,7 +158,7 @@ Case read_case(const Value& document, const std::filesystem::path& file, const O
   if (top.find("function") != nullptr) {
     for (const std::string key : {"buffer", "image", "dispatch", "check"})
       static_cast<void>(top.one_of({"function", key}));
-    test.function = read_function(top.table("function"), std::move(options));
+    test.function = read_function(top.table("function"), std::move(options), test.params);
     if (overrides.invocations) test.function->count = Value{Number::of(*overrides.invocations)};
     return test;
   }

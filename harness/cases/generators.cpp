@@ -142,12 +142,17 @@ Generated generator_for(const Contents::Fill& form, const Destination& to) {
 
 Generated generator_for(const Contents::Range& form, const Destination& to) {
   const std::vector<long double> starts = range_terms(form.start, to);
-  const std::vector<long double> steps = range_terms(form.step, to);
-  const std::uint64_t width = std::max(starts.size(), steps.size());
-  return {[=, encoder = Encoder(to.scope, to.view.name), line = to.line](std::uint64_t index, Scalar type) {
+  const std::vector<long double> ends = range_terms(form.last.value_or(form.step), to);
+  const std::uint64_t width = std::max(starts.size(), ends.size());
+  const std::uint64_t elements = to.count.value_or(0) * Elements(to.view.type).width / width;
+  const auto steps = static_cast<long double>(std::max<std::uint64_t>(elements, 2) - 1);
+  return {[=, has_last = form.last.has_value(), encoder = Encoder(to.scope, to.view.name), line = to.line](
+              std::uint64_t index, Scalar type) {
     const std::uint64_t element = index / width;
-    const long double value =
-        starts[index % starts.size()] + (steps[index % steps.size()] * static_cast<long double>(element));
+    const long double start = starts[index % starts.size()];
+    const long double end = ends[index % ends.size()];
+    const auto position = static_cast<long double>(element);
+    const long double value = start + (has_last ? (end - start) * position / steps : end * position);
     if (value == std::trunc(value) && value >= -0x1p63L && value < 0x1p64L) {
       const Number whole =
           value < 0 ? Number::of(static_cast<std::int64_t>(value)) : Number::of(static_cast<std::uint64_t>(value));

@@ -13,6 +13,7 @@ struct Destination {
   const Scope& scope;
   int line;
   std::optional<std::uint64_t> seed;
+  std::optional<std::uint64_t> count;
 };
 
 struct Generated {

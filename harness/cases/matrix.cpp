@@ -21,6 +21,15 @@ Value::List as_list(const Value& value) {
   return list != nullptr ? *list : Value::List{value};
 }
 
+/// The backends that are in both lists.
+Value::List common_backends(const Value& a, const Value& b) {
+  Value::List common = as_list(a);
+  std::erase_if(common, [others = as_list(b)](const Value& name) {
+    return std::ranges::count(others, describe(name), describe) == 0;
+  });
+  return common;
+}
+
 /// Tables merge key by key, `labels` and `allow` add up, and any other value replaces the old one.
 void merge(Value::Table& into, const std::string& name, const Value& value) {
   const auto old = std::ranges::find(into, name, &Field::name);
@@ -154,8 +163,16 @@ Variant Matrix::variant(std::size_t index) const {
       define(document, axes_[i].name, value);
       continue;
     }
+    if (is_identifier(axes_[i].name))
+      merge(document, "params", {Value::Table{{axes_[i].name, *find_field(*entry, "name")}}});
     for (const Field& field : *entry) {
-      if (std::ranges::find(case_keys(), field.name) != case_keys().end()) {
+      if (const Value* const on = find_field(document, "on"); on != nullptr && field.name == "on") {
+        Value::List common = common_backends(field.value, *on);
+        if (common.empty())
+          throw InputError(file_.string(), value.line,
+                           "this entry's `on` leaves the case no backend; add the combination to `exclude`");
+        set_field(document, "on", {std::move(common), field.value.line});
+      } else if (std::ranges::find(case_keys(), field.name) != case_keys().end()) {
         merge(document, field.name, field.value);
       } else if (std::holds_alternative<Value::Table>(field.value.data)) {
         TableReader(value, "a matrix entry", file_).unknown_key(field, case_keys());

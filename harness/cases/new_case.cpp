@@ -82,13 +82,12 @@ class CaseWriter {
     std::string text = fmt::format("\n[{}.{}]  # {}\n", is_image(resource) ? "image" : "buffer", key(buffer.name),
                                    is_image(resource) ? describe(resource) : payload_of(resource).type.name);
     if (is_image(resource)) text += fmt::format("size = {}\n", extent(buffer.image_size.size()));
-    if (resource.type.is_unsized()) text += fmt::format("count = {}\n", in_quotes(length_));
+    const std::string count = resource.type.is_unsized() ? "count = " + in_quotes(length_) : "";
     if (buffer.start == Draft::Buffer::Start::zero) return text + "fill = 0\n";
-    if (buffer.start == Draft::Buffer::Start::empty) return text;
-    const bool plain_floats =
-        !is_image(resource) && resource.type.members.size() == 1 && holds_only_floats(resource.type);
-    text += fmt::format("random = {{ {}seed = {} }}\n", plain_floats ? "min = 0, max = 1, " : "",
-                        overrides_.seed.value_or(1) + inputs_++);
+    if (buffer.start == Draft::Buffer::Start::empty) return count.empty() ? text : text + count + '\n';
+    const bool plain_floats = !is_image(resource) && holds_only_floats(resource.type);
+    text += fmt::format("random = {{ {}{}seed = {} }}\n", count.empty() ? "" : count + ", ",
+                        plain_floats ? "min = 0, max = 1, " : "", overrides_.seed.value_or(1) + inputs_++);
     // A random count before an array would send the kernel past its end, or leave most of it unused.
     for (std::size_t i = 0; resource.type.is_unsized() && i + 1 < resource.type.members.size(); ++i) {
       const Member& member = resource.type.members[i];

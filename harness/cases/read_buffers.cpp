@@ -22,6 +22,10 @@ bool is_member(const Field& field) {
   const auto* const table = std::get_if<Value::Table>(&field.value.data);
   if (table == nullptr) return false;
   const auto is_form = [](const Field& inner) { return contains(forms, inner.name); };
+  if (table->size() == 1 && table->front().name == "count") {
+    // An output array inside a block, unless this is `random` or `range` with nothing but a count.
+    return field.name != "random" && field.name != "range";
+  }
   if (!contains(forms, field.name))
     return std::ranges::any_of(*table, is_form) || std::ranges::any_of(*table, is_member);
   return std::ranges::any_of(*table, is_form) &&
@@ -43,11 +47,13 @@ void read_parts(const TableReader& table, const std::string& path, const std::ve
     }
   }
   const TableReader reader(own, fmt::format("`{}{}{}`", buffer.name, path.empty() ? "" : ".", path), table.file());
-  if (path.empty()) {
+  if (path.empty()) buffer.type = reader.text("type");
+  const bool has_contents = !reader.one_of(forms).empty();
+  if (reader.find("count") != nullptr && (path.empty() || !has_contents)) {
     buffer.count = reader.optional("count");
-    buffer.type = reader.text("type");
+    buffer.counted_member = path;
   }
-  if (!reader.one_of(forms).empty()) {
+  if (has_contents) {
     buffer.contents.push_back(read_contents(reader));
     buffer.contents.back().member = path;
   }
@@ -136,9 +142,12 @@ Contents read_contents(const TableReader& table) {
   } else if (form == "file") {
     contents.form = Contents::File{table.existing_file(value, "file")};
   } else if (form == "range") {
-    const TableReader range = options({"start", "step", "count"});
-    contents.form = Contents::Range{range.optional("start").value_or(Value{std::int64_t{0}, value.line}),
-                                    range.optional("step").value_or(Value{std::int64_t{1}, value.line})};
+    const TableReader range = options({"start", "step", "last", "count"});
+    if (range.one_of({"step", "last"}) == "last" && !contents.count)
+      range.fail(range.line(), "a range with `last` needs a `count`");
+    contents.form =
+        Contents::Range{range.optional("start").value_or(Value{std::int64_t{0}, value.line}),
+                        range.optional("step").value_or(Value{std::int64_t{1}, value.line}), range.optional("last")};
   } else {
     const TableReader random = options({"count", "min", "max", "seed", "whole"});
     contents.form =

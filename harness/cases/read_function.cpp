@@ -47,7 +47,7 @@ std::string expand(const TableReader& table, std::string_view key, const Defines
       std::vector<std::string> names(defines.size());
       std::ranges::transform(defines, names.begin(), &Defines::value_type::first);
       table.fail(table.line(key),
-                 fmt::format("`{{{}}}` names no define or matrix value; {}", name, suggest(name, names)));
+                 fmt::format("`{{{}}}` names no define, parameter or matrix value; {}", name, suggest(name, names)));
     }
     result += *value;
     rest.remove_prefix(close + 1);
@@ -89,14 +89,17 @@ FunctionInput read_input(const Field& field, const TableReader& function, const 
 
 }  // namespace
 
-FunctionCall read_function(const TableReader& table, KernelSource options) {
+FunctionCall read_function(const TableReader& table, KernelSource options, const Value::Table& params) {
   table.only(
       {"call", "include", "inputs", "type", "everywhere", "count", "against", "equals", "exact", "ulp", "abs", "rel"});
   FunctionCall function{.library = std::move(options),
                         .count = table.optional("count"),
                         .tolerance = read_tolerance(table),
                         .line = table.required("call").line};
-  const Defines& defines = function.library.defines;
+  Defines defines = function.library.defines;
+  for (const auto& [name, value] : params) {
+    if (!is_composite(value)) defines.emplace_back(name, spell(value));
+  }
   function.call = expand(table, "call", defines);
   if (table.one_of({"against", "equals"}) == "equals") function.equals = read_known_values(table);
   function.against = expand(table, "against", defines);

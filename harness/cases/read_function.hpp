@@ -6,6 +6,6 @@
 namespace glparity {
 
 /// The `[function]` table of a case. `options` has the case's defines and include folders, and no units.
-FunctionCall read_function(const TableReader& table, KernelSource options);
+FunctionCall read_function(const TableReader& table, KernelSource options, const Value::Table& params);
 
 }  // namespace glparity

@@ -10,10 +10,10 @@ namespace glparity {
 
 ScalarSource::ScalarSource(const Contents& contents, View view, const Scope& scope, std::optional<std::uint64_t> seed)
     : view_(std::move(view)), scope_(&scope), line_(contents.line) {
-  const Destination to{view_, scope, line_, seed};
+  if (contents.count) count_ = scope.natural(*contents.count, "`count`", max_memory_bytes);
+  const Destination to{view_, scope, line_, seed, count_};
   Generated generated = std::visit([&to](const auto& form) { return generator_for(form, to); }, contents.form);
   generator_ = std::move(generated.generator);
-  if (contents.count) count_ = scope.natural(*contents.count, "`count`", max_memory_bytes);
   if (!generated.scalars) return;
   const Elements shape(view_.type);
   if (*generated.scalars < shape.head || (*generated.scalars - shape.head) % shape.width != 0) {

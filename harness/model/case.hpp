@@ -43,6 +43,7 @@ struct BufferSpec {
   std::optional<std::vector<std::byte>> bytes;
   std::optional<ImageSpec> image;
   int line = 0;
+  std::string counted_member;  ///< the array that `count` was written for, if not for the buffer as a whole
 };
 
 /// A buffer for a block, by the block's name, its instance name or the name of its only member; or for an image.

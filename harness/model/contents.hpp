@@ -26,6 +26,7 @@ struct Contents {
   struct Range {
     Value start;
     Value step;
+    std::optional<Value> last;  ///< instead of `step`: even steps that end here
   };
   /// Integers include `max` and floats exclude it.
   struct Random {

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <vector>
+
+#include "harness/base/errors.hpp"
+#include "harness/cases/load.hpp"
+#include "harness/cases/planner.hpp"
+#include "harness/cases/types.hpp"
+
+namespace glparity {
+
+/// For the tests of this folder: case files in a scratch folder, and the numbers in their plans.
+class CaseFixture : public testing::Test {
+ protected:
+  using Doubles = std::vector<double>;
+
+  CaseFixture() { std::filesystem::create_directories(folder); }
+  ~CaseFixture() override { std::filesystem::remove_all(folder); }
+
+  std::filesystem::path write(const std::string& name, const std::string& text) {
+    std::filesystem::create_directories((folder / name).parent_path());
+    std::ofstream(folder / name, std::ios::binary) << text;
+    return folder / name;
+  }
+
+  std::vector<CaseRef> find(const std::filesystem::path& path) { return find_cases(std::vector{path}, overrides); }
+  Plan plan_file(const std::filesystem::path& path) {
+    return make_plan(load_case(find(path).at(0), overrides), target);
+  }
+  Plan plan(const std::string& toml) { return plan_file(write("case.toml", toml)); }
+
+  /// A dispatch of `kernel.comp`, which gets these declarations and this body.
+  std::string dispatch(const std::string& declarations, const std::string& body = "") {
+    write("kernel.comp", "layout(local_size_x = 4) in;\n" + declarations + "\nvoid main() { " + body + " }\n");
+    return "\n[[dispatch]]\nkernel = 'kernel.comp'\ngroups = 1\n";
+  }
+
+  /// The message for a case, without the scratch folder.
+  std::string error(const std::string& toml) {
+    try {
+      plan(toml);
+    } catch (const InputError& refusal) {
+      std::string message = refusal.what();
+      for (std::size_t at = 0; (at = message.find(folder.string())) != std::string::npos;)
+        message.erase(at, folder.string().size() + 1);
+      return message;
+    }
+    return "no error";
+  }
+
+  static Doubles numbers(const Plan& plan, const View& view) {
+    Doubles values;
+    for (const Number number : read_scalars(view, plan.job.memories[view.memory]->read()))
+      values.push_back(number.to_double());
+    return values;
+  }
+  static Doubles buffer(const Plan& plan, std::size_t index = 0) { return numbers(plan, plan.buffers.at(index)); }
+
+  /// All of a memory, padding included.
+  static Doubles words(const Plan& plan, std::size_t memory, Scalar type = Scalar::f32) {
+    const std::size_t count = plan.job.memories[memory]->size() / 4;
+    return numbers(plan, {.memory = memory, .type = array_type(scalar_type(type), count, Layout::std430)});
+  }
+
+  static Doubles expected(const Plan& plan, const Job& finished, std::size_t check = 0) {
+    Doubles values;
+    for (const KnownValue& known : std::get<Reference>(plan.checks.at(check).expected).values(finished)) {
+      values.push_back(known.number.to_double());
+    }
+    return values;
+  }
+
+  static const Launch& launch(const Plan& plan, std::size_t step = 0) {
+    return std::get<Launch>(plan.job.steps.at(step));
+  }
+
+  std::filesystem::path folder = testing::TempDir() + "glparity casés " + std::to_string(getpid());
+  Overrides overrides;
+  Target target;
+};
+
+#define EXPECT_MENTIONS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
+
+}  // namespace glparity

@@ -58,7 +58,7 @@ Case with_bare_buffers(Case test, const Target& target) {
   auto& dispatch = std::get<Dispatch>(test.steps.front());
   const std::shared_ptr<const Module> module = compile(*dispatch.kernel, target);
   const Draft draft(*module, scope.natural({std::string("invocations")}, "--invocations", max_memory_bytes));
-  std::ranges::transform(draft.extent, std::back_inserter(dispatch.invocations), whole);
+  if (dispatch.groups.empty()) std::ranges::transform(draft.extent, std::back_inserter(dispatch.invocations), whole);
   if (module->variable_local_size) dispatch.local_size = {whole(1)};
   for (const Draft::Buffer& buffer : draft.buffers) test.buffers.push_back(spec_of(buffer, draft.length));
   const Uniforms uniforms(module, scope, false);

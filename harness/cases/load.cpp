@@ -13,6 +13,7 @@
 #include "harness/cases/case_file.hpp"
 #include "harness/cases/case_limits.hpp"
 #include "harness/cases/matrix.hpp"
+#include "harness/cases/piglit.hpp"
 #include "harness/cases/toml_document.hpp"
 #include "harness/cases/values.hpp"
 
@@ -150,7 +151,7 @@ Case read_any(const CaseRef& ref, const Overrides& overrides) {
   if (is_case_file(ref.file)) {
     return read_case(matrix_of(ref.file, overrides).variant(ref.variant).document, ref.file, overrides);
   }
-  if (is_piglit_test(ref.file)) throw Unsupported("piglit tests cannot be read yet");
+  if (is_piglit_test(ref.file)) return read_piglit(read_file(ref.file, max_case_file_bytes), ref.file, overrides);
   return read_bare_kernel(ref.file, overrides);
 }
 

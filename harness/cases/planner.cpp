@@ -26,6 +26,9 @@ void check_requirements(const Requirements& needs, const Target& target) {
   for (const std::string& name : needs.absent_extensions) {
     if (target.extensions->contains(name)) throw Unsupported("needs a driver without " + name);
   }
+  for (const auto& [condition, holds] : needs.limits) {
+    if (!holds(target.limits)) throw Unsupported("needs " + condition);
+  }
 }
 
 std::vector<const Resource*> first_bindings(const Case& test, const std::vector<BoundDispatch>& dispatches) {
@@ -106,7 +109,13 @@ class Planner {
       view.memory = copy;
       view.offset = 0;
     }
-    plan_.checks.push_back({std::move(view), known_values(std::move(values)), probe.tolerance});
+    Reference reference = known_values(std::move(values));
+    if (probe.nearest_passing) {
+      reference.values = [view, nearest = probe.nearest_passing](const Job& finished) {
+        return std::vector<KnownValue>{{nearest(read_scalars(view, finished.memories[view.memory]->read()).front())}};
+      };
+    }
+    plan_.checks.push_back({std::move(view), std::move(reference), probe.tolerance});
   }
 
   const Case& test_;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -22,6 +23,7 @@ struct Requirements {
   std::optional<Language> language;  ///< the same API, ES or desktop, and at least this version
   std::vector<std::string> extensions;
   std::vector<std::string> absent_extensions;
+  std::vector<std::pair<std::string, std::function<bool(const Limits&)>>> limits;  ///< in words, and as a test
 };
 
 /// What makes a buffer an image. Whatever is unset comes from its first binding, or from its file.
@@ -103,6 +105,8 @@ struct Probe {
   Type type;                     ///< never unsized; strides may leave channels or rows out
   std::vector<Number> expected;  ///< repeated until `type` is covered
   Tolerance tolerance;
+  /// For one scalar and a relation other than equality: the value to expect, which is the observed one if that passes.
+  std::function<Number(Number observed)> nearest_passing;
   int line = 0;
 };
 

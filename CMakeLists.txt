@@ -24,6 +24,7 @@ if(GLPARITY_TESTS)
 endif()
 
 include(cmake/component.cmake)
+include(cmake/glparity_functions.cmake)
 
 # A folder uses only those above it.
 add_subdirectory(harness/base)

@@ -38,6 +38,7 @@ struct Mismatch {
 
 /// One scalar of the value of an expression.
 struct Component {
+  std::string path;  ///< ".x"; empty for a scalar
   Number value;
   Number low;  ///< of the allowed range; where anything is allowed, the ends of the type
   Number high;
@@ -56,6 +57,7 @@ struct Result {
   Status status = Status::pass;
   std::optional<Cause> cause;  ///< set if and only if the status is `fail`
   std::optional<Expectation> expectation;
+  std::string reason;      ///< why the baseline expects it
   bool bad_input = false;  ///< the case does not fit its kernels, and `message` says how: exit 2
   std::string message;     ///< of a skip: the reason
 

@@ -1,0 +1,18 @@
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+
+glparity_component(report PUBLIC glparity_model PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml
+                   TEST_LIBRARIES pugixml::pugixml)
+set_source_files_properties(json.cpp PROPERTIES COMPILE_DEFINITIONS GLPARITY_VERSION="${PROJECT_VERSION}")
+
+# The HTML report is one file, so the program carries its page, style and scripts as one string.
+file(READ page/page.html page)
+file(READ page/page.css style)
+file(READ page/plot.js plot)
+file(READ page/page.js script)
+string(PREPEND script "${plot}")
+string(CONFIGURE "${page}" page @ONLY)
+file(CONFIGURE OUTPUT generated/page_text.hpp @ONLY
+     CONTENT "#pragma once\ninline constexpr const char* page_text = R\"page(@page@)page\";\n")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/page.html page/page.css page/plot.js page/page.js)
+target_include_directories(glparity_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <optional>
+
+#include "harness/report/journal.hpp"
+#include "harness/report/terminal.hpp"
+
+namespace glparity {
+
+struct ReportOptions {
+  std::filesystem::path json;  ///< each is empty if it is not wanted
+  std::filesystem::path junit;
+  std::filesystem::path html;
+  bool quiet = false;
+  std::FILE* out = stdout;
+};
+
+/// Passes the results of one run to the terminal and to every report file.
+class Reporter {
+ public:
+  /// Throws InputError at once if a file cannot be written; `add` and `finish` throw it if one fails later.
+  Reporter(ReportOptions options, RunRecord run, std::uint64_t planned_results);
+
+  void note(const std::string& line) { terminal_.note(line); }
+  /// Reports list their results by `position`, in whatever order they arrive.
+  void add(std::uint64_t position, Result result);
+  [[nodiscard]] const Summary& summary() const { return summary_; }
+  /// For problems and completeness, which are known only at the end.
+  RunRecord& run() { return run_; }
+  /// Returns the exit code.
+  int finish();
+
+ private:
+  ReportOptions options_;
+  RunRecord run_;
+  Summary summary_;
+  Terminal terminal_;
+  std::optional<Journal> journal_;
+  std::map<std::uint64_t, Result> kept_;  ///< only for the formats that are not written as they go
+};
+
+}  // namespace glparity

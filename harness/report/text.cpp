@@ -1,0 +1,130 @@
+#include "harness/report/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace glparity {
+namespace {
+
+/// The length of the character that `text` starts with; 0 for a control character, or one that UTF-8 or XML forbids.
+std::size_t character_length(std::string_view text) {
+  const auto byte = [&](std::size_t i) -> std::uint32_t { return static_cast<unsigned char>(text[i]); };
+  if (byte(0) < 0x80) return (byte(0) >= 0x20 && byte(0) != 0x7f) || text[0] == '\n' || text[0] == '\t' ? 1 : 0;
+  const auto length = static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(text[0])));
+  if (length < 2 || length > 4 || length > text.size()) return 0;
+  std::uint32_t code = byte(0) & (0x7fU >> length);
+  for (std::size_t i = 1; i < length; ++i) {
+    if ((byte(i) & 0xc0) != 0x80) return 0;
+    code = (code << 6) | (byte(i) & 0x3f);
+  }
+  const std::uint32_t least = length == 2 ? 0xa0 : length == 3 ? 0x800 : 0x10000;
+  const bool forbidden = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff || code > 0x10ffff;
+  return code < least || forbidden ? 0 : length;
+}
+
+/// Adds each line of `text` with `indent` before it.
+void add_lines(std::string& out, std::string_view indent, std::string_view text) {
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find('\n'), text.size());
+    out += fmt::format("{}{}\n", indent, text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+}
+
+std::string both_forms(Number number) {
+  return number.type == Scalar::boolean ? number.decimal() : fmt::format("{} ({})", number.decimal(), number.hex());
+}
+
+std::string mismatch_line(const Mismatch& mismatch) {
+  // deqp-runner reads "[3] " in a GoogleTest's output as a status, so no space may follow an index.
+  std::string line =
+      fmt::format("{}: {}", mismatch.path, mismatch.actual ? both_forms(*mismatch.actual) : "not written");
+  if (mismatch.expected) line += ", expected " + both_forms(*mismatch.expected);
+  if (!mismatch.error.empty()) line += ": " + mismatch.error;
+  if (!mismatch.allowed.empty()) line += "; allowed: " + mismatch.allowed;
+  if (!mismatch.arguments.empty()) line += "; at " + mismatch.arguments;
+  return line;
+}
+
+/// The value of an expression beside its range, a line for each component.
+std::string component_lines(const Result& result) {
+  std::string text;
+  for (const Component& component : result.components) {
+    const std::string label = component.path.empty() ? "" : component.path + ": ";
+    text += fmt::format("{}{:<28}  allowed: {}\n", label, both_forms(component.value), component.allowed);
+  }
+  return text;
+}
+
+bool has_short_form(const Result& result) {
+  return !result.went_wrong() && result.message.find('\n') == std::string::npos;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string out;
+  out.reserve(text.size());
+  while (!text.empty()) {
+    const std::size_t length = character_length(text);
+    if (length == 0) {
+      out += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+    } else {
+      out += text.substr(0, length);
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return out;
+}
+
+std::string headline(const Finding& finding) {
+  const std::string_view kind = name_of(finding.kind);
+  std::string text = finding.line > 0 ? fmt::format("{}:{}: ", finding.file, finding.line) : finding.file + ": ";
+  if (finding.warning) text += "warning: ";
+  if (!finding.message.starts_with(kind)) text += fmt::format("{}: ", kind);
+  text += finding.message;
+  if (finding.count > 1) text += fmt::format(" ({} times)", finding.count);
+  return text;
+}
+
+std::string headline(const Result& result) {
+  std::string text(name_of(result.status));
+  std::ranges::transform(text, text.begin(), [](char c) { return static_cast<char>(std::toupper(c)); });
+  text += fmt::format("  {}  {}", result.case_name, result.backend);
+  if (result.cause) text += fmt::format("  {}", name_of(*result.cause));
+  if (result.expectation) text += fmt::format("  ({})", name_of(*result.expectation));
+  if (has_short_form(result) && !result.message.empty()) text += "  " + result.message;
+  if (result.status == Status::pass && result.unjudged > 0 && result.components.empty()) {
+    text += fmt::format("  ({} judged, {} unjudged)", result.judged, result.unjudged);
+  }
+  return printable(text);
+}
+
+std::string details(const Result& result) {
+  std::string text;
+  add_lines(text, "  ", component_lines(result));
+  const auto repeats_message = [&](const Finding& finding) { return headline(finding) == result.message; };
+  if (!has_short_form(result) && std::ranges::none_of(result.findings, repeats_message)) {
+    add_lines(text, "  ", result.message);
+  }
+  for (const Mismatch& mismatch : result.mismatches) add_lines(text, "    ", mismatch_line(mismatch));
+  for (const Finding& finding : result.findings) {
+    add_lines(text, "  ", headline(finding));
+    if (!finding.line_text.empty()) add_lines(text, "  ", fmt::format("{:>5} | {}", finding.line, finding.line_text));
+  }
+  for (const std::string& advice : result.advice) add_lines(text, "  ", "advice: " + advice);
+  if (!result.reason.empty()) add_lines(text, "  ", "expected: " + result.reason);
+  add_lines(text, "  log: ", result.log);
+  add_lines(text, "  ", result.explanation);
+  return printable(text);
+}
+
+std::string to_text(const Result& result) {
+  std::string text = headline(result) + "\n" + details(result);
+  if (result.went_wrong() && !result.repeat.empty()) text += "  repeat: " + printable(result.repeat) + "\n";
+  return text;
+}
+
+}  // namespace glparity

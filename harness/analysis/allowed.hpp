@@ -11,8 +11,8 @@ namespace glparity {
 /// The values that a conforming driver may leave in one scalar of a buffer.
 struct Allowed {
   enum class Written : std::uint8_t { no, maybe, yes };
-  /// A word made by a pack function has a range for each of its fields.
-  enum class Fields : std::uint8_t { whole, unsigned8, signed8, unsigned16, signed16, half16 };
+  /// A packed word has a range for each of its fields, and the bits of a float have the range of that float.
+  enum class Fields : std::uint8_t { whole, bytes, halves, float_bits };
 
   Number low;   ///< with fields: each field at its lowest
   Number high;  ///< with fields: each field at its highest

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/judge/tallies.hpp"
+#include "harness/model/finding.hpp"
+
+namespace glparity {
+
+/// For a check that asks for more than GLSL promises. `unstable` tells where the unjudged ranges became wide.
+std::vector<std::string> advise_on_tolerance(const Sides& sides, const Escapes& escapes,
+                                             std::span<const Finding> unstable);
+
+/// For a check that the allowed ranges cannot decide.
+std::string advise_on_width(const Sides& sides, const Differences& differences, std::span<const Finding> unstable);
+
+/// For output whose order depends on that of atomics.
+std::string advise_on_order();
+
+}  // namespace glparity

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "harness/judge/compare.hpp"
+#include "harness/judge/sides.hpp"
+#include "harness/judge/widths.hpp"
+
+namespace glparity {
+
+/// The backend's values beside the expected ones, under the check's tolerance.
+struct Differences {
+  std::uint64_t compared = 0;
+  std::uint64_t undefined = 0;  ///< where the reference asks for nothing
+  bool changed = false;         ///< the backend changed some scalar
+  WorstSites failures;
+  std::vector<bool> failed;         ///< by Site::index; empty while there is no failure
+  bool beyond_rounding = false;     ///< an integer differs, or only one side wrote a value
+  Deviation largest;                ///< among finite deviations
+  std::optional<double> float_ulp;  ///< the same among floats, if there are any
+};
+
+Differences find_differences(const Sides& sides);
+
+/// The backend's and the reference's values beside the allowed ranges.
+struct Escapes {
+  WorstSites actual;
+  WorstSites reference;
+  bool yardstick_escapes = false;  ///< at one of the backend's escapes, so the range itself is in doubt
+  Deviation promised;              ///< how far from the expected values the ranges reach; only with a tolerance
+  WidthCensus::Summary widths;     ///< of the scalars that are written or have a reference
+};
+
+/// Looks for escapes among the scalars that `only` marks by their index; if it is empty, among all.
+Escapes find_escapes(const Sides& sides, const Evidence& evidence, const std::vector<bool>& only, bool function);
+
+}  // namespace glparity

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "harness/judge/sides.hpp"
+
+namespace glparity {
+
+/// The array that a view is, or that is its only member; null if it has none.
+const Type* array_in(const View& view);
+
+/// Turns a comparison of multisets into an ordinary one, by moving each element to the place of its partner.
+/// The sides that it returns point into it. Those of an ordered check come back as they are.
+class Reordering {
+ public:
+  explicit Reordering(const Sides& sides);
+
+  /// The backend's elements in the order of the reference, or of `cpu`.
+  Sides by_expected();
+  /// The backend's and the reference's elements in the order of the allowed ranges.
+  Sides by_ranges(const Evidence& evidence);
+
+  /// A search for partners was cut short, so a mismatch proves nothing.
+  [[nodiscard]] bool gave_up() const { return gave_up_; }
+
+ private:
+  using Key = std::function<std::uint64_t(const Site& site)>;
+  using Fits = std::function<bool(const Site& item, const Site& target)>;
+
+  [[nodiscard]] Site site(std::size_t element, std::size_t part) const;
+  std::vector<std::size_t> pair(const Key& item_key, const Key& target_key, bool only_equal_keys, const Fits& fits);
+  [[nodiscard]] std::vector<std::byte> moved_actual(const std::vector<std::size_t>& item_of) const;
+
+  Sides sides_;
+  std::vector<Site> parts_;  ///< the scalars of the first element; empty if there is nothing to reorder
+  std::size_t count_ = 0;
+  std::size_t stride_ = 0;
+  bool gave_up_ = false;
+  std::vector<std::byte> actual_by_expected_;
+  std::vector<std::byte> actual_by_ranges_;
+  std::vector<KnownValue> known_by_ranges_;
+};
+
+}  // namespace glparity

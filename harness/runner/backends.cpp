@@ -1,0 +1,50 @@
+#include "harness/runner/backends.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "harness/base/errors.hpp"
+#include "harness/base/suggest.hpp"
+#include "harness/cpu/cpu_backend.hpp"
+#include "harness/gl/gl_backend.hpp"
+
+namespace glparity {
+
+std::vector<std::string> backend_names() {
+  std::vector<std::string> names{std::string(cpu_backend_name)};
+  for (const GlProfile& profile : gl_profiles) names.emplace_back(profile.name);
+  return names;
+}
+
+std::vector<std::string> parse_list(std::string_view list, std::span<const std::string> known,
+                                    std::string_view option) {
+  constexpr std::string_view separators = ", ";
+  std::vector<std::string> words;
+  for (std::size_t at = 0; (at = list.find_first_not_of(separators, at)) != std::string_view::npos;) {
+    const std::string& word = words.emplace_back(list.substr(at, list.find_first_of(separators, at) - at));
+    if (std::ranges::count(known, word) == 0) {
+      throw InputError(fmt::format("{}: there is no backend `{}`; {}", option, word, suggest(word, known)));
+    }
+    at += word.size();
+  }
+  return words;
+}
+
+std::vector<std::string> parse_backends(std::string_view list, std::string_view option) {
+  std::vector<std::string> names = backend_names();
+  const std::vector<std::string> chosen = parse_list(list, names, option);
+  if (!chosen.empty())
+    std::erase_if(names, [&](const std::string& name) { return std::ranges::count(chosen, name) == 0; });
+  return names;
+}
+
+std::unique_ptr<Executor> open_backend(std::string_view name, std::string_view device) {
+  if (name == cpu_backend_name) return make_cpu_backend();
+  const char* const from_environment = std::getenv("GLPARITY_DEVICE");
+  return make_gl_backend(name,
+                         pick_gl_device(device.empty() && from_environment != nullptr ? from_environment : device));
+}
+
+}  // namespace glparity

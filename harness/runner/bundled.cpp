@@ -1,0 +1,29 @@
+#include "harness/runner/bundled.hpp"
+
+namespace glparity {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+const fs::path& data_root() {
+  static const fs::path root = [] {
+    const fs::path installed = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / "glparity";
+    return fs::weakly_canonical(fs::is_directory(installed / "suites") ? installed : fs::path(GLPARITY_SOURCE_ROOT));
+  }();
+  return root;
+}
+
+}  // namespace
+
+fs::path bundled_suites() { return data_root() / "suites"; }
+
+fs::path bundled_baselines() { return data_root() / "ci" / "baselines"; }
+
+bool is_bundled(const fs::path& file) {
+  if (file.empty()) return false;
+  const fs::path below = fs::weakly_canonical(fs::absolute(file)).lexically_relative(bundled_suites());
+  return !below.empty() && *below.begin() != "..";
+}
+
+}  // namespace glparity

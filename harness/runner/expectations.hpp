@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/cases/load.hpp"
+#include "harness/report/report.hpp"
+#include "harness/runner/baseline.hpp"
+#include "harness/runner/patterns.hpp"
+
+namespace glparity {
+
+struct ExpectationFiles {
+  std::filesystem::path baseline;  ///< empty: bundled cases get the bundled baseline of their driver
+  std::filesystem::path write_baseline;
+  std::vector<std::filesystem::path> skips;
+  std::vector<std::filesystem::path> flakes;
+};
+
+/// What is known about results before they are in: the baseline, the skips and the flakes.
+class Expectations {
+ public:
+  /// Throws InputError for a bad list, and if the new baseline could not be written.
+  explicit Expectations(const ExpectationFiles& files);
+
+  /// Without a baseline of the user's, picks one from `folder` for each backend. Returns a line on each choice.
+  std::vector<std::string> choose_baselines(const std::filesystem::path& folder,
+                                            const std::vector<BackendRecord>& backends);
+
+  [[nodiscard]] bool skips(const std::string& name) const { return skips_.matches(name); }
+  /// Sets the result's expectation.
+  void apply(const CaseRef& ref, Result& result) const;
+  /// Whether another run could end otherwise, and would then make this result a flake.
+  static bool may_be_flake(const Result& result);
+
+  /// Keeps a final result for the new baseline.
+  void record(const Result& result);
+  void write_baseline() const;
+
+ private:
+  [[nodiscard]] const Baseline::Entry* find(const CaseRef& ref, const std::string& backend) const;
+
+  std::optional<Baseline> given_;
+  std::map<std::string, Baseline> chosen_;  ///< by backend
+  Patterns skips_;
+  Patterns flakes_;
+  std::filesystem::path new_file_;
+  Baseline new_baseline_;
+};
+
+}  // namespace glparity

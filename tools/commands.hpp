@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "tools/command.hpp"
+
+namespace glparity {
+
+std::unique_ptr<Command> make_run_command();
+std::unique_ptr<Command> make_eval_command();
+std::unique_ptr<Command> make_new_command();
+std::unique_ptr<Command> make_report_command();
+std::unique_ptr<Command> make_profiles_command();
+
+}  // namespace glparity

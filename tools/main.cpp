@@ -1,0 +1,20 @@
+#include "tools/commands.hpp"
+
+namespace glparity {
+
+std::vector<CommandEntry> all_commands() {
+  std::vector<CommandEntry> all;
+  all.push_back({"run", "[PATH...]", "run case files, folders or a bare kernel; no PATH: the bundled suites",
+                 make_run_command()});
+  all.push_back({"eval", "EXPRESSION [NAME=VALUE...]", "one expression on every backend, beside its allowed range",
+                 make_eval_command()});
+  all.push_back({"new", "KERNEL", "print a case file for a kernel", make_new_command()});
+  all.push_back(
+      {"report", "REPORT.json...", "merge reports, convert them, or show what changed", make_report_command()});
+  all.push_back({"profiles", "", "list devices, profiles and limits", make_profiles_command()});
+  return all;
+}
+
+}  // namespace glparity
+
+int main(int argc, char** argv) { return glparity::run_program(argc, argv); }

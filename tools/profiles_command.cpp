@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include "harness/base/errors.hpp"
+#include "harness/gl/gl_backend.hpp"
+#include "harness/report/summary.hpp"
+#include "harness/runner/backends.hpp"
+#include "tools/commands.hpp"
+
+namespace glparity {
+namespace {
+
+void print_backend(const BackendInfo& info) {
+  const Limits& limits = info.target.limits;
+  const auto axes = [](const std::array<std::uint32_t, 3>& v) { return fmt::format("{} x {} x {}", v[0], v[1], v[2]); };
+  fmt::print("  {:<8} {}; GLSL {}\n", info.name, info.driver, info.target.language.name());
+  fmt::print("           groups {}; group size {}, {} in all; subgroup size {}\n", axes(limits.group_count),
+             axes(limits.group_size), limits.group_invocations,
+             limits.subgroup_size == 0 ? "none" : std::to_string(limits.subgroup_size));
+  fmt::print("           bytes: shared {}, storage block {}, uniform block {}\n", limits.shared_bytes,
+             limits.storage_block_bytes, limits.uniform_block_bytes);
+  if (info.loop_budget) fmt::print("           loops end silently after {} turns in all\n", *info.loop_budget);
+}
+
+void print_device(const GlDevice& device, bool is_default) {
+  fmt::print("\ndevice {}: {}; {}{}\n", device.index, device.name, device.hardware ? "hardware" : "software",
+             is_default ? ", selected" : "");
+  for (const GlProfile& profile : gl_profiles) {
+    try {
+      print_backend(make_gl_backend(profile.name, device)->info());
+    } catch (const Unsupported& reason) {
+      fmt::print("  {:<8} unavailable: {}\n", profile.name, reason.what());
+    }
+  }
+}
+
+class ProfilesCommand final : public Command {
+ public:
+  void define(OptionTable& options) override {
+    options.value(
+        "--device", "TEXT", "only this EGL device, by index or part of its name",
+        [this](const std::string& text) { device_ = text; }, "GLPARITY_DEVICE");
+  }
+
+  int run(const std::vector<std::string>& arguments) override {
+    if (!arguments.empty())
+      throw InputError(fmt::format("`profiles` takes no `{}`; see its --help", arguments.front()));
+    const auto cpu = open_backend(cpu_backend_name);
+    fmt::print("processor: {}\n", cpu->info().device);
+    print_backend(cpu->info());
+    try {
+      const GlDevice selected = pick_gl_device(device_);
+      for (const GlDevice& device : device_.empty() ? gl_devices() : std::vector{selected}) {
+        print_device(device, device.index == selected.index);
+      }
+    } catch (const Unsupported& reason) {
+      fmt::print("\n");
+      for (const GlProfile& profile : gl_profiles) fmt::print("  {:<8} unavailable: {}\n", profile.name, reason.what());
+    }
+    return exit_passed;
+  }
+
+ private:
+  std::string device_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_profiles_command() { return std::make_unique<ProfilesCommand>(); }
+
+}  // namespace glparity

@@ -1,0 +1,195 @@
+#include "tools/shared_options.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "harness/base/errors.hpp"
+#include "harness/report/text.hpp"
+#include "harness/runner/bundled.hpp"
+
+namespace glparity {
+namespace {
+
+/// Each worker holds its own contexts and buffers, and they all share one GPU.
+constexpr std::size_t max_default_workers = 8;
+constexpr std::uint64_t max_workers = 256;
+
+std::size_t usable_cores() {
+  cpu_set_t cores{};
+  sched_getaffinity(0, sizeof cores, &cores);
+  return std::max(CPU_COUNT(&cores), 1);
+}
+
+std::pair<std::string, std::string> split_assignment(std::string_view option, const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos)
+    throw InputError(fmt::format("{} {}: write NAME=VALUE", option, text));
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+/// A filter that picks a case among the other `[matrix]` combinations of its file; empty if it has no others.
+std::string filter_for(const CaseRef& ref) {
+  // The name starts with the last parts of the file's path, as many as lie below the folder that was given.
+  const std::string path = std::filesystem::absolute(ref.file).lexically_normal().replace_extension().string();
+  for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+    const std::string start = path.substr(slash + 1);
+    if (ref.name == start) break;
+    if (!ref.name.starts_with(start + "/")) continue;
+    std::string filter;
+    for (const char c : ref.name.substr(start.size())) {
+      if (std::string_view("\\^$.|?*+()[]{}").find(c) != std::string_view::npos) filter += '\\';
+      filter += c;
+    }
+    return filter + "$";
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string shell_word(std::string_view word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("_-+=.,:/@").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+  return quoted + "'";
+}
+
+void SharedOptions::define_repeated(OptionTable& options, const std::string& name, const std::string& placeholder,
+                                    const std::string& help, OptionTable::Take take, const std::string& variable) {
+  auto remember = [this, name, take = std::move(take)](const std::string& value) {
+    take(value);
+    repeated_ += fmt::format(" {} {}", name, shell_word(value));
+  };
+  options.value(name, placeholder, help, std::move(remember), variable);
+}
+
+void SharedOptions::define_backends(OptionTable& options) {
+  options.group("Backends");
+  const auto on = [this](const std::string& names) { run.backends = parse_backends(on_ += names + ","); };
+  options.value("--on", "LIST", "cpu, gles3.1, gles3.2, gl4.3, gl4.4, gl4.5, gl4.6; default: all", on, "GLPARITY_ON");
+  const auto require = [this](const std::string& names) {
+    std::ranges::copy(parse_required(names), std::back_inserter(run.required));
+  };
+  options.value("--require", "LIST", "fail if one of these is missing or ran no case; `hardware` refuses software",
+                require, "GLPARITY_REQUIRE");
+  define_repeated(
+      options, "--device", "TEXT", "EGL device, by index or part of its name",
+      [this](const std::string& text) { device = text; }, "GLPARITY_DEVICE");
+  run.open = [this](const std::string& name) { return open_backend(name, device); };
+  define_repeated(options, "--timeout", "SECONDS", "for each case and backend; default: the case's own, else 300",
+                  [this](const std::string& text) { run.timeout = parse_positive("--timeout", text); });
+}
+
+void SharedOptions::define_source(OptionTable& options) {
+  options.group("Source");
+  define_repeated(options, "-D", "NAME[=VALUE]", "define a macro", [this](const std::string& text) {
+    overrides.defines.push_back(split_assignment("-D", text.find('=') == std::string::npos ? text + "=1" : text));
+  });
+  define_repeated(options, "-I", "DIR", "look here for #include",
+                  [this](const std::string& folder) { overrides.include_directories.emplace_back(folder); });
+  options.flag("--retarget", "replace the kernel's #version by each profile's own", [this] {
+    overrides.retarget = true;
+    repeated_ += " --retarget";
+  });
+}
+
+void SharedOptions::define_inputs(OptionTable& options) {
+  options.group("Inputs");
+  define_repeated(options, "--set", "NAME=VALUE", "a case's parameter, or a uniform of a bare kernel",
+                  [this](const std::string& text) { overrides.set.push_back(split_assignment("--set", text)); });
+  define_repeated(options, "--invocations", "N", "of a bare kernel or a function case",
+                  [this](const std::string& text) { overrides.invocations = parse_count("--invocations", text); });
+  define_repeated(options, "--seed", "N", "changes all random contents",
+                  [this](const std::string& text) { run.seed = overrides.seed = parse_count("--seed", text); });
+}
+
+void SharedOptions::define_analysis(OptionTable& options) {
+  options.group("Analysis");
+  define_repeated(options, "--allow", "FINDING", "make it a warning: KIND, KIND:BUILTIN or KIND@FILE:LINE",
+                  [this](const std::string& text) {
+                    cases.trial.allow.push_back(parse_allowances({&text, 1}, "--allow").front());
+                  });
+  options.flag("--no-findings", "do not look for undefined behaviour", [this] {
+    cases.trial.findings = false;
+    repeated_ += " --no-findings";
+  });
+  options.value("--explain", "SCALAR", "show what fed one value, such as 'y[17]', and where its width came from",
+                [this](const std::string& path) { cases.explain = path; });
+  options.path("--save", "DIR", "write every buffer as DIR/CASE/BACKEND/BUFFER.npy", cases.save);
+  options.path("--repro", "DIR", "write, for each failure, files that reproduce it without glparity", cases.repro);
+}
+
+void SharedOptions::define_selection(OptionTable& options) {
+  options.group("Selection");
+  options.value("--filter", "REGEX", "only cases whose name matches",
+                [this](const std::string& text) { selection.filters.push_back(text); });
+  options.value("--label", "LABEL", "only cases with this label; the bundled suites default to `quick`",
+                [this](const std::string& text) { selection.labels.push_back(text); });
+  options.value("--shard", "K/N", "only part K of N",
+                [this](const std::string& text) { run.shard = selection.shard = parse_shard(text); });
+  options.flag("--list", "print the names of the cases, and run nothing", [this] { list = true; });
+  run.workers = std::min(usable_cores(), max_default_workers);
+  options.value("-j,--jobs", "N", "worker processes; 0: one for each core; default: that, but at most 8",
+                [this](const std::string& text) {
+                  const std::uint64_t count = parse_count("-j", text);
+                  if (count > max_workers) throw InputError(fmt::format("-j {}: the limit is {}", count, max_workers));
+                  run.workers = count == 0 ? usable_cores() : count;
+                });
+}
+
+void SharedOptions::define_expectations(OptionTable& options) {
+  options.group("Expectations");
+  ExpectationFiles& files = run.expectations;
+  options.path("--baseline", "FILE", "results that are known to go wrong: lines of `case@backend,Fail`",
+               files.baseline);
+  options.path("--write-baseline", "FILE", "write such a file from this run", files.write_baseline);
+  options.value("--skips", "FILE", "do not run what matches a line",
+                [&files](const std::string& file) { files.skips.emplace_back(file); });
+  options.value("--flakes", "FILE", "what matches a line may fail",
+                [&files](const std::string& file) { files.flakes.emplace_back(file); });
+}
+
+void SharedOptions::define_reports(OptionTable& options) {
+  options.group("Reports");
+  options.path("--json", "FILE", "every result; valid at any time during the run", run.reports.json);
+  options.path("--junit", "FILE", "for GitLab and GitHub", run.reports.junit);
+  options.path("--html", "FILE", "one self-contained page", run.reports.html);
+  options.flag("-q,--quiet", "print only failures and the summary", [this] { run.reports.quiet = true; });
+}
+
+std::string SharedOptions::repeat(const std::vector<std::string>& words, const std::string& backend) const {
+  std::string command = "glparity";
+  for (const std::string& word : words) command += " " + shell_word(word);
+  return fmt::format("{} --on {}{}", command, backend, repeated_);
+}
+
+std::vector<CaseRef> SharedOptions::find(const std::vector<std::string>& paths) const {
+  std::vector<std::filesystem::path> roots(paths.begin(), paths.end());
+  Selection wanted = selection;
+  if (roots.empty()) {
+    roots.push_back(bundled_suites());
+    if (wanted.labels.empty()) wanted.labels.emplace_back("quick");
+  }
+  return select_cases(find_cases(roots, overrides, bundled_suites()), wanted);
+}
+
+int SharedOptions::run_files(Suite suite, const std::string& command) const {
+  if (list) {
+    for (const CaseRef& ref : suite.cases) fmt::print("{}\n", printable(ref.name));
+    return exit_passed;
+  }
+  suite.repeat = [this, &command](const CaseRef& ref, const std::string& backend) {
+    std::vector<std::string> words{command, ref.file.string()};
+    if (const std::string filter = filter_for(ref); !filter.empty()) words.insert(words.end(), {"--filter", filter});
+    return repeat(words, backend);
+  };
+  return run_suite(suite, run);
+}
+
+}  // namespace glparity

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/runner/case_suite.hpp"
+#include "harness/runner/run_suite.hpp"
+#include "harness/runner/selection.hpp"
+#include "tools/command.hpp"
+
+namespace glparity {
+
+/// `word` as one word of a POSIX shell.
+std::string shell_word(std::string_view word);
+
+/// The options that several commands have. A command defines the groups that apply to it.
+class SharedOptions {
+ public:
+  RunOptions run;
+  Overrides overrides;
+  CaseOptions cases;
+  Selection selection;
+  std::string device;
+  bool list = false;
+
+  /// --on, --require, --device, --timeout.
+  void define_backends(OptionTable& options);
+  /// -D, -I, --retarget.
+  void define_source(OptionTable& options);
+  /// --set, --invocations, --seed.
+  void define_inputs(OptionTable& options);
+  /// --allow, --no-findings, --explain, --save, --repro.
+  void define_analysis(OptionTable& options);
+  /// --filter, --label, --list, --shard, -j.
+  void define_selection(OptionTable& options);
+  /// --baseline, --write-baseline, --skips, --flakes.
+  void define_expectations(OptionTable& options);
+  /// --json, --junit, --html, -q.
+  void define_reports(OptionTable& options);
+
+  /// Defines an option that changes results, and so belongs in the command that repeats one.
+  void define_repeated(OptionTable& options, const std::string& name, const std::string& placeholder,
+                       const std::string& help, OptionTable::Take take, const std::string& variable = "");
+  /// "glparity WORDS --on BACKEND", with the options that change results.
+  [[nodiscard]] std::string repeat(const std::vector<std::string>& words, const std::string& backend) const;
+
+  /// The selected cases in these files and folders; with none, in the bundled suites. Throws InputError.
+  [[nodiscard]] std::vector<CaseRef> find(const std::vector<std::string>& paths) const;
+  /// Runs the cases of files with `command`, which also repeats them; or with --list prints their names.
+  [[nodiscard]] int run_files(Suite suite, const std::string& command) const;
+
+ private:
+  std::string repeated_;
+  std::string on_;
+};
+
+}  // namespace glparity

@@ -54,6 +54,7 @@ class Scene final : public Evidence {
 
   Check& equals(const std::vector<T>& values, Tolerance tolerance = {}, double slack = 0) {
     std::vector<KnownValue> known;
+    known.reserve(values.size());
     for (const T value : values) known.push_back({Number::of(value), slack});
     check(tolerance).expected = Reference{"known values", [known](const Job&) { return known; }};
     return plan.checks.back();

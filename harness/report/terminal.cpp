@@ -61,7 +61,7 @@ void Terminal::note(const std::string& line) {
 }
 
 std::string Terminal::coloured_headline(const Result& result) const {
-  const std::string line = headline(result) + "\n";
+  std::string line = headline(result) + "\n";
   if (!colour_) return line;
   const int colour = result.fails_run() ? 31 : result.status == Status::pass ? 32 : 33;
   const std::size_t end = line.find(' ');

@@ -85,7 +85,8 @@ Baseline parse_baseline(std::string_view text, const std::string& file) {
     if (line.empty() || (is_comment && !in_comment)) reason.clear();
     in_comment = is_comment;
     if (is_comment) {
-      if (reason.size() < max_reason_bytes) reason = trimmed(reason + " " + trimmed(line.substr(1, max_reason_bytes)));
+      if (reason.size() < max_reason_bytes)
+        reason = trimmed(fmt::format("{} {}", reason, trimmed(line.substr(1, max_reason_bytes))));
     } else if (line.starts_with(driver_prefix)) {
       baseline.driver = trimmed(line.substr(driver_prefix.size()));
     } else if (!line.empty()) {
@@ -108,7 +109,7 @@ std::string Baseline::text() const {
     by_reason[entry.reason] += fmt::format("{},{}\n", name, status->first);
   }
   std::string out = driver.empty() ? "" : fmt::format("{} {}\n", driver_prefix, driver);
-  for (const auto& [reason, lines] : by_reason) out += (reason.empty() ? "" : "\n# " + reason + "\n") + lines;
+  for (const auto& [reason, lines] : by_reason) out += (reason.empty() ? "" : fmt::format("\n# {}\n", reason)) + lines;
   return out;
 }
 

@@ -43,6 +43,7 @@ class PathWalker {
       member = type_->members.begin();
     } else {
       std::vector<std::string> names;
+      names.reserve(type_->members.size());
       for (const Member& known : type_->members) names.push_back(known.name);
       refuse(fmt::format("name a member of {}; {}", type_->name, suggest(name, names)));
     }

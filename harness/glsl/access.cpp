@@ -5,10 +5,6 @@ namespace {
 
 using namespace glslang;
 
-bool is_selection(TOperator op) {
-  return op == EOpIndexDirect || op == EOpIndexIndirect || op == EOpIndexDirectStruct || op == EOpVectorSwizzle;
-}
-
 class AccessFinder final : public TIntermTraverser {
  public:
   explicit AccessFinder(const AccessVisitor& visit) : visit_(visit) {}
@@ -27,9 +23,7 @@ class AccessFinder final : public TIntermTraverser {
   }
 
   bool visitUnary(TVisit /*when*/, TIntermUnary* node) override {
-    const TOperator op = node->getOp();
-    use(*node->getOperand(), true,
-        node->modifiesState() || op == EOpAtomicCounterIncrement || op == EOpAtomicCounterDecrement);
+    use(*node->getOperand(), true, node->modifiesState() || node->getOperand()->getType().isAtomic());
     return false;
   }
 
@@ -79,9 +73,9 @@ class AccessFinder final : public TIntermTraverser {
 
 }  // namespace
 
-void for_each_access(TIntermNode& node, const AccessVisitor& visit) {
+void for_each_access(const TIntermNode& node, const AccessVisitor& visit) {
   AccessFinder finder(visit);
-  node.traverse(&finder);
+  const_cast<TIntermNode&>(node).traverse(&finder);  // glslang has no const traversal
 }
 
 }  // namespace glparity

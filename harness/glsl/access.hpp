@@ -15,9 +15,14 @@ struct Access {
   bool dynamic_array_index = false;
 };
 
+/// An index, a member or a swizzle.
+constexpr bool is_selection(glslang::TOperator op) {
+  return op >= glslang::EOpIndexDirect && op <= glslang::EOpVectorSwizzle;
+}
+
 using AccessVisitor = std::function<void(const Access&)>;
 
 /// Visits every use of a variable under `node`, but not in the functions that it calls.
-void for_each_access(TIntermNode& node, const AccessVisitor& visit);
+void for_each_access(const TIntermNode& node, const AccessVisitor& visit);
 
 }  // namespace glparity

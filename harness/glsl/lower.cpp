@@ -1,0 +1,47 @@
+#include "harness/glsl/lower.hpp"
+
+#include <stdexcept>
+
+#include "harness/glsl/lowerer.hpp"
+#include "harness/glsl/simplify.hpp"
+#include "harness/glsl/unfold.hpp"
+
+namespace glparity {
+
+Lowerer::Lowerer(const SyntaxTree& tree, const Module& module, const Specialization& specialization)
+    : tree_(tree), module_(module), specialization_(specialization), builder_(module.source.language.es) {}
+
+Code Lowerer::run() && {
+  declare_variables();
+  for (const TIntermNode* node : tree_.top_level()) {
+    const glslang::TIntermAggregate* const aggregate = node->getAsAggregate();
+    if (aggregate != nullptr && aggregate->getOp() == glslang::EOpFunction) {
+      functions_[text_of(aggregate->getName())] = aggregate;
+    }
+  }
+  for (const TIntermNode* node : tree_.top_level()) statement(node);  // the initializers of globals
+  const glslang::TIntermAggregate& main = *functions_.at("main(");
+  inline_body(main, main);
+  return std::move(builder_).finish();
+}
+
+void Lowerer::locate(const TIntermNode& node, std::string_view subject) {
+  Site& site = builder_.context().site;
+  if (node.getLoc().line > 0) {
+    const PreparedSource::Origin origin = tree_.origin(node.getLoc());
+    site.file = origin.file;
+    site.line = origin.line;
+  }
+  site.subject = subject;
+  site.authority = Authority::specification;
+}
+
+Code lower(const Module& module, const Specialization& specialization) {
+  const SyntaxTree tree(module.lowering_units, module.source, unfolded_preamble);
+  if (!tree.ok()) throw std::logic_error("a compiled module no longer parses: " + tree.log());
+  Code code = Lowerer(tree, module, specialization).run();
+  simplify(code);
+  return code;
+}
+
+}  // namespace glparity

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "harness/glsl/code.hpp"
+
+namespace glparity {
+
+/// Replaces the notes of these kinds by their plain values.
+void drop_notes(Code& code, std::initializer_list<Instruction::Kind> kinds);
+
+/// Removes the moves, instructions and blocks that change nothing, and joins blocks that always follow each other.
+void simplify(Code& code);
+
+/// Calls `visit` with a reference to every operand, condition and source of a move.
+template <class AnyBlock, class Visit>
+void for_each_use(AnyBlock& block, Visit visit) {
+  for (auto& instruction : block.instructions) {
+    for (auto& operand : instruction.operands) {
+      if (operand != no_value) visit(operand);
+    }
+  }
+  if (block.condition != no_value) visit(block.condition);
+  for (auto& edge : block.edges) {
+    for (auto& move : edge.moves) visit(move.from);
+  }
+}
+
+}  // namespace glparity

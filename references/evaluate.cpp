@@ -1,0 +1,24 @@
+#include "references/evaluate.hpp"
+
+#include "references/semantics.hpp"
+
+namespace glparity {
+namespace {
+
+template <class Function, class Result, class... Operands>
+std::uint64_t call(Result (Function::* /*signature*/)(Operands...) const, std::span<const Number> operands) {
+  return [operands]<std::size_t... index>(std::index_sequence<index...>) {
+    return Number::of(Function{}(operands[index].template as<Operands>()...)).bits;
+  }(std::index_sequence_for<Operands...>{});
+}
+
+}  // namespace
+
+Number evaluate(Op op, Scalar result, std::span<const Number> operands) {
+  const Scalar type = op == Op::select ? result : operands.front().type;
+  return {result, semantics::visit_operation(op, type, result, [operands]<class Function>(Function) {
+            return call(&Function::operator(), operands);
+          })};
+}
+
+}  // namespace glparity

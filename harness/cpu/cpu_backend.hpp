@@ -20,8 +20,9 @@ struct CpuOptions {
   unsigned threads = 0;                           ///< 0: one for each core
   std::optional<InstructionSet> instruction_set;  ///< unset: the best available
   std::uint32_t subgroup_size = Limits{}.subgroup_size;
-  /// The turns that one batch of work groups may make in all its loops, before LimitExceeded names the loop.
-  std::uint64_t loop_budget = std::uint64_t{1} << 26;
+  /// The turns that one batch of work groups may make in all its loops, before LimitExceeded names the loop. A turn
+  /// counts once for every 64 invocations that make it.
+  std::uint64_t loop_budget = std::uint64_t{1} << 25;
 };
 
 /// The backend `cpu`. It also runs modules that were compiled for any other target, as their yardstick.

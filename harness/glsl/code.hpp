@@ -46,6 +46,7 @@ inline constexpr std::size_t expected_operand = 3;
 struct Instruction {
   enum class Kind : std::uint8_t {
     compute,      ///< `op` on the operands
+    copy,         ///< of the first operand
     input,        ///< `variant` is the Input, `offset` the axis
     space_words,  ///< the size of `space`
     load,         ///< the word `index * scale + offset` of `space`; past its end, 0

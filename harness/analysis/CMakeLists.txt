@@ -1,0 +1,1 @@
+glparity_component(analysis PUBLIC glparity_cpu glparity_model)

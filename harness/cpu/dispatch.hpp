@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/cpu/program.hpp"
+
+namespace glparity {
+
+using Axes = std::array<std::uint32_t, 3>;
+
+/// A launch made ready for the CPU: what all threads share. The work groups are cut into batches of whole groups.
+struct Dispatch {
+  /// Throws Unsupported. `job` and `launch` must outlive it.
+  Dispatch(const Job& job, const Launch& launch, Purpose purpose, const CpuOptions& options);
+
+  [[nodiscard]] std::uint64_t batch_count() const { return (group_count + batch_groups - 1) / batch_groups; }
+  /// The memory behind a space that is a resource.
+  [[nodiscard]] std::size_t memory_of(std::uint32_t space) const;
+
+  [[nodiscard]] Axes group_id(std::uint64_t group) const;
+  [[nodiscard]] Axes local_id(std::uint32_t local_index) const;
+  /// Invocations are numbered group after group.
+  [[nodiscard]] Axes global_id(std::uint64_t invocation) const;
+  /// "blur.comp:14"
+  [[nodiscard]] std::string place_of(std::uint32_t site) const;
+
+  const Launch& launch;
+  std::shared_ptr<const Program> program;
+  Axes groups;
+  Axes local_size;
+  std::uint64_t group_count;
+  std::uint32_t group_lanes;
+  std::uint32_t batch_groups;
+  std::uint32_t batch_lanes;  ///< rounded up to whole chunks
+  std::uint64_t loop_budget;
+  std::vector<std::span<std::uint32_t>> resources;  ///< the bound words; empty if unbound
+};
+
+}  // namespace glparity

@@ -1,0 +1,108 @@
+#include "harness/cpu/program.hpp"
+
+#include <algorithm>
+
+#include "harness/base/recent_cache.hpp"
+#include "harness/cpu/optimize.hpp"
+#include "harness/cpu/registers.hpp"
+#include "harness/glsl/lower.hpp"
+#include "harness/glsl/simplify.hpp"
+
+namespace glparity {
+namespace {
+
+using Kind = Instruction::Kind;
+
+/// The moves of an edge happen at once, but are carried out in turn: `a, b = b, a` in a loop needs copies first.
+void order_moves(Code& code) {
+  for (Block& block : code.blocks) {
+    for (Edge& edge : block.edges) {
+      std::erase_if(edge.moves, [](const Move& move) { return move.from == move.to; });
+      for (Move& move : edge.moves) {
+        if (std::ranges::count(edge.moves, move.from, &Move::to) == 0) continue;
+        const Scalar type = code.values[move.from].type;
+        const auto copy = static_cast<Value>(code.values.size());
+        code.values.push_back({type});
+        block.instructions.push_back(
+            {.kind = Kind::copy, .type = type, .result = copy, .operands = {move.from, no_value, no_value, no_value}});
+        move.from = copy;
+      }
+    }
+  }
+}
+
+ArithmeticKernel kernel_for(const Code& code, const Instruction& instruction, InstructionSet set) {
+  if (instruction.kind != Kind::compute) return nullptr;
+  const auto fusion = static_cast<Fusion>(instruction.variant);
+  if (fusion != Fusion::none) {
+    return fused_kernel(instruction.op, static_cast<Op>(instruction.offset), fusion == Fusion::inner_second,
+                        instruction.type, set);
+  }
+  const Scalar operands = instruction.op == Op::select ? instruction.type : code.values[instruction.operands[0]].type;
+  return arithmetic_kernel(instruction.op, operands, instruction.type, set);
+}
+
+std::shared_ptr<const Program> assemble(Code lowered, InstructionSet set) {
+  auto program = std::make_shared<Program>(Program{
+      std::move(lowered), {}, {}, lane_kernels(set), arithmetic_kernel(Op::add, Scalar::u32, Scalar::u32, set)});
+  order_moves(program->code);
+  const Code& code = program->code;
+  Allocation allocation = allocate_registers(code);
+  const auto register_of = [&](Value value) { return value == no_value ? 0 : allocation.register_of[value]; };
+  for (const Block& block : code.blocks) {
+    const std::size_t index = program->stages.size();
+    Program::Stage& stage = program->stages.emplace_back();
+    for (const Instruction& instruction : block.instructions) {
+      Program::Operation operation{
+          kernel_for(code, instruction, set), register_of(instruction.result), {}, &instruction};
+      std::ranges::transform(instruction.operands, operation.operands.begin(), register_of);
+      stage.operations.push_back(operation);
+    }
+    stage.condition = register_of(block.condition);
+    for (std::size_t e = 0; e < block.edges.size(); ++e) {
+      const std::vector<Move>& moves = block.edges[e].moves;
+      for (const Move& move : moves) {
+        const bool last_use = e + 1 == block.edges.size() && allocation.last_block[move.from] == index &&
+                              std::ranges::count(moves, move.from, &Move::from) == 1;
+        stage.assignments.at(e).push_back(
+            {register_of(move.to), register_of(move.from), code.values[move.to].type, last_use});
+      }
+    }
+  }
+  program->registers = std::move(allocation.registers);
+  return program;
+}
+
+Code code_for(const Module& module, const Specialization& specialization, Purpose purpose) {
+  Code code = lower(module, specialization);
+  if (purpose == Purpose::findings) drop_notes(code, {Kind::either, Kind::pinned, Kind::assume});
+  if (purpose == Purpose::ranges) drop_notes(code, {Kind::use});
+  if (purpose == Purpose::values) {
+    drop_notes(code,
+               {Kind::in_bounds, Kind::require, Kind::use, Kind::narrow, Kind::either, Kind::pinned, Kind::assume});
+    fuse_arithmetic(code);
+  }
+  share_constant_arrays(code);
+  return code;
+}
+
+}  // namespace
+
+bool Program::has_loop() const {
+  for (std::size_t block = 0; block < code.blocks.size(); ++block) {
+    if (!code.blocks[block].edges.empty() && code.blocks[block].edges[0].target <= block) return true;
+  }
+  return false;
+}
+
+std::shared_ptr<const Program> program_for(const Launch& launch, Purpose purpose, const CpuOptions& options) {
+  Specialization specialization{{}, options.subgroup_size == 0 ? Limits{}.subgroup_size : options.subgroup_size};
+  for (const Binding& binding : launch.bindings) specialization.images.push_back(binding.image);
+  const InstructionSet set = options.instruction_set.value_or(available_instruction_sets().back());
+  using Key = std::tuple<std::uint64_t, Purpose, InstructionSet, Specialization>;
+  static RecentCache<Key, std::shared_ptr<const Program>> cache(64);
+  return cache.get({launch.module->fingerprint, purpose, set, specialization},
+                   [&] { return assemble(code_for(*launch.module, specialization, purpose), set); });
+}
+
+}  // namespace glparity

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "harness/cpu/arithmetic_kernels.hpp"
+#include "harness/cpu/lane_kernels.hpp"
+#include "harness/glsl/code.hpp"
+#include "harness/runtime/job.hpp"
+
+namespace glparity {
+
+/// What a program is run on, which decides the notes that it keeps.
+enum class Purpose : std::uint8_t { values, findings, ranges };
+
+/// Code that is ready for a Machine: its values have registers, and its operations kernels.
+struct Program {
+  /// An instruction with its registers. An absent operand or result has register 0, which is a uniform 0.
+  struct Operation {
+    ArithmeticKernel kernel = nullptr;
+    std::uint32_t result = 0;
+    std::array<std::uint32_t, 4> operands{};
+    const Instruction* instruction = nullptr;
+  };
+
+  struct Assignment {
+    std::uint32_t to;
+    std::uint32_t from;
+    Scalar type;
+    bool last_use;  ///< `from` is free afterwards, so the two registers may just trade their storage
+  };
+
+  struct Stage {
+    std::vector<Operation> operations;
+    std::uint32_t condition = 0;
+    std::array<std::vector<Assignment>, 2> assignments;  ///< by edge
+  };
+
+  struct RegisterInfo {
+    std::uint32_t width = 4;    ///< in bytes
+    Value constant = no_value;  ///< the one value that it always holds
+  };
+
+  Code code;
+  std::vector<Stage> stages;  ///< by block
+  std::vector<RegisterInfo> registers;
+  LaneKernels kernels;
+  ArithmeticKernel add_words;
+
+  [[nodiscard]] bool has_loop() const;
+};
+
+/// Lowers the kernel of a launch. Recent programs are cached. Throws Unsupported.
+std::shared_ptr<const Program> program_for(const Launch& launch, Purpose purpose, const CpuOptions& options);
+
+}  // namespace glparity

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/cpu/cpu_backend.hpp"
+
+namespace glparity {
+
+/// For tests and benchmarks: a job of one launch, whose resources are given in the order of their declarations.
+class TestKernel {
+ public:
+  explicit TestKernel(const std::string& text, const Target& target = {}, std::uint32_t groups = 1) {
+    job.steps.emplace_back(
+        Launch{.module = compile({.units = {{"test.comp", text}}}, target), .groups = {groups, 1, 1}});
+  }
+
+  template <class T>
+  TestKernel& input(const std::vector<T>& values, const ImageView& image = {}) {
+    const auto bytes = std::as_bytes(std::span(values));
+    return bind(Memory({bytes.begin(), bytes.end()}), image);
+  }
+  TestKernel& output(std::size_t words) { return bind(Memory::output(4 * words), {}); }
+
+  TestKernel& run(const CpuOptions& options = {}) {
+    make_cpu_backend(options)->run(job);
+    return *this;
+  }
+
+  /// The contents of the last resource, or of an earlier one.
+  template <class T>
+  [[nodiscard]] std::vector<T> read(std::size_t from_last = 0) const {
+    const std::span<const std::byte> bytes = job.memories[job.memories.size() - 1 - from_last]->read();
+    std::vector<T> values(bytes.size() / sizeof(T));
+    std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
+    return values;
+  }
+
+  Launch& launch() { return std::get<Launch>(job.steps.front()); }
+
+  Job job;
+
+ private:
+  TestKernel& bind(Memory memory, const ImageView& image) {
+    launch().bindings.push_back({job.memories.size(), image});
+    job.memories.push_back(std::make_shared<Memory>(std::move(memory)));
+    return *this;
+  }
+};
+
+}  // namespace glparity

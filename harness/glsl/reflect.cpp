@@ -16,7 +16,7 @@ using Kind = Resource::Kind;
 std::optional<Kind> kind_of(const TType& type) {
   const TStorageQualifier storage = type.getQualifier().storage;
   if (storage == EvqBuffer) return Kind::storage_block;
-  if (storage != EvqUniform) return std::nullopt;
+  if (storage != EvqUniform || type.getQualifier().builtIn != EbvNone) return std::nullopt;
   if (type.getBasicType() == EbtBlock) return Kind::uniform_block;
   if (type.isAtomic()) return Kind::atomic_counters;
   if (type.getBasicType() != EbtSampler) return Kind::loose_uniforms;

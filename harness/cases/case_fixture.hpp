@@ -1,14 +1,12 @@
 #pragma once
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <filesystem>
-#include <fstream>
 #include <string>
 #include <vector>
 
-#include "harness/base/errors.hpp"
+#include "harness/base/test_support.hpp"
 #include "harness/cases/load.hpp"
 #include "harness/cases/planner.hpp"
 #include "harness/cases/types.hpp"
@@ -20,14 +18,7 @@ class CaseFixture : public testing::Test {
  protected:
   using Doubles = std::vector<double>;
 
-  CaseFixture() { std::filesystem::create_directories(folder); }
-  ~CaseFixture() override { std::filesystem::remove_all(folder); }
-
-  std::filesystem::path write(const std::string& name, const std::string& text) {
-    std::filesystem::create_directories((folder / name).parent_path());
-    std::ofstream(folder / name, std::ios::binary) << text;
-    return folder / name;
-  }
+  std::filesystem::path write(const std::string& name, const std::string& text) { return scratch.write(name, text); }
 
   std::vector<CaseRef> find(const std::filesystem::path& path) { return find_cases(std::vector{path}, overrides); }
   Plan plan_file(const std::filesystem::path& path) {
@@ -43,15 +34,11 @@ class CaseFixture : public testing::Test {
 
   /// The message for a case, without the scratch folder.
   std::string error(const std::string& toml) {
-    try {
-      plan(toml);
-    } catch (const InputError& refusal) {
-      std::string message = refusal.what();
-      for (std::size_t at = 0; (at = message.find(folder.string())) != std::string::npos;)
-        message.erase(at, folder.string().size() + 1);
-      return message;
+    std::string message = input_error_of([&] { plan(toml); });
+    for (std::size_t at = 0; (at = message.find(folder.string())) != std::string::npos;) {
+      message.erase(at, folder.string().size() + 1);
     }
-    return "no error";
+    return message;
   }
 
   static Doubles numbers(const Plan& plan, const View& view) {
@@ -80,7 +67,8 @@ class CaseFixture : public testing::Test {
     return std::get<Launch>(plan.job.steps.at(step));
   }
 
-  std::filesystem::path folder = testing::TempDir() + "glparity casés " + std::to_string(getpid());
+  ScratchFolder scratch;
+  std::filesystem::path folder = scratch.path;
   Overrides overrides;
   Target target;
 };

@@ -57,6 +57,7 @@ ImageShape image_shape(const BufferSpec& image, const Resource* first_binding, c
   const auto* const file = image.contents.empty() ? nullptr : std::get_if<Contents::File>(&image.contents.front().form);
   const ImageFile described = file != nullptr ? describe_image_file(file->path, axes) : ImageFile{};
   std::vector<std::uint64_t> size;
+  size.reserve(spec.size.size());
   for (const Value& extent : spec.size) size.push_back(scope.natural(extent, "an image's `size`"));
   if (size.empty()) size = described.size;
   // An array of the right length but the wrong shape would fill the image without a word.

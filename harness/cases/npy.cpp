@@ -82,9 +82,9 @@ void NpyArray::read_header(std::string_view header, const std::string& file) {
 Number NpyArray::at(std::uint64_t index) const {
   if (fortran_order_) {
     std::uint64_t transposed = 0;
-    for (auto extent = shape_.rbegin(); extent != shape_.rend(); ++extent) {
-      transposed = (transposed * *extent) + (index % *extent);
-      index /= *extent;
+    for (std::size_t axis = shape_.size(); axis-- > 0;) {
+      transposed = (transposed * shape_[axis]) + (index % shape_[axis]);
+      index /= shape_[axis];
     }
     index = transposed;
   }

@@ -33,7 +33,7 @@ std::string replace_words(std::string_view text, const Defines& replacements) {
 
 /// Pastes defines into text such as "{P} vec{N}", which the preprocessor could not. A vector of one is a scalar.
 std::string expand(const TableReader& table, std::string_view key, const Defines& defines) {
-  const std::string text = table.text(key);
+  std::string text = table.text(key);
   if (text.find('{') == std::string::npos) return text;
   std::string result;
   for (std::string_view rest = text; !rest.empty();) {

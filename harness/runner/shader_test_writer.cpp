@@ -128,7 +128,8 @@ std::vector<int> give_bindings(const Module& module, std::vector<std::string>& u
       throw Unsupported("shader_runner cannot bind an array of blocks that has no `binding`");
     while (!taken.insert(binding).second) ++binding;
     for (std::string& unit : units) {
-      RE2::Replace(&unit, R"(\b)" + resource.name + R"(\s*\{)", fmt::format("layout(binding = {}) \\0", binding));
+      RE2::Replace(&unit, R"(\bbuffer\b[^;{}]*\b)" + resource.name + R"(\s*\{)",
+                   fmt::format("layout(binding = {}) \\0", binding));
     }
   }
   return bindings;
@@ -146,6 +147,7 @@ std::string shader_test_for(const Reduced& reduced, const Result& result) {
   const std::vector<int> bindings = give_bindings(*launch.module, units);
   std::string inputs;
   std::string checks;
+  std::string loose_element;
   for (std::size_t i = 0; i < bindings.size(); ++i) {
     const Resource& resource = launch.module->resources[i];
     const std::optional<std::size_t> memory = launch.bindings[i].memory;
@@ -156,9 +158,17 @@ std::string shader_test_for(const Reduced& reduced, const Result& result) {
     const Bytes bytes = reduced.job.memories[*memory]->read();
     const bool uniforms =
         resource.kind == Resource::Kind::loose_uniforms || resource.kind == Resource::Kind::uniform_block;
-    inputs += uniforms ? set_uniforms(resource, bytes) : set_buffer(resource, bindings[i], bytes);
+    const std::string commands = uniforms ? set_uniforms(resource, bytes) : set_buffer(resource, bindings[i], bytes);
+    if (resource.kind == Resource::Kind::loose_uniforms)
+      RE2::PartialMatch(commands, R"((\S+\[[1-9]\d*\]) )", &loose_element);
+    inputs += commands;
     if (*memory == reduced.witness.place.memory && resource.written) checks = probes(reduced, resource, bindings[i]);
   }
+  const bool has_block =
+      std::ranges::count(launch.module->resources, Resource::Kind::uniform_block, &Resource::kind) > 0;
+  // In a program with a uniform block, shader_runner sets element 0 of a loose array whatever index it is given.
+  if (!loose_element.empty() && has_block)
+    throw Unsupported("shader_runner cannot set `" + loose_element + "` beside a uniform block");
   const auto axes = [](const std::array<std::uint32_t, 3>& v) { return fmt::format("{} {} {}", v[0], v[1], v[2]); };
   const std::string dispatch =
       launch.local_size ? fmt::format("compute group size {} {}", axes(launch.groups), axes(*launch.local_size))

@@ -146,7 +146,8 @@ void SharedOptions::define_selection(OptionTable& options) {
 void SharedOptions::define_expectations(OptionTable& options) {
   options.group("Expectations");
   ExpectationFiles& files = run.expectations;
-  options.path("--baseline", "FILE", "results that are known to go wrong: lines of `case@backend,Fail`",
+  options.path("--baseline", "FILE",
+               "results that are known to go wrong: lines of `case@backend,Fail`; or a folder, by driver",
                files.baseline);
   options.path("--write-baseline", "FILE", "write such a file from this run", files.write_baseline);
   options.value("--skips", "FILE", "do not run what matches a line",

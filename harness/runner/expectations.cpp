@@ -22,16 +22,22 @@ bool is_for(const Baseline& baseline, const BackendRecord& backend) {
 }  // namespace
 
 Expectations::Expectations(const ExpectationFiles& files) : new_file_(files.write_baseline) {
-  if (!files.baseline.empty()) given_ = read_baseline(files.baseline);
+  if (std::filesystem::is_directory(files.baseline)) {
+    given_folder_ = files.baseline;
+  } else if (!files.baseline.empty()) {
+    given_ = read_baseline(files.baseline);
+  }
   for (const std::filesystem::path& file : files.skips) skips_.add_file(file);
   for (const std::filesystem::path& file : files.flakes) flakes_.add_file(file);
   if (!new_file_.empty()) check_writable(new_file_);
   if (given_) new_baseline_.driver = given_->driver;
 }
 
-std::vector<std::string> Expectations::choose_baselines(const std::filesystem::path& folder,
-                                                        const std::vector<BackendRecord>& backends) {
-  if (given_ || !std::filesystem::is_directory(folder)) return {};
+std::vector<std::string> Expectations::choose_baselines(const std::vector<BackendRecord>& backends,
+                                                        const std::vector<CaseRef>& cases) {
+  if (given_ || (given_folder_.empty() && std::ranges::none_of(cases, is_bundled, &CaseRef::file))) return {};
+  const std::filesystem::path folder = given_folder_.empty() ? bundled_baselines() : given_folder_;
+  if (!std::filesystem::is_directory(folder)) return {};
   std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(folder), {});
   std::ranges::sort(files);
   std::vector<std::string> notes;
@@ -52,7 +58,8 @@ std::vector<std::string> Expectations::choose_baselines(const std::filesystem::p
 const Baseline::Entry* Expectations::find(const CaseRef& ref, const std::string& backend) const {
   const std::string name = ref.name + "@" + backend;
   if (given_) return given_->find(name);
-  return chosen_.contains(backend) && is_bundled(ref.file) ? chosen_.at(backend).find(name) : nullptr;
+  const bool applies = chosen_.contains(backend) && (!given_folder_.empty() || is_bundled(ref.file));
+  return applies ? chosen_.at(backend).find(name) : nullptr;
 }
 
 void Expectations::apply(const CaseRef& ref, Result& result) const {

@@ -14,7 +14,8 @@
 namespace glparity {
 
 struct ExpectationFiles {
-  std::filesystem::path baseline;  ///< empty: bundled cases get the bundled baseline of their driver
+  /// A file, or a folder from which each driver gets its own. Empty: bundled cases get the bundled folder.
+  std::filesystem::path baseline;
   std::filesystem::path write_baseline;
   std::vector<std::filesystem::path> skips;
   std::vector<std::filesystem::path> flakes;
@@ -26,9 +27,9 @@ class Expectations {
   /// Throws InputError for a bad list, and if the new baseline could not be written.
   explicit Expectations(const ExpectationFiles& files);
 
-  /// Without a baseline of the user's, picks one from `folder` for each backend. Returns a line on each choice.
-  std::vector<std::string> choose_baselines(const std::filesystem::path& folder,
-                                            const std::vector<BackendRecord>& backends);
+  /// Where the baselines come from a folder, picks one for each backend. Returns a line on each choice.
+  std::vector<std::string> choose_baselines(const std::vector<BackendRecord>& backends,
+                                            const std::vector<CaseRef>& cases);
 
   [[nodiscard]] bool skips(const std::string& name) const { return skips_.matches(name); }
   /// Sets the result's expectation.
@@ -44,6 +45,7 @@ class Expectations {
   [[nodiscard]] const Baseline::Entry* find(const CaseRef& ref, const std::string& backend) const;
 
   std::optional<Baseline> given_;
+  std::filesystem::path given_folder_;
   std::map<std::string, Baseline> chosen_;  ///< by backend
   Patterns skips_;
   Patterns flakes_;

@@ -9,7 +9,6 @@
 
 #include "harness/base/errors.hpp"
 #include "harness/gl/gl_backend.hpp"
-#include "harness/runner/bundled.hpp"
 #include "harness/runner/trial.hpp"
 #include "harness/runner/worker_pool.hpp"
 
@@ -147,10 +146,8 @@ class Run {
   }
 
   int run_cases() {
-    if (std::ranges::any_of(suite_.cases, [](const CaseRef& ref) { return is_bundled(ref.file); })) {
-      for (const std::string& note : expectations_.choose_baselines(bundled_baselines(), reporter_->run().backends)) {
-        reporter_->note(note);
-      }
+    for (const std::string& note : expectations_.choose_baselines(reporter_->run().backends, suite_.cases)) {
+      reporter_->note(note);
     }
     std::size_t task = 0;
     const int signal = pool_.run(

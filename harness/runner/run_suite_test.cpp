@@ -181,12 +181,12 @@ TEST(Baselines, KeepReasonsAndRefuseBadLines) {
   EXPECT_GT(count_refused_mutations(text, [](const std::string& damaged) { parse_baseline(damaged, "a.txt"); }), 200);
 }
 
-TEST(Baselines, TheBundledOneIsChosenByTheDriver) {
+TEST(Baselines, OneOfAFolderIsChosenByTheDriver) {
   const ScratchFolder folder;
   folder.write("a-fails.txt", "# driver: llvmpipe.*Mesa 22\\.\n");
   folder.write("b-fails.txt", "# driver: NVIDIA\n");
   const std::vector<BackendRecord> backends{{"cpu", "Xeon"}, {"gl4.5", "llvmpipe (LLVM 15)", "4.5 Mesa 22.3.6"}};
-  EXPECT_THAT(Expectations({}).choose_baselines(folder.path, backends),
+  EXPECT_THAT(Expectations({.baseline = folder.path}).choose_baselines(backends, {}),
               ElementsAre("baseline for gl4.5: " + (folder.path / "a-fails.txt").string()));
 }
 

@@ -1,0 +1,78 @@
+# glparity's nightly run for GitHub Actions. Copy it to .github/workflows/.
+name: glparity nightly
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+
+jobs:
+  llvmpipe:
+    runs-on: ubuntu-latest
+    container: debian:12
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+      - run: ci/nightly suites limits sweeps piglit -- --shard ${{ matrix.shard }}/4 --require gles3.2,gl4.5
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: parts-llvmpipe-${{ matrix.shard }}
+          path: nightly/parts
+
+  self-checks:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - uses: actions/checkout@v4
+      - run: ci/nightly benchmarks sanitizers
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: benchmarks
+          path: nightly
+
+  gpu:
+    # A Debian 12 machine with a GPU and its EGL driver.
+    runs-on: [self-hosted, linux]
+    steps:
+      - uses: actions/checkout@v4
+      - run: ci/nightly suites limits sweeps -- --require hardware
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: parts-gpu
+          path: nightly/parts
+
+  report:
+    needs: [llvmpipe, gpu]
+    if: always()
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: parts-*
+          merge-multiple: true
+          path: nightly/parts
+      - uses: actions/cache/restore@v4
+        with:
+          path: previous.json
+          key: glparity-report-${{ github.run_id }}
+          restore-keys: glparity-report-
+      - run: ci/nightly report --against previous.json
+      - run: cp nightly/report.json previous.json
+        if: always()
+      - uses: actions/cache/save@v4
+        if: always()
+        with:
+          path: previous.json
+          key: glparity-report-${{ github.run_id }}
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: report
+          path: nightly/report.*

@@ -71,6 +71,7 @@ void doubt_driver(Result& result, Analysis& analysis) {
 
 void blame_loop_budget(Result& result, const BackendInfo& backend, Analysis& analysis) {
   const Inspection* const inspection = analysis.inspection();
+  if (analysis.hit_limit() && result.went_wrong()) result.fail(Cause::limit, analysis.obstacle());
   if (inspection == nullptr || inspection->loop_turns <= *backend.loop_budget) return;
   const std::string facts =
       fmt::format("an invocation makes {} turns in its loops, and {} silently ends them after a budget of {} in all",

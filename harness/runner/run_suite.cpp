@@ -27,6 +27,7 @@ class Workshop {
     Result result;
     try {
       if (!open_[part]) open_[part] = options_.open(names_[part]);
+      set_timeout(Timeouts{}.seconds);
       if (task < suite_.cases.size()) return suite_.run(suite_.cases[task], *open_[part], set_timeout);
       describe_backend(result, open_[part]->info());
     } catch (const Unsupported& error) {

@@ -10,7 +10,7 @@
 
 namespace glparity {
 
-/// Replaces the time limit of the running case, in seconds from its start. `--timeout` overrules it.
+/// Gives the running case that many seconds from now; with `--timeout`, as many as that says.
 using SetTimeout = std::function<void(double seconds)>;
 
 /// Named cases, and how to run one. `run_suite` adds workers, expectations and reports.

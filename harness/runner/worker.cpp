@@ -24,6 +24,8 @@ namespace {
 using Request = std::array<std::size_t, 2>;
 
 constexpr off_t max_log_bytes = 16384;
+/// Until the work sets its limit. A short limit for cases must not cut off the loading of a driver.
+constexpr double least_preparation_seconds = 30;
 
 int checked(int status) {
   if (status < 0) throw std::system_error(errno, std::generic_category(), "cannot start a worker process");
@@ -49,10 +51,15 @@ Result answer(const Work& work, const Request& request, int channel) {
   }
 }
 
-/// Interrupts stay blocked, as in the parent: it alone decides what Ctrl-C means. Nothing may unwind into its frames.
+/// Nothing may unwind from here into the frames of the parent.
 [[noreturn]] void serve(const Work& work, int channel, int log, pid_t parent) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(0);
+  // What a terminal sends to the whole group stays blocked, as the parent alone decides what Ctrl-C means.
+  sigset_t deadly;
+  sigemptyset(&deadly);
+  sigaddset(&deadly, SIGTERM);
+  sigprocmask(SIG_UNBLOCK, &deadly, nullptr);
   dup2(log, STDOUT_FILENO);
   dup2(log, STDERR_FILENO);
   for (Request request{}; recv(channel, request.data(), sizeof request, MSG_WAITALL) == sizeof request;) {
@@ -87,7 +94,7 @@ Worker::~Worker() {
 
 void Worker::start(std::size_t task, std::size_t part) {
   started_ = std::chrono::steady_clock::now();
-  limit_ = timeouts_.seconds;
+  limit_ = std::max(timeouts_.seconds, least_preparation_seconds);
   const Request request{task, part};
   send_all(channel(), {reinterpret_cast<const char*>(request.data()), sizeof request});
 }
@@ -123,7 +130,8 @@ std::optional<Result> Worker::take_reply() {
     const std::string line = received_.substr(0, end);
     received_.erase(0, end + 1);
     if (line.starts_with('{')) return parse_result(line);
-    if (!timeouts_.fixed) limit_ = std::stod(line);
+    started_ = std::chrono::steady_clock::now();
+    limit_ = timeouts_.fixed ? timeouts_.seconds : std::stod(line);
   }
   return std::nullopt;
 }

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
-#include "harness/base/errors.hpp"
+#include "harness/analysis/exact.hpp"
 #include "harness/cases/bindings.hpp"
+#include "harness/cases/checks.hpp"
 #include "harness/cases/function_inputs.hpp"
 #include "harness/cases/planner.hpp"
 #include "harness/cases/types.hpp"
@@ -15,14 +17,14 @@ namespace glparity {
 namespace {
 
 /// The ordinary case that runs a generated kernel on the inputs. Its last buffer is the result.
-Case kernel_case(const Case& test, const ExpressionKernel& kernel, FunctionInputs inputs) {
+Case kernel_case(const Case& test, const ExpressionKernel& kernel, const FunctionInputs& inputs) {
   const FunctionCall& function = *test.function;
   Case plain{.file = test.file, .params = test.params};
   Dispatch dispatch{.kernel = std::make_shared<KernelSource>(kernel.source), .line = function.line};
   for (const std::uint32_t groups : linear_groups(inputs.count))
     dispatch.groups.emplace_back().data = Number::of(groups);
   for (std::size_t i = 0; i < function.inputs.size(); ++i) {
-    plain.buffers.push_back({.name = function.inputs[i].name, .bytes = std::move(inputs.arrays[i])});
+    plain.buffers.push_back({.name = function.inputs[i].name, .bytes = inputs.arrays[i]});
     dispatch.bind.push_back({kernel.input_buffers[i], function.inputs[i].name});
   }
   std::string result = "result";
@@ -35,6 +37,38 @@ Case kernel_case(const Case& test, const ExpressionKernel& kernel, FunctionInput
       plain.checks.emplace_back(CheckSpec{.buffer = result, .tolerance = function.tolerance, .line = function.line});
   if (function.equals) check.equals = *function.equals;
   return plain;
+}
+
+KnownValue known_value(std::optional<double> real, Scalar type, const Tolerance& tolerance) {
+  // A double does not tell the last bits of a large 64-bit integer.
+  if (!real || (!is_float(type) && std::fabs(*real) > 0x1p53)) return {.number = {type, 0}, .defined = false};
+  return {is_float(type) && !tolerance.exact ? Number::of(*real) : Number::from_double(type, *real)};
+}
+
+/// The values of `against` in real numbers, one for each scalar of `result`.
+Reference real_values(const Case& test, const Expression& against, const FunctionInputs& inputs, const View& result,
+                      const Scope& scope) {
+  // Desktop GLSL, where no precision qualifier applies.
+  const Target target;
+  Plan plan;
+  try {
+    plan = make_plan(kernel_case(test, expression_kernel(against, target), inputs), target);
+  } catch (const CompileError& error) {
+    scope.fail(against.line, fmt::format("`against` does not compile: {}", error.what()));
+  }
+  const View& view = plan.buffers.back();
+  if (scalar_count(view.type) != scalar_count(result.type)) {
+    scope.fail(against.line, fmt::format("`call` gives a {} but `against` a {}; make their shapes agree",
+                                         result.type.element().name, view.type.element().name));
+  }
+  std::vector<KnownValue> values;
+  for (const std::optional<double> real : exact_values(plan.job, view)) {
+    values.push_back(known_value(real, result.type.scalar, test.function->tolerance));
+  }
+  if (!values.empty() && std::ranges::none_of(values, &KnownValue::defined)) {
+    scope.fail(against.line, "`against` has no real value for any input; move `min` and `max` into its domain");
+  }
+  return {against.text, known_values(std::move(values)).values};
 }
 
 }  // namespace
@@ -50,11 +84,15 @@ Plan plan_function(const Case& test, const Target& target) {
     expression.inputs.push_back({input.name, types.back()});
   }
   const ExpressionKernel kernel = expression_kernel(expression, target);
-  FunctionInputs inputs(function, types, test.seed.value_or(0), scope);
-  if (!function.against.empty()) throw Unsupported("`against` cannot be evaluated yet");
+  const FunctionInputs inputs(function, types, test.seed.value_or(0), scope);
 
-  Plan plan = make_plan(kernel_case(test, kernel, std::move(inputs)), target);
+  Plan plan = make_plan(kernel_case(test, kernel, inputs), target);
   plan.arguments.assign(plan.buffers.begin(), plan.buffers.end() - 1);
+  if (!function.against.empty()) {
+    expression.text = function.against;
+    Check& check = plan.checks.front();
+    check.expected = real_values(test, expression, inputs, check.view, scope);
+  }
   return plan;
 }
 

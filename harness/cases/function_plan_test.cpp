@@ -78,6 +78,17 @@ TEST_F(Function, ListedInputsAreRowsWithKnownResults) {
                   "case.toml:6: `flaot` is not a scalar, vector or matrix type of GLSL; did you mean `float`?");
 }
 
+TEST_F(Function, AgainstIsEvaluatedInRealNumbers) {
+  const std::string start = "[function]\ncall = 'x'\nulp = 1\ninputs.x.values = [2, -1]\n";
+  const Plan made = plan(start + "against = 'sqrt(x)'");
+  const std::vector<KnownValue> known = std::get<Reference>(made.checks.at(0).expected).values(made.job);
+  EXPECT_EQ(known.at(0).number, Number::of(std::sqrt(2.0)));
+  EXPECT_FALSE(known.at(1).defined);
+  EXPECT_MENTIONS(error(start + "against = 'vec2(x)'"), "make their shapes agree");
+  EXPECT_MENTIONS(error(start + "against = 'sqroot(x)'"), "`against` does not compile");
+  EXPECT_MENTIONS(error(start + "against = 'log(-x * x)'"), "no real value for any input");
+}
+
 TEST_F(Function, EvalTakesAFloatUnlessAValueSaysOtherwise) {
   const std::vector<std::tuple<std::string, std::string, Doubles>> rows{{"x=41", "float[1]", {41}},
                                                                         {"x=32u", "uint[1]", {32}},

@@ -64,13 +64,8 @@ class CpuBackend final : public Executor {
   [[nodiscard]] const BackendInfo& info() const override { return info_; }
 
   void run(const Job& job) override {
-    for (const Step& step : job.steps) {
-      if (const auto* launch = std::get_if<Launch>(&step)) {
-        run_dispatch(Dispatch(job, *launch, Purpose::values, options_), options_.threads);
-      } else {
-        run_transfer(job, std::get<Transfer>(step));
-      }
-    }
+    for_each_dispatch(job, Purpose::values, options_,
+                      [this](const Dispatch& dispatch) { run_dispatch(dispatch, options_.threads); });
   }
 
   /// Its compiler is glslang, which has refused the kernel already.

@@ -78,6 +78,19 @@ Dispatch::Dispatch(const Job& job, const Launch& step, Purpose purpose, const Cp
   }
 }
 
+void for_each_dispatch(const Job& job, Purpose purpose, const CpuOptions& options,
+                       const std::function<void(const Dispatch&)>& run,
+                       const std::function<void(const Transfer&)>& copied) {
+  for (const Step& step : job.steps) {
+    if (const auto* launch = std::get_if<Launch>(&step)) {
+      run(Dispatch(job, *launch, purpose, options));
+    } else {
+      run_transfer(job, std::get<Transfer>(step));
+      if (copied) copied(std::get<Transfer>(step));
+    }
+  }
+}
+
 std::size_t Dispatch::memory_of(std::uint32_t space) const {
   return launch.bindings[program->code.spaces[space].resource].memory.value();
 }

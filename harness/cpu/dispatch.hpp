@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -40,5 +41,10 @@ struct Dispatch {
   std::uint64_t loop_budget;
   std::vector<std::span<std::uint32_t>> resources;  ///< the bound words; empty if unbound
 };
+
+/// Goes through the steps of a job: calls `run` for each launch, and carries out each transfer and then tells `copied`.
+void for_each_dispatch(const Job& job, Purpose purpose, const CpuOptions& options,
+                       const std::function<void(const Dispatch&)>& run,
+                       const std::function<void(const Transfer&)>& copied = {});
 
 }  // namespace glparity

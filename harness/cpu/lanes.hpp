@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -29,6 +30,33 @@ void for_each_lane(Chunks chunks, Visit visit) {
       visit(std::uint32_t{chunk.first} + static_cast<std::uint32_t>(std::countr_zero(bits)));
     }
   }
+}
+
+/// Calls `visit(group, count)` for each group of `group_lanes` consecutive lanes that has any of them.
+template <class Visit>
+void for_each_group(Chunks chunks, std::uint32_t group_lanes, Visit visit) {
+  std::uint32_t group = 0;
+  std::uint32_t count = 0;
+  for (const Chunk chunk : chunks) {
+    for (unsigned bits = chunk.bits; bits != 0;) {
+      const std::uint32_t lane = chunk.first + static_cast<std::uint32_t>(std::countr_zero(bits));
+      if (lane >= (group + 1) * group_lanes) {
+        if (count != 0) visit(group, count);
+        group = lane / group_lanes;
+        count = 0;
+      }
+      const unsigned own = bits & ((1U << std::min(((group + 1) * group_lanes) - chunk.first, chunk_lanes)) - 1);
+      count += own == whole_chunk ? chunk_lanes : static_cast<std::uint32_t>(std::popcount(own));
+      bits ^= own;
+    }
+  }
+  if (count != 0) visit(group, count);
+}
+
+inline bool contains(Chunks chunks, std::uint32_t lane) {
+  const std::uint32_t first = lane / chunk_lanes * chunk_lanes;
+  const auto chunk = std::ranges::lower_bound(chunks, first, {}, &Chunk::first);
+  return chunk != chunks.end() && chunk->first == first && ((chunk->bits >> (lane - first)) & 1) != 0;
 }
 
 /// Appends a lane that comes after all those in `mask`.

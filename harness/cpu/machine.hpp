@@ -47,6 +47,8 @@ class Machine {
   void assign(Register& to, const Register& from, Scalar type, Chunks lanes, Chunks kept);
   /// Those of `lanes` for which a load, store or atomic is enabled. Valid until the next call.
   Chunks enabled_lanes(const Operation& operation, Chunks lanes);
+  /// The others, of the same call.
+  [[nodiscard]] Chunks disabled_lanes() const { return disabled_; }
   void run_atomic(const Operation& operation, Chunks lanes);
 
   [[nodiscard]] MemoryAccess access_of(const Operation& operation) const {

@@ -32,6 +32,7 @@ void order_moves(Code& code) {
 }
 
 ArithmeticKernel kernel_for(const Code& code, const Instruction& instruction, InstructionSet set) {
+  if (instruction.kind == Kind::in_bounds) return arithmetic_kernel(Op::less, Scalar::u32, Scalar::boolean, set);
   if (instruction.kind != Kind::compute) return nullptr;
   const auto fusion = static_cast<Fusion>(instruction.variant);
   if (fusion != Fusion::none) {

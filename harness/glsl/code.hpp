@@ -82,7 +82,7 @@ struct Instruction {
   std::uint32_t site = 0;
 
   [[nodiscard]] bool has_effect() const { return kind >= Kind::store && kind <= Kind::fence; }
-  [[nodiscard]] bool is_note() const { return kind >= Kind::in_bounds; }
+  [[nodiscard]] bool accesses_memory() const { return kind >= Kind::load && kind <= Kind::atomic; }
 };
 
 /// An assignment on the way into a block. Those of one edge happen at once.
@@ -140,6 +140,7 @@ struct Code {
   std::vector<Space> spaces;
   std::vector<Site> sites;
   std::uint32_t subgroup_size = 0;  ///< 0 if the kernel does not depend on it
+  Site subgroup_site;               ///< where it first does
 };
 
 }  // namespace glparity

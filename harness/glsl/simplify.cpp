@@ -168,8 +168,7 @@ void drop_notes(Code& code, std::initializer_list<Kind> kinds) {
         aliases.add(instruction.result, instruction.kind == Kind::in_bounds ? yes : first);
       } else if (is_and && (aliases(first) == yes || aliases(second) == yes)) {
         aliases.add(instruction.result, aliases(first) == yes ? second : first);
-      } else if (instruction.kind >= Kind::load && instruction.kind <= Kind::atomic && second != no_value &&
-                 aliases(second) == yes) {
+      } else if (instruction.accesses_memory() && second != no_value && aliases(second) == yes) {
         second = no_value;
       }
     }

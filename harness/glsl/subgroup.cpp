@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "harness/base/errors.hpp"
 
@@ -23,7 +24,7 @@ Subgroup::Subgroup(CodeBuilder& builder, std::uint32_t size) : builder_(builder)
   if (!std::has_single_bit(size) || size > 64) {
     throw Unsupported("cpu runs subgroups of 1, 2, 4, ... 64 invocations, not of " + std::to_string(size));
   }
-  builder.code().subgroup_size = size;
+  if (std::exchange(builder.code().subgroup_size, size) == 0) builder.code().subgroup_site = builder.context().site;
 }
 
 Term Subgroup::id() const { return builder_.input(Input::local_index) / size(); }

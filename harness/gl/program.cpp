@@ -58,8 +58,8 @@ Object link_program(const std::shared_ptr<Context>& context, const PreparedSourc
   if (const auto log = failure_log(program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog)) {
     // A position in a link log does not say which unit it is in.
 
-    throw CompileError(units.size() == 1 ? source.translate_log(0, *log) : *log, CompileError::Compiler::driver,
-                       source);
+    throw CompileError(units.size() == 1 ? source.translate_log(0, *log) : *log, CompileError::Compiler::driver, source,
+                       true);
   }
   return program;
 }

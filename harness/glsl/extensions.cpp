@@ -11,6 +11,7 @@ namespace glparity {
 namespace {
 
 constexpr auto cpu_extensions = std::to_array<std::string_view>({
+    "GL_AMD_shader_trinary_minmax",
     "GL_ARB_arrays_of_arrays",
     "GL_ARB_compute_shader",
     "GL_ARB_compute_variable_group_size",

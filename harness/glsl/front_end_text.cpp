@@ -45,6 +45,20 @@ std::string_view front_end_extension(std::string_view name) {
   return name;
 }
 
+/// AMD_shader_trinary_minmax in plain GLSL, on one line.
+std::string trinary_functions() {
+  std::string line;
+  for (const char* type :
+       {"float", "vec2", "vec3", "vec4", "int", "ivec2", "ivec3", "ivec4", "uint", "uvec2", "uvec3", "uvec4"}) {
+    line += fmt::format(
+        "{0} min3({0} a, {0} b, {0} c) {{ return min(min(a, b), c); }}"
+        "{0} max3({0} a, {0} b, {0} c) {{ return max(max(a, b), c); }}"
+        "{0} mid3({0} a, {0} b, {0} c) {{ return max(min(a, b), min(max(a, b), c)); }}",
+        type);
+  }
+  return line;
+}
+
 /// The line that glslang parses for a preprocessed `#extension`.
 std::string extension_line(std::string_view line, const Target& target, FrontEndText& text) {
   const std::vector<Token> words = directive_of(line);
@@ -52,7 +66,9 @@ std::string extension_line(std::string_view line, const Target& target, FrontEnd
   const std::string_view behaviour = words.back().text;
   if (behaviour == "disable") return fmt::format("#extension {} : disable", name);
   if (has_extension(target, name)) {
+    const bool is_new = std::ranges::count(text.extensions, name) == 0;
     text.extensions.push_back(name);
+    if (name == "GL_AMD_shader_trinary_minmax" && is_new) return trinary_functions();
     return fmt::format("#extension {} : enable", front_end_extension(name));
   }
   if (behaviour == "warn") throw Unsupported("the extension " + name + " is missing");
@@ -84,7 +100,8 @@ std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, co
     code += '\n';
   }
   const bool uses_int64 = code.find("_int64") != std::string::npos;
-  const Language language = front_end_language(source.language, uses_int64);
+  const bool uses_clock = code.find("GL_ARB_shader_clock") != std::string::npos;  // also only from 4.50 on
+  const Language language = front_end_language(source.language, uses_int64 || uses_clock);
   const Preprocessed result = preprocess(code, definitions, language);
   if (!result.ok && uses_int64 && language.es) throw Unsupported("OpenGL ES has no 64-bit integers");
   if (!result.ok) throw CompileError(source.translate_log(unit, result.log), CompileError::Compiler::glslang, source);

@@ -52,8 +52,12 @@ class Hash {
     if ((unknown && !has_extension(Target{}, name)) || name == "GL_ARB_bindless_texture") {
       throw Unsupported("glparity cannot read kernels that use " + name);
     }
+    if (name == "GL_INTEL_shader_atomic_float_minmax" &&
+        log.find("'atomicCompSwap' : no matching") != std::string::npos) {
+      throw Unsupported("glparity cannot read atomicCompSwap on floats, of " + name);
+    }
   }
-  throw CompileError(log, CompileError::Compiler::glslang, source);
+  throw CompileError(log, CompileError::Compiler::glslang, source, tree.compiled());
 }
 
 void check_limits(const Module& module, const Limits& limits) {
@@ -93,7 +97,7 @@ std::shared_ptr<const Module> build(PreparedSource source, const Target& target)
     if (!tree.intermediate().isLocalSizeSet()) {
       throw CompileError(module->source.files.front().path.string() +
                              ": the kernel has no local size; add `layout(local_size_x = 64) in;`",
-                         CompileError::Compiler::glslang, module->source);
+                         CompileError::Compiler::glslang, module->source, true);
     }
     reflect(tree, *module);
   }

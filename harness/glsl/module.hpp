@@ -76,10 +76,14 @@ class CompileError : public std::runtime_error {
  public:
   enum class Compiler : std::uint8_t { glslang, driver };
 
-  CompileError(const std::string& log, Compiler refusing, PreparedSource refused)
-      : std::runtime_error(log), compiler(refusing), source(std::make_shared<PreparedSource>(std::move(refused))) {}
+  CompileError(const std::string& log, Compiler refusing, PreparedSource refused, bool at_link = false)
+      : std::runtime_error(log),
+        compiler(refusing),
+        linking(at_link),
+        source(std::make_shared<PreparedSource>(std::move(refused))) {}
 
   Compiler compiler;
+  bool linking;  ///< each unit compiles, but together they do not link
   std::shared_ptr<const PreparedSource> source;
 };
 

@@ -97,6 +97,21 @@ TEST(Compile, ReadsOlderVersionsWithExtensions) {
                                "void main() { int64_t a = abs(-3l); }"));
 }
 
+TEST(Compile, TellsLinkErrorsFromCompileErrors) {
+  const auto at_link = [](bool linking) {
+    return testing::Throws<CompileError>(testing::Field(&CompileError::linking, linking));
+  };
+  EXPECT_THAT([] { compile_text(header + "void f(); void main() { f(); }"); }, at_link(true));
+  EXPECT_THAT([] { compile_text(header + "void main() { f(); }"); }, at_link(false));
+}
+
+TEST(Compile, ReadsVendorExtensions) {
+  EXPECT_NO_THROW(compile_text("#extension GL_AMD_shader_trinary_minmax : require\n" + header +
+                               "void main() { ivec2 m = mid3(ivec2(1), ivec2(3), ivec2(2)); }"));
+  EXPECT_NO_THROW(compile_text("#extension GL_INTEL_shader_atomic_float_minmax : require\n" + header +
+                               "shared float s; void main() { atomicMin(s, atomicExchange(s, 1.0)); }"));
+}
+
 TEST(Compile, RefusesDeepNesting) {
   const std::string deep = std::string(300, '(') + "1" + std::string(300, ')');
   EXPECT_THAT([&] { compile_text(header + "void main() { int a = " + deep + "; }"); },

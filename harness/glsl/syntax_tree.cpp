@@ -49,7 +49,11 @@ SyntaxTree::SyntaxTree(const std::vector<std::string>& units, const PreparedSour
     const char* const text = units[i].c_str();
     glslang::TShader& shader = *shaders_.emplace_back(std::make_unique<glslang::TShader>(EShLangCompute));
     shader.setStringsWithLengthsAndNames(&text, nullptr, &name, 1);
-    shader.setPreamble(preamble);
+    // One line of a unit enables one extension, but INTEL_shader_atomic_float_minmax spans two of glslang's.
+    const bool has_float_atomics = units[i].find("GL_EXT_shader_atomic_float2") != std::string::npos;
+    const std::string lines =
+        std::string(has_float_atomics ? "#extension GL_EXT_shader_atomic_float : enable\n" : "") + preamble;
+    shader.setPreamble(lines.c_str());
     ok_ = shader.parse(&front_end_limits(), 450, false, EShMsgDefault);
     log_ += source.translate_log(i, tidy_log(shader.getInfoLog(), names_[i]));
     if (!ok_) return;

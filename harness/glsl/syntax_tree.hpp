@@ -19,6 +19,8 @@ class SyntaxTree {
   SyntaxTree(const std::vector<std::string>& units, const PreparedSource& source, const char* preamble = "");
 
   [[nodiscard]] bool ok() const { return ok_; }
+  /// Every unit compiled, so any error is the linker's.
+  [[nodiscard]] bool compiled() const { return program_ != nullptr; }
   /// Errors and warnings, in the user's files and lines.
   [[nodiscard]] const std::string& log() const { return log_; }
 

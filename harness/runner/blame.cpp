@@ -24,7 +24,7 @@ Result judge_compile_error(const CompileError& error, Executor& backend, Case::E
                                                                    : std::nullopt;
   const bool backend_refuses = driver_log || !has_own_compiler;
   Result result;
-  if (expect == Case::Expect::link_error && backend_refuses) return result;
+  if (expect == Case::Expect::link_error && error.linking && backend_refuses) return result;
   if (!by_glslang) {
     result.fail(Cause::unknown, fmt::format("glslang accepts the kernel, but the driver does not:\n{}", error.what()));
   } else if (!backend_refuses) {

@@ -1,6 +1,6 @@
 # Warnings and float semantics for every target of this project.
 function(glparity_compile_options target)
-  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
   # Without -ffp-contract=off GCC fuses a * b + c, and results would depend on the instruction set.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
                                            -Wno-missing-field-initializers -ffp-contract=off)

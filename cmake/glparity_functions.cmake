@@ -54,8 +54,8 @@ function(glparity_add_cases)
       _glparity_plain_text(case "${arg_PREFIX}${case}")
       _glparity_plain_text(argument "${folder}/${file}")
       foreach(backend IN LISTS arg_ON)
-        add_test(NAME "${case}@${backend}" COMMAND glparity::cli run "${argument}" --on ${backend} ${arg_OPTIONS}
-                 WORKING_DIRECTORY "${directory}")
+        add_test(NAME "${case}@${backend}" COMMAND glparity::cli run "${argument}" --on ${backend} --partial
+                 ${arg_OPTIONS} WORKING_DIRECTORY "${directory}")
         set(labels "${case}" ${backend} ${arg_LABELS})
         set_tests_properties("${case}@${backend}" PROPERTIES LABELS "${labels}" SKIP_RETURN_CODE 77)
       endforeach()

@@ -9,6 +9,8 @@
 #include "harness/base/errors.hpp"
 #include "harness/report/text.hpp"
 #include "harness/runner/bundled.hpp"
+#include "harness/runner/twin_backend.hpp"
+#include "harness/runtime/plugin.hpp"
 
 namespace glparity {
 namespace {
@@ -78,6 +80,8 @@ void SharedOptions::define_backends(OptionTable& options) {
   };
   options.value("--require", "LIST", "fail if one of these is missing or ran no case; `hardware` refuses software",
                 require, "GLPARITY_REQUIRE");
+  options.flag("--partial", "one of many runs: --require only asks that the selected backends are there",
+               [this] { run.partial = true; });
   define_repeated(
       options, "--device", "TEXT", "EGL device, by index or part of its name",
       [this](const std::string& text) { device = text; }, "GLPARITY_DEVICE");
@@ -93,6 +97,12 @@ void SharedOptions::define_source(OptionTable& options) {
   });
   define_repeated(options, "-I", "DIR", "look here for #include",
                   [this](const std::string& folder) { overrides.include_directories.emplace_back(folder); });
+  define_repeated(options, "--plugin", "LIB", "take kernels by name from this library, and run their twins as `twin`",
+                  [this](const std::string& library) {
+                    Plugin(library).register_kernels();
+                    if (on_.empty() && run.backends.back() != twin_backend_name)
+                      run.backends.emplace_back(twin_backend_name);
+                  });
   options.flag("--retarget", "replace the kernel's #version by each profile's own", [this] {
     overrides.retarget = true;
     repeated_ += " --retarget";

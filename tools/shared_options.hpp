@@ -26,7 +26,7 @@ class SharedOptions {
 
   /// --on, --require, --device, --timeout.
   void define_backends(OptionTable& options);
-  /// -D, -I, --retarget.
+  /// -D, -I, --plugin, --retarget.
   void define_source(OptionTable& options);
   /// --set, --invocations, --seed.
   void define_inputs(OptionTable& options);

@@ -10,6 +10,7 @@
 #include "harness/cases/toml_document.hpp"
 #include "harness/cases/values.hpp"
 #include "harness/model/finding.hpp"
+#include "harness/runtime/registry.hpp"
 
 namespace glparity {
 namespace {
@@ -31,14 +32,29 @@ void add_defines(KernelSource& source, const TableReader& table, const Overrides
   for (const auto& [name, text] : overrides.defines) set_define(source, name, text);
 }
 
-std::vector<SourceFile> read_units(const TableReader& table) {
-  std::vector<SourceFile> units;
-  for (const Value& name : table.list("kernel")) units.push_back(read_source(table.existing_file(name, "kernel")));
+/// A file beside the case comes before a registered kernel of the same name.
+std::optional<NamedKernel> registered_kernel(const TableReader& table, const Value& name) {
+  const std::string& text = table.as_text(name, "kernel");
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(table.file().parent_path() / text, ignored) ? std::nullopt
+                                                                                      : find_kernel(text);
+}
+
+/// Returns the twin that a registered kernel brings.
+std::shared_ptr<const Twin> read_units(const TableReader& table, KernelSource& source) {
+  std::vector<SourceFile>& units = source.units;
+  std::shared_ptr<const Twin> twin;
+  for (const Value& name : table.list("kernel")) {
+    const std::optional<NamedKernel> named = registered_kernel(table, name);
+    units.push_back(named ? named->source.units.front() : read_source(table.existing_file(name, "kernel")));
+    if (named && named->source.embedded) source.embedded = named->source.embedded;
+    if (named && named->twin) twin = named->twin;
+  }
   for (const Value& text : table.list("source"))
     units.push_back({table.file(), table.as_text(text, "source"), text.line});
   if (units.empty())
     table.fail(table.line(), "this dispatch has no kernel; add `kernel = \"file.comp\"` or `source = '''...'''`");
-  return units;
+  return twin;
 }
 
 std::vector<Value> read_axes(const TableReader& table, std::string_view key) {
@@ -70,9 +86,10 @@ void read_size(const TableReader& table, Dispatch& dispatch) {
 Dispatch read_dispatch(const TableReader& table, KernelSource source, const Overrides& overrides) {
   table.only({"kernel", "source", "defines", "invocations", "groups", "indirect", "local_size", "bind", "set", "repeat",
               "each", "swap"});
-  source.units = read_units(table);
+  std::shared_ptr<const Twin> twin = read_units(table, source);
   add_defines(source, table, overrides);
   Dispatch dispatch{.kernel = std::make_shared<KernelSource>(std::move(source)),
+                    .twin = std::move(twin),
                     .set = table.table("set").fields(),
                     .repeat = table.optional("repeat"),
                     .line = table.line()};

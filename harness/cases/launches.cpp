@@ -51,7 +51,7 @@ void Launcher::add_run(const Dispatch& dispatch, const BoundDispatch& bound, con
   for (const Field& field : bound.set) uniforms.set(field.name, field.value);
   for (const Field& field : entry) uniforms.set(field.name, field.value);
 
-  Launch launch{bound.module};
+  Launch launch{.module = bound.module, .twin = dispatch.twin};
   std::vector<const Member*> missing;
   for (std::size_t i = 0; i < bound.choices.size(); ++i) {
     const Resource& resource = bound.module->resources[i];

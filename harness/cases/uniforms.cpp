@@ -94,22 +94,30 @@ void Uniforms::unknown(const std::string& name, int line) const {
   scope_->fail(line, fmt::format("the kernel has no uniform `{}`; {}", name, suggest(name, known)));
 }
 
-void Uniforms::set(const std::string& name, const Value& value) {
+Uniforms::Place Uniforms::place_of(const std::string& name, int line) const {
   const std::vector<Place> places = places_of(name);
-  if (places.empty()) {
-    const auto* const members = std::get_if<Value::Table>(&value.data);
-    if (members == nullptr || members->empty()) unknown(name, value.line);
-    for (const Field& member : *members) set(name + "." + member.name, member.value);
-    return;
-  }
+  if (places.empty()) unknown(name, line);
   if (places.size() > 1) {
-    scope_->fail(value.line,
+    scope_->fail(line,
                  fmt::format("two uniform blocks have a member `{0}`; write `{1}.{0}` or `{2}.{0}`", name,
                              module_->resources[places[0].resource].name, module_->resources[places[1].resource].name));
   }
-  const Place& place = places.front();
+  return places.front();
+}
+
+View Uniforms::view_of(const Place& place, int line) const {
   const Member& member = module_->resources[place.resource].type.members[place.member];
-  const View view = select({member.name, 0, member.offset, member.type}, place.path, *scope_, value.line);
+  return select({member.name, 0, member.offset, member.type}, place.path, *scope_, line);
+}
+
+void Uniforms::set(const std::string& name, const Value& value) {
+  const auto* const members = std::get_if<Value::Table>(&value.data);
+  if (members != nullptr && !members->empty() && !knows(name)) {
+    for (const Field& member : *members) set(name + "." + member.name, member.value);
+    return;
+  }
+  const Place place = place_of(name, value.line);
+  const View view = view_of(place, value.line);
   const Encoder encoder(*scope_, name);
   const std::vector<KnownValue> values =
       gl_rules_ ? encoder.elements(value, view.type) : encoder.exactly(value, view.type);

@@ -17,6 +17,8 @@ class Uniforms {
   Uniforms(std::shared_ptr<const Module> module, const Scope& scope, bool gl_rules);
 
   void set(const std::string& name, const Value& value);
+  /// Of what `set` would set, with its errors for a wrong name.
+  [[nodiscard]] Type type_of(const std::string& name) const { return view_of(place_of(name, 0), 0).type; }
 
   [[nodiscard]] const std::vector<std::byte>& bytes(std::size_t resource) const { return states_[resource].bytes; }
   [[nodiscard]] bool has_values(std::size_t resource) const;
@@ -38,6 +40,8 @@ class Uniforms {
   };
 
   [[nodiscard]] std::vector<Place> places_of(const std::string& name) const;
+  [[nodiscard]] Place place_of(const std::string& name, int line) const;
+  [[nodiscard]] View view_of(const Place& place, int line) const;
   [[noreturn]] void unknown(const std::string& name, int line) const;
 
   std::shared_ptr<const Module> module_;

@@ -169,9 +169,16 @@ class UnitAssembler {
     if (error) std::rethrow_exception(error);
   }
 
+  [[nodiscard]] bool is_embedded(const fs::path& path) const {
+    return source_.embedded && source_.embedded->contains(path);
+  }
+
   [[nodiscard]] fs::path locate(const Include& include) const {
     const fs::path& from = prepared_.files[include.from->file].path;
     if (include.name.empty()) throw InputError(from.string(), include.line, "write #include \"file.glsl\"");
+    for (const fs::path& path : {from.parent_path() / include.name, fs::path(include.name)}) {
+      if (is_embedded(path.lexically_normal())) return path.lexically_normal();
+    }
     std::vector<fs::path> folders{from.parent_path()};
     folders.insert(folders.end(), source_.include_directories.begin(), source_.include_directories.end());
     for (const fs::path& folder : folders) {
@@ -185,9 +192,11 @@ class UnitAssembler {
 
   const Copy* open(Include& include) {
     const fs::path path = locate(include);
-    const auto [known, is_new] = first_copies_.try_emplace(fs::canonical(path), nullptr);
+    const auto [known, is_new] = first_copies_.try_emplace(is_embedded(path) ? path : fs::canonical(path), nullptr);
     if (!is_new && known->second->once) return nullptr;
-    if (is_new) prepared_.files.push_back(read_source(path));
+    if (is_new)
+      prepared_.files.push_back(is_embedded(path) ? SourceFile{path, clean_text(source_.embedded->at(path))}
+                                                  : read_source(path));
     const auto file = is_new ? static_cast<std::uint32_t>(prepared_.files.size() - 1) : known->second->file;
     check_chain(include, file);
     include.copy = &add_copy(file, include.from);

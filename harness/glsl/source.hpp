@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -25,6 +27,9 @@ struct SourceFile {
 /// Throws InputError if the file cannot be read.
 SourceFile read_source(const std::filesystem::path& path);
 
+/// Texts that are part of the program, by their normalised relative paths.
+using EmbeddedFiles = std::map<std::filesystem::path, std::string>;
+
 /// A kernel as the user gives it.
 struct KernelSource {
   std::vector<SourceFile> units;  ///< compiled separately and linked
@@ -33,6 +38,7 @@ struct KernelSource {
   bool retarget = false;  ///< replace `#version` by the target's own
   /// The includes are libraries, perhaps of another stage: drop their `#version`, and all that `main` does not reach.
   bool prune = false;
+  std::shared_ptr<const EmbeddedFiles> embedded;  ///< an include finds these before files on disk
 };
 
 /// A kernel as a driver gets it: with its `#version`, defines and includes in place.

@@ -66,6 +66,7 @@ struct NumberedBinding {
 /// One or more runs of a kernel.
 struct Dispatch {
   std::shared_ptr<const KernelSource> kernel;  ///< the value of a define may be the name of a parameter
+  std::shared_ptr<const Twin> twin;            ///< of a kernel from a plugin
 
   /// One of these three gives the size. The first two have one to three axes.
   std::vector<Value> groups;

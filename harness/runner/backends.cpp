@@ -9,6 +9,7 @@
 #include "harness/base/suggest.hpp"
 #include "harness/cpu/cpu_backend.hpp"
 #include "harness/gl/gl_backend.hpp"
+#include "harness/runner/twin_backend.hpp"
 
 namespace glparity {
 
@@ -34,14 +35,15 @@ std::vector<std::string> parse_list(std::string_view list, std::span<const std::
 
 std::vector<std::string> parse_backends(std::string_view list, std::string_view option) {
   std::vector<std::string> names = backend_names();
+  names.emplace_back(twin_backend_name);
   const std::vector<std::string> chosen = parse_list(list, names, option);
-  if (!chosen.empty())
-    std::erase_if(names, [&](const std::string& name) { return std::ranges::count(chosen, name) == 0; });
-  return names;
+  std::erase_if(names, [&](const std::string& name) { return std::ranges::count(chosen, name) == 0; });
+  return names.empty() ? backend_names() : names;
 }
 
 std::unique_ptr<Executor> open_backend(std::string_view name, std::string_view device) {
   if (name == cpu_backend_name) return make_cpu_backend();
+  if (name == twin_backend_name) return make_twin_backend();
   const char* const from_environment = std::getenv("GLPARITY_DEVICE");
   return make_gl_backend(name,
                          pick_gl_device(device.empty() && from_environment != nullptr ? from_environment : device));

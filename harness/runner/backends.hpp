@@ -16,6 +16,7 @@ inline constexpr std::string_view cpu_backend_name = "cpu";
 std::vector<std::string> backend_names();
 
 /// The backends in a comma-separated list, in the order of `backend_names`; all of them for an empty list.
+/// `twin` comes last, and only if it is named.
 /// Throws InputError, which names `option`, for any other word.
 std::vector<std::string> parse_backends(std::string_view list, std::string_view option = "--on");
 

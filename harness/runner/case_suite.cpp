@@ -10,6 +10,7 @@
 #include "harness/judge/view_scalars.hpp"
 #include "harness/runner/place.hpp"
 #include "harness/runner/repro.hpp"
+#include "harness/runner/twin_backend.hpp"
 
 namespace glparity {
 namespace {
@@ -48,7 +49,7 @@ std::string explanation_of(const Outcome& outcome, const std::string& path) {
 }
 
 Result run_case(Current& current, Executor& backend, const CaseOptions& options) {
-  Outcome outcome = current.trial.run(backend);
+  Outcome outcome = current.trial.run(backend, role_of(backend));
   if (options.amend) options.amend(outcome, backend);
   Result& result = outcome.result;
   if (!options.explain.empty() && outcome.analysis && result.status != Status::skip) {

@@ -10,6 +10,7 @@
 #include "harness/base/errors.hpp"
 #include "harness/gl/gl_backend.hpp"
 #include "harness/runner/trial.hpp"
+#include "harness/runner/twin_backend.hpp"
 #include "harness/runner/worker_pool.hpp"
 
 namespace glparity {
@@ -100,11 +101,19 @@ class Run {
         });
   }
 
+  static bool is_gl_backend(std::string_view name) { return name != cpu_backend_name && name != twin_backend_name; }
+
+  [[nodiscard]] bool applies(std::string_view required) const {
+    return !options_.partial || std::ranges::any_of(options_.backends, [&](const std::string& name) {
+      return required == hardware_requirement ? is_gl_backend(name) : name == required;
+    });
+  }
+
   void require_hardware(RunRecord& record) const {
-    if (std::ranges::count(options_.required, hardware_requirement) == 0) return;
+    if (std::ranges::count(options_.required, hardware_requirement) == 0 || !applies(hardware_requirement)) return;
     std::string found = "no GL backend is selected";
     for (const BackendRecord& backend : record.backends) {
-      if (backend.name == cpu_backend_name) continue;
+      if (!is_gl_backend(backend.name)) continue;
       if (backend.hardware) return;
       if (!backend.device.empty()) {
         found = backend.device + " is a software device";
@@ -118,13 +127,13 @@ class Run {
   void require_backends() {
     RunRecord& record = reporter_->run();
     const Summary& summary = reporter_->summary();
-    const bool empty_shard = options_.shard && suite_.cases.empty();
+    const bool may_run_none = options_.partial || (options_.shard && suite_.cases.empty());
     for (const std::string& name : options_.required) {
       const auto ran = [&](const BackendRecord& backend) {
         const bool meant = name == hardware_requirement ? backend.hardware : backend.name == name;
-        return meant && backend.unavailable.empty() && (empty_shard || summary.ran_on(backend.name) > 0);
+        return meant && backend.unavailable.empty() && (may_run_none || summary.ran_on(backend.name) > 0);
       };
-      if (std::ranges::any_of(record.backends, ran)) continue;
+      if (!applies(name) || std::ranges::any_of(record.backends, ran)) continue;
       const auto backend = std::ranges::find(record.backends, name, &BackendRecord::name);
       std::string why = "it ran no case";
       if (backend != record.backends.end() && !backend->unavailable.empty()) why = backend->unavailable;

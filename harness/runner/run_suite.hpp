@@ -20,6 +20,8 @@ inline constexpr std::string_view hardware_requirement = "hardware";
 struct RunOptions {
   std::vector<std::string> backends = backend_names();
   std::vector<std::string> required;  ///< backends, and `hardware_requirement`
+  /// One of many runs, such as a test of CTest: a required backend need only be there, and only if it is selected.
+  bool partial = false;
   /// Called in the workers. Throws as `open_backend` does.
   std::function<std::unique_ptr<Executor>(const std::string& name)> open = [](const std::string& name) {
     return open_backend(name);

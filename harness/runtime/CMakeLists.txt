@@ -1,1 +1,1 @@
-glparity_component(runtime PUBLIC glparity_glsl)
+glparity_component(runtime PUBLIC glparity_glsl PRIVATE ${CMAKE_DL_LIBS})

@@ -13,6 +13,8 @@
 
 namespace glparity {
 
+struct Twin;
+
 /// What backs one resource of a kernel.
 struct Binding {
   std::optional<std::size_t> memory;  ///< index into Job::memories; only an unused resource may lack one
@@ -32,6 +34,8 @@ struct Launch {
   std::array<std::uint32_t, 3> groups{1, 1, 1};
   std::optional<IndirectGroups> indirect;                  ///< replaces `groups`
   std::optional<std::array<std::uint32_t, 3>> local_size;  ///< for a module with a variable one
+  std::shared_ptr<const Twin> twin;                        ///< only the backend `twin` runs it
+  bool on_cpu = false;  ///< pinned by the C++ API, whose GL backends leave it to `cpu`
 };
 
 /// Copies whole 32-bit words between two memories: a write or a probe between dispatches.

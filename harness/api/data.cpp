@@ -1,0 +1,146 @@
+#include "glparity/data.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "harness/api/state.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/suggest.hpp"
+
+namespace glparity::inline v1 {
+namespace {
+
+/// `type` with its elements one after another, as C++ has them.
+Type packed(Type type, const Type& element) {
+  type.members.front().type = element;
+  type.stride = element.size;
+  type.size = type.count * element.size;
+  return type;
+}
+
+std::uint64_t checked_size(std::uint64_t count, std::uint64_t each) {
+  if (count <= max_memory_bytes / each) return count * each;
+  throw InputError(fmt::format("{} elements of {} bytes pass the limit of {} bytes", count, each, max_memory_bytes));
+}
+
+ImageShape shape_of(const ImageLayout& layout) {
+  const ImageShape shape{find_image_format(layout.format),
+                         static_cast<ImageDimension>(layout.dimension),
+                         {layout.width, layout.height, layout.depth},
+                         layout.levels};
+  if (shape.format == nullptr) {
+    std::vector<std::string> known;
+    for (const ImageFormat& format : image_formats()) known.emplace_back(format.name);
+    throw InputError(fmt::format("there is no image format `{}`; {}", layout.format, suggest(layout.format, known)));
+  }
+  const std::uint32_t spatial = spatial_axes(shape.dimension);
+  std::uint64_t bytes = std::uint64_t{4} * shape.format->channels;
+  for (std::uint32_t axis = 0; axis < 3; ++axis) {
+    const bool exists = axis < spatial + (is_layered(shape.dimension) ? 1 : 0);
+    if (shape.extent[axis] == 0 || (!exists && shape.extent[axis] != 1)) {
+      throw InputError(fmt::format("{} x {} x {} is no size for an image of this dimension", layout.width,
+                                   layout.height, layout.depth));
+    }
+    bytes = checked_size(shape.extent[axis], bytes);
+  }
+  const std::uint32_t longest = *std::max_element(shape.extent.begin(), shape.extent.begin() + spatial);
+  const std::uint32_t most = shape.dimension == ImageDimension::buffer ? 1 : std::bit_width(longest);
+  if (shape.levels == 0 || shape.levels > most)
+    throw InputError(fmt::format("this image has from 1 to {} levels", most));
+  return shape;
+}
+
+}  // namespace
+
+DataType::DataType(State state) : state_(std::make_shared<const State>(std::move(state))) {}
+
+DataType DataType::scalar(const std::string& name) {
+  using enum Scalar;
+  for (const Scalar scalar : {boolean, i32, u32, i64, u64, f32, f64}) {
+    if (glsl_name(scalar) != name) continue;
+    Type type = scalar_type(scalar);
+    if (scalar == boolean) type.size = sizeof(bool);
+    return DataType({type});
+  }
+  throw InputError(fmt::format("`{}` is not a scalar type of GLSL", name));
+}
+
+DataType DataType::vector(const DataType& scalar, std::size_t components, std::size_t size) {
+  if (components == 1) return scalar;
+  Type type = packed(vector_type(type_of(scalar).scalar, components), type_of(scalar));
+  type.size = size;
+  return DataType({type});
+}
+
+DataType DataType::matrix(const DataType& column, std::size_t columns) {
+  const Type& rows = type_of(column);
+  return DataType({packed(matrix_type(rows.scalar, columns, rows.count, Layout::std430), rows)});
+}
+
+DataType DataType::array(const DataType& element, std::size_t count) {
+  return DataType({packed(array_type(type_of(element), count, Layout::std430), type_of(element))});
+}
+
+DataType DataType::structure(std::string name, std::size_t size, const std::vector<Member>& members) {
+  Type type{.kind = Type::Kind::structure, .size = size, .name = std::move(name)};
+  for (const Member& member : members) type.members.push_back({member.name, member.offset, type_of(member.type)});
+  return DataType({type});
+}
+
+DataType DataType::opaque(std::size_t size) { return structure(fmt::format("a type of {} bytes", size), size, {}); }
+
+const std::string& DataType::name() const { return state_->type.name; }
+
+bool has_opaque(const Type& type) {
+  return (type.kind == Type::Kind::structure && type.members.empty()) ||
+         std::ranges::any_of(type.members, has_opaque, &Member::type);
+}
+
+void require_described(const Type& type, std::string_view purpose) {
+  if (!has_opaque(type)) return;
+  throw InputError(fmt::format("{} needs to know the members of {}; specialise glparity::TypeOf", purpose, type.name));
+}
+
+std::vector<Number> scalars_of(const Data& data) {
+  std::vector<Number> scalars;
+  for_each_scalar(type_of(data.type), 0, 0, [&](const Type& scalar, std::uint64_t offset) {
+    const std::byte& first = data.bytes[offset];
+    scalars.push_back(scalar.scalar == Scalar::boolean ? Number::of(first != std::byte{})
+                                                       : Number::load(scalar.scalar, &first));
+  });
+  return scalars;
+}
+
+AnyBuffer::AnyBuffer(const DataType& element, std::size_t count)
+    : state_(std::make_shared<State>(
+          State{element, std::make_shared<Memory>(Memory::output(checked_size(count, type_of(element).size)))})) {}
+
+AnyBuffer::AnyBuffer(const DataType& element, std::span<const std::byte> contents) {
+  checked_size(contents.size(), 1);
+  state_ =
+      std::make_shared<State>(State{element, std::make_shared<Memory>(std::vector(contents.begin(), contents.end()))});
+}
+
+AnyBuffer::AnyBuffer(const DataType& channel, const ImageLayout& layout,
+                     std::optional<std::span<const std::byte>> contents) {
+  const ImageShape shape = shape_of(layout);
+  const std::uint64_t channels = shape.texels_before(shape.levels) * shape.format->channels;
+  if (const std::string_view wanted = glsl_name(shape.format->host_scalar()); channel.name() != wanted) {
+    throw InputError(
+        fmt::format("the channels of {} are {} on the host, not {}", layout.format, wanted, channel.name()));
+  }
+  if (contents && contents->size() != 4 * channels) {
+    throw InputError(
+        fmt::format("the image has {} channels in all, but {} were given", channels, contents->size() / 4));
+  }
+  state_ = (contents ? AnyBuffer(channel, *contents) : AnyBuffer(channel, channels)).state_;
+  state_->image = shape;
+  if (!contents && shape.format->bits[0] < 32) std::ranges::fill(state_->memory->write(), std::byte{});
+}
+
+std::size_t AnyBuffer::size_in_bytes() const { return state_->memory->size(); }
+const std::byte* AnyBuffer::read_bytes() const { return state_->memory->read().data(); }
+std::byte* AnyBuffer::write_bytes() { return state_->memory->write().data(); }
+
+}  // namespace glparity::inline v1

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "harness/runtime/executor.hpp"
+
+namespace glparity::inline v1 {
+
+/// `backend`, but with `cpu` running the launches that are pinned to it.
+std::unique_ptr<Executor> with_pinning(std::unique_ptr<Executor> backend);
+
+}  // namespace glparity::inline v1

@@ -1,0 +1,35 @@
+add_library(affine_plugin MODULE ${PROJECT_SOURCE_DIR}/examples/affine/affine_plugin.c)
+target_link_libraries(affine_plugin PRIVATE glparity::plugin)
+set(plugins affine_plugin)
+foreach(fault OTHER_ABI NO_DESTROY NULL_KERNEL)
+  add_library(plugin_${fault} MODULE faulty_plugin.c)
+  target_compile_definitions(plugin_${fault} PRIVATE ${fault})
+  target_link_libraries(plugin_${fault} PRIVATE glparity::plugin)
+  list(APPEND plugins plugin_${fault})
+endforeach()
+
+# A static library is the hard case for embedding.
+add_library(api_test_kernels STATIC)
+target_link_libraries(api_test_kernels PRIVATE glparity::glparity)
+glparity_embed_kernels(api_test_kernels kernels/answer.comp kernels/lib/constants.glsl BASE_DIRECTORY kernels)
+
+file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
+add_executable(api_test ${tests})
+glparity_compile_options(api_test)
+target_compile_options(api_test PRIVATE -O0)
+target_compile_definitions(api_test PRIVATE GLPARITY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                            PLUGIN_FOLDER="$<TARGET_FILE_DIR:affine_plugin>")
+target_link_libraries(api_test PRIVATE glparity::gtest_main api_test_kernels ${CMAKE_DL_LIBS})
+add_dependencies(api_test ${plugins})
+add_test(NAME unit/api COMMAND api_test --on cpu,gles3.1,gl4.5 --gtest_filter=-*3_2:*4_3:*4_4:*4_6)
+set_tests_properties(unit/api PROPERTIES LABELS unit ENVIRONMENT "GLPARITY_ON=;GLPARITY_REQUIRE=")
+
+# The bundled pipeline, with its first stage from the plugin.
+set(suite ${PROJECT_SOURCE_DIR}/suites/pipelines/affine-clamp-sum.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${suite})
+file(READ ${suite} text)
+string(REPLACE "../../kernels/pipelines/affine.comp" "affine" text "${text}")
+file(RELATIVE_PATH kernels ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/kernels)
+string(REPLACE "../../kernels" "${kernels}" text "${text}")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/affine-clamp-sum.toml "${text}")
+glparity_add_cases(${CMAKE_CURRENT_BINARY_DIR}/affine-clamp-sum.toml PREFIX plugin/ PLUGINS affine_plugin)

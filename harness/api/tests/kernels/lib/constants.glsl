@@ -1,0 +1,1 @@
+const uint ANSWER = 42u;

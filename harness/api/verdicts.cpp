@@ -1,0 +1,148 @@
+#include "harness/api/verdicts.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <ostream>
+
+#include "harness/api/state.hpp"
+#include "harness/judge/compare.hpp"
+#include "harness/judge/sides.hpp"
+#include "harness/judge/view_scalars.hpp"
+#include "harness/report/summary.hpp"
+#include "harness/report/text.hpp"
+
+namespace glparity::inline v1 {
+
+struct Bounds::State {
+  Plan plan;  ///< with one check, of the buffer
+  std::shared_ptr<Analysis> analysis;
+  std::vector<Site> sites;
+};
+
+namespace {
+
+static_assert(static_cast<int>(RunResult::Status::timeout) == static_cast<int>(Status::timeout));
+static_assert(static_cast<int>(RunResult::Cause::unknown) == static_cast<int>(Cause::unknown));
+
+bool is_unwritten(Number value) {
+  const std::uint64_t word = Memory::unwritten_word;
+  return value.bits == (size_of(value.type) == 4 ? word : word << 32 | word);
+}
+
+std::string spelled(Number value) { return fmt::format("{} ({})", value.decimal(), value.hex()); }
+
+const Outcome& outcome_with_buffers(const RunResult& result) {
+  if (result.state->buffers && result.state->outcome.analysis) return result.state->outcome;
+  throw InputError("this result has no buffers, as no pipeline ran:\n" + result.text);
+}
+
+}  // namespace
+
+Tolerance tolerance_of(const Within& within) {
+  for (const std::optional<double>& bound : {within.ulp, within.abs, within.rel}) {
+    if (bound && !(*bound >= 0 && std::isfinite(*bound))) throw InputError("a tolerance is finite, and 0 or more");
+  }
+  return {within.exact, within.ulp, within.abs, within.rel};
+}
+
+std::optional<std::string> find_mismatch(const Data& actual, const Data& expected, const Within& tolerance) {
+  require_described(type_of(actual.type), "a comparison");
+  const std::vector<Number> values = scalars_of(actual);
+  const std::vector<Number> wanted = scalars_of(expected);
+  if (values.size() != wanted.size()) return fmt::format("it has {} values, not {}", values.size(), wanted.size());
+  const Tolerance bounds = tolerance_of(tolerance);
+  const auto is_missing = [&](std::size_t i) { return is_unwritten(values[i]) && values[i] != wanted[i]; };
+  WorstSites worst;
+  std::size_t next = 0;
+  for_each_scalar(type_of(actual.type), 0, 0, [&](const Type& scalar, std::uint64_t offset) {
+    const std::size_t i = next++;
+    if (!is_missing(i) && meets(bounds, values[i], wanted[i])) return;
+    worst.add({.index = i, .offset = offset, .type = scalar.scalar}, deviation(values[i], wanted[i]).ulp);
+  });
+  if (worst.count() == 0) return std::nullopt;
+
+  std::string text = fmt::format("{} of {} values differ; the worst:", worst.count(), values.size());
+  for (const Site& site : worst.sites()) {
+    const std::size_t i = site.index;
+    text += fmt::format("\n  value{}: {}, expected {}", path_at(type_of(actual.type), site.offset),
+                        is_missing(i) ? "not written" : spelled(values[i]), spelled(wanted[i]));
+    if (!is_missing(i)) text += ": " + describe_error(values[i], wanted[i]);
+  }
+  return text;
+}
+
+Bounds bounds_of(Plan plan, std::size_t memory, std::shared_ptr<Analysis> analysis) {
+  plan.checks = {{.view = plan.buffers[memory]}};
+  std::vector<Site> sites;
+  ViewScalars(plan.checks.front().view).for_each([&](const Site& site) { sites.push_back(site); });
+  return Bounds(std::make_shared<Bounds::State>(Bounds::State{std::move(plan), std::move(analysis), std::move(sites)}));
+}
+
+std::size_t Bounds::size() const { return state_->sites.size(); }
+
+Bounds::Range Bounds::operator[](std::size_t scalar) const {
+  if (!state_->analysis->has_ranges()) throw Unsupported(state_->analysis->obstacle());
+  const Site& site = state_->sites.at(scalar);
+  const Allowed allowed = state_->analysis->allowed({state_->plan.checks.front().view.memory, site.offset, site.type});
+  if (allowed.anything) return {-HUGE_VAL, HUGE_VAL, allowed.text()};
+  return {allowed.low.to_double(), allowed.high.to_double(), allowed.text()};
+}
+
+std::optional<std::string> Bounds::find_mismatch(const Data& actual) const {
+  Job finished = state_->plan.job;
+  std::shared_ptr<Memory>& memory = finished.memories[state_->plan.checks.front().view.memory];
+  if (actual.bytes.size() != memory->size())
+    return fmt::format("it has {} bytes, not {}", actual.bytes.size(), memory->size());
+  memory = std::make_shared<Memory>(actual.bytes);
+  const Result result =
+      judge(state_->plan, finished, *state_->analysis, {.driver = "the test", .checks_only = true}).result;
+  if (!result.went_wrong()) return std::nullopt;
+  return fmt::format("{}\n{}", name_of(result.status), details(result));
+}
+
+RunResult publish(RunResult::State state) {
+  const Result& result = state.outcome.result;
+  RunResult published{.backend = result.backend,
+                      .device = result.device,
+                      .status = static_cast<RunResult::Status>(result.status),
+                      .message = result.message,
+                      .judged = result.judged,
+                      .unjudged = result.unjudged,
+                      .text = to_text(result)};
+  if (result.cause) published.cause = static_cast<RunResult::Cause>(*result.cause);
+  for (const Finding& finding : result.findings) {
+    published.findings.push_back(
+        {std::string(name_of(finding.kind)), finding.warning, finding.file, finding.line, finding.message});
+  }
+  published.state = std::make_shared<RunResult::State>(std::move(state));
+  return published;
+}
+
+RunResult publish(const std::string& backend, Status status, const std::string& message) {
+  Result result{.case_name = "test", .backend = backend, .status = status, .message = message};
+  if (status == Status::fail) result.cause = Cause::unknown;
+  return publish({.outcome = {.result = std::move(result)}});
+}
+
+const std::byte* RunResult::bytes(const AnyBuffer& buffer) const {
+  const Outcome& outcome = outcome_with_buffers(*this);
+  if (!outcome.finished)
+    throw InputError("this result has no values, as the pipeline did not run to its end:\n" + text);
+  return outcome.finished->memories[state->buffers->index_of(buffer)]->read().data();
+}
+
+Bounds RunResult::allowed(const AnyBuffer& buffer) const {
+  const Outcome& outcome = outcome_with_buffers(*this);
+  return bounds_of(*outcome.plan, state->buffers->index_of(buffer), outcome.analysis);
+}
+
+std::ostream& operator<<(std::ostream& out, const RunResult& result) { return out << result.text; }
+
+int exit_code(const std::vector<RunResult>& results) {
+  if (std::ranges::all_of(results, &RunResult::skipped)) return exit_skipped;
+  const auto is_fine = [](const RunResult& result) { return result.passed() || result.skipped(); };
+  return std::ranges::all_of(results, is_fine) ? exit_passed : exit_failed;
+}
+
+}  // namespace glparity::inline v1

@@ -1,0 +1,3 @@
+#include <glparity/gtest.hpp>
+
+int main(int argc, char** argv) { return glparity::run_all_tests(argc, argv); }

@@ -4,15 +4,14 @@
 #include <string>
 
 #include "harness/numeric/scalar.hpp"
-#include "references/authority.hpp"
+#include "references/range.hpp"
 
 namespace glparity {
 
 /// The values that a conforming driver may leave in one scalar of a buffer.
 struct Allowed {
   enum class Written : std::uint8_t { no, maybe, yes };
-  /// A packed word has a range for each of its fields, and the bits of a float have the range of that float.
-  enum class Fields : std::uint8_t { whole, bytes, halves, float_bits };
+  using Fields = glparity::Fields;
 
   Number low;   ///< with fields: each field at its lowest
   Number high;  ///< with fields: each field at its highest

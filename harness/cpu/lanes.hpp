@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -57,6 +58,11 @@ inline bool contains(Chunks chunks, std::uint32_t lane) {
   const std::uint32_t first = lane / chunk_lanes * chunk_lanes;
   const auto chunk = std::ranges::lower_bound(chunks, first, {}, &Chunk::first);
   return chunk != chunks.end() && chunk->first == first && ((chunk->bits >> (lane - first)) & 1) != 0;
+}
+
+inline std::array<Chunk, 1> single_lane(std::uint32_t lane) {
+  return {Chunk{static_cast<std::uint16_t>(lane / chunk_lanes * chunk_lanes),
+                static_cast<std::uint16_t>(1U << (lane % chunk_lanes))}};
 }
 
 /// Appends a lane that comes after all those in `mask`.

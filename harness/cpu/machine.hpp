@@ -49,6 +49,8 @@ class Machine {
   Chunks enabled_lanes(const Operation& operation, Chunks lanes);
   /// The others, of the same call.
   [[nodiscard]] Chunks disabled_lanes() const { return disabled_; }
+  /// Those that run the current block.
+  [[nodiscard]] Chunks current_lanes() const { return current_; }
   void run_atomic(const Operation& operation, Chunks lanes);
 
   [[nodiscard]] MemoryAccess access_of(const Operation& operation) const {

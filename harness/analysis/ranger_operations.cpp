@@ -1,0 +1,277 @@
+// Arithmetic and notes on ranges.
+#include <fmt/core.h>
+
+#include "harness/analysis/finding_log.hpp"
+#include "harness/analysis/ranger.hpp"
+#include "references/accuracy.hpp"
+#include "references/precision_limits.hpp"
+#include "references/range_arithmetic.hpp"
+#include "references/range_fields.hpp"
+
+namespace glparity {
+namespace {
+
+using Kind = Instruction::Kind;
+
+/// A wide result keeps the origin of a wide operand; otherwise the width jumped here.
+void trace_origin(Range& result, std::uint32_t inherited, std::uint32_t here) {
+  result.origin = !is_wide(result) ? 0 : inherited != 0 ? inherited : here;
+}
+
+Range assumed(Range x, Relation relation, const Range& other, Scalar type) {
+  if (x.anything || other.anything || x.fields != Fields::whole || other.fields == Fields::float_bits) return x;
+  if (!is_float(type) && std::max(x.magnitude(), other.magnitude()) >= 0x1p53) return x;
+  // The next value up or down. A float above 0 is at least a normal one, or it could not be relied on to compare so.
+  const auto next = [type](double bound, double direction) {
+    if (!is_float(type)) return bound + direction;
+    return bound == 0 ? direction * format_of(type).min_normal() : std::nextafter(bound, direction * infinity);
+  };
+  double low = x.low;
+  double high = x.high;
+  using enum Relation;
+  if (relation == less) high = std::min(high, next(other.high, -1));
+  if (relation == less_equal || relation == equal) high = std::min(high, other.high);
+  if (relation == greater) low = std::max(low, next(other.low, 1));
+  if (relation == greater_equal || relation == equal) low = std::max(low, other.low);
+  if (relation == not_equal && other.is_point() && low == other.low) low = next(low, 1);
+  if (relation == not_equal && other.is_point() && high == other.low) high = next(high, -1);
+  const bool is_subnormal = is_float(type) && x.magnitude() < format_of(type).min_normal();
+  if (low > high || is_subnormal || (low == x.low && high == x.high)) return x;
+  x.low = low;
+  x.high = high;
+  x.computed = true;
+  if (!is_float(type)) x.grain = 0;
+  return x;
+}
+
+Range narrowed(const Range& x, Scalar type, Precision precision) {
+  if (is_float(type)) return ranges::narrow_float(x, arithmetic_of(type, precision));
+  const Bounds bounds = guaranteed_range(type, precision);
+  const Range value = as_integer(x, type);
+  return value.low >= bounds.low && value.high <= bounds.high ? value : any_value();
+}
+
+}  // namespace
+
+/// Computes the plain result first, and then its range as `rule(lane)`.
+template <class Rule>
+void Ranger::set_ranges(const Operation& operation, Chunks lanes, Rule rule) {
+  execute(operation, lanes);
+  const bool uniform = operation.instruction->kind != Kind::shuffle && operation.instruction->kind != Kind::ballot &&
+                       registers_[operation.result].is_uniform() &&
+                       std::ranges::all_of(operation.operands, [this](std::uint32_t reg) { return is_uniform(reg); });
+  Range* const out = make_ranges(operation.result, uniform ? Form::uniform : Form::varying);
+  const bool is_integer = !is_float(operation.instruction->type);
+  bool all_plain = true;
+  const auto compute = [&](std::uint32_t lane) {
+    const Range& range = out[uniform ? 0 : lane] = rule(lane);
+    all_plain = all_plain && (!range.computed || (is_integer && range.is_point()));
+    if (ghosts_ != 0 && !uniform && !is_real(lane)) keep_inside(operation, lane, range);
+  };
+  if (uniform) {
+    compute(lanes.front().first + static_cast<std::uint32_t>(std::countr_zero(lanes.front().bits)));
+    if (ghosts_ != 0 && !out->contains(number_at(operation.result, operation.instruction->type, 0).to_double()) &&
+        out->fields == Fields::whole && !out->anything) {
+      set_uniform(registers_[operation.result], Number::from_double(operation.instruction->type, out->low));
+    }
+  } else {
+    for_each_lane(lanes, compute);
+  }
+  if (all_plain) ranges_[operation.result].form = Form::plain;
+}
+
+void Ranger::run_plain(const Operation& operation, Chunks lanes) {
+  execute(operation, lanes);
+  ranges_[operation.result].form = Form::plain;
+}
+
+void Ranger::keep_inside(const Operation& operation, std::uint32_t lane, const Range& range) {
+  const Scalar type = operation.instruction->type;
+  if (range.anything || range.fields != Fields::whole ||
+      range.contains(number_at(operation.result, type, lane).to_double()))
+    return;
+  Register& result = registers_[operation.result];
+  const Register before = result;
+  std::byte* const out = result.make_varying();
+  if (before.data != out) moves_of(type).copy(out, before, current_lanes());
+  Number::from_double(type, range.low).store(out + (std::size_t{lane} * size_of(type)));
+}
+
+/// The sums and products of floats, without the detour through the table.
+template <class Rule>
+void Ranger::run_arithmetic(const Operation& operation, Chunks lanes, Rule rule) {
+  const Instruction& instruction = *operation.instruction;
+  const Arithmetic arithmetic = arithmetic_of(instruction.type, instruction.precision);
+  const Authority authority =
+      std::max(authority_of(instruction.op, arithmetic), program_.code.sites[instruction.site].authority);
+  const std::uint32_t here = first_origin_ + instruction.site;
+  set_ranges(operation, lanes, [&](std::uint32_t lane) {
+    const Range x = range_at(operation.operands[0], instruction.type, lane);
+    const Range y = range_at(operation.operands[1], instruction.type, lane);
+    Range result = rule(x, y, arithmetic, instruction.precise);
+    result.authority = std::max({authority, x.authority, y.authority});
+    result.held = instruction.precision;
+    trace_origin(result, x.origin != 0 ? x.origin : y.origin, here);
+    return result;
+  });
+}
+
+void Ranger::run_compute(const Operation& operation, Chunks lanes) {
+  const Instruction& instruction = *operation.instruction;
+  const Op op = instruction.op;
+  const Scalar type = op == Op::select ? instruction.type : operand_type(operation, 0);
+  const bool same_operands = instruction.operands[0] == instruction.operands[1];
+  // These give the plain value if their operands are certain.
+  const bool is_exact = op == Op::select || op == Op::bitcast || (!is_float(type) && !is_float(instruction.type));
+  if (is_exact && std::ranges::all_of(operation.operands, [this](std::uint32_t reg) { return is_plain(reg); })) {
+    return run_plain(operation, lanes);
+  }
+  using A = const Arithmetic&;
+  using R = const Range&;
+  if (is_float(type) && op == Op::add)
+    return run_arithmetic(operation, lanes, [](R x, R y, A a, bool p) { return ranges::add(x, y, a, p); });
+  if (is_float(type) && op == Op::subtract) {
+    return run_arithmetic(operation, lanes,
+                          [](R x, R y, A a, bool p) { return ranges::add(x, ranges::negate(y), a, p); });
+  }
+  if (is_float(type) && op == Op::multiply && !same_operands) {
+    return run_arithmetic(operation, lanes, [](R x, R y, A a, bool p) { return ranges::multiply(x, y, a, p); });
+  }
+
+  const Scalar float_type = is_float(instruction.type) ? instruction.type : type;
+  RangeCall call{
+      op, type, instruction.type, arithmetic_of(float_type, instruction.precision), instruction.precise, same_operands};
+  const Authority authority = program_.code.sites[instruction.site].authority;
+  set_ranges(operation, lanes, [&](std::uint32_t lane) {
+    bool is_certain = is_exact && op != Op::select;
+    std::uint32_t inherited = 0;
+    for (std::size_t i = 0; i < 3 && instruction.operands[i] != no_value; ++i) {
+      const Range& x = call.x[i] = operand_range(operation, i, lane);
+      is_certain = is_certain && (!x.computed || (x.is_point() && (!is_float(type) || x.low != 0)));
+      if (inherited == 0) inherited = x.origin;
+    }
+    if (is_certain) return given(number_at(operation.result, instruction.type, lane));
+    Range result = range_of(call);
+    if (op == Op::select && call.x[0].is_point()) return result;
+    result.authority = std::max(result.authority, authority);
+    if (op >= Op::sqrt && op <= Op::atanh) result.held = instruction.precision;
+    trace_origin(result, inherited, first_origin_ + instruction.site);
+    return result;
+  });
+}
+
+Range Ranger::required(const Operation& operation, std::uint32_t lane) {
+  const Instruction& instruction = *operation.instruction;
+  const Site& site = program_.code.sites[instruction.site];
+  const Range value = operand_range(operation, 0, lane);
+  const Range holds = operand_range(operation, 1, lane);
+  // A conversion's own rule knows what fits, and lets through the fractions just below 0.
+  const bool may_hold = holds.high != 0 && site.hazard.kind == Hazard::Kind::conversion;
+  if (holds.low != 0 || may_hold || site.hazard.kind == Hazard::Kind::portability) return value;
+
+  Range result = any_value();
+  const std::uint32_t here = first_origin_ + instruction.site;
+  const Range argument = instruction.operands[2] == no_value ? holds : operand_range(operation, 2, lane);
+  result.origin = argument.anything && argument.origin != 0 ? argument.origin : here;
+  const bool only_in_range = registers_[operation.operands[1]].at<std::uint32_t>(lane) != 0 && !argument.anything;
+  if (only_in_range && site.hazard.kind == Hazard::Kind::domain && !state_.edges.contains(here)) {
+    const std::uint64_t invocation = (first_group_ * dispatch_.group_lanes) + lane;
+    Finding finding = finding_at(FindingKind::domain, *dispatch_.launch.module, site);
+    finding.warning = true;
+    finding.invocation = dispatch_.global_id(invocation);
+    finding.message = fmt::format(
+        "`{}` is undefined {}, and with rounding {} may have anything in [{:.9g}, {:.9g}]; clamp the argument",
+        site.subject, site.hazard.condition, invocation_name(dispatch_, invocation), argument.low, argument.high);
+    state_.edges.emplace(here, std::pair{std::move(finding), false});
+  }
+  return result;
+}
+
+void Ranger::run_note(const Operation& operation, Chunks lanes) {
+  const Instruction& instruction = *operation.instruction;
+  const Kind kind = instruction.kind;
+  const std::uint32_t first = operation.operands[0];
+  const std::uint32_t second = operation.operands[1];
+  bool is_unchanged = kind == Kind::copy || (kind == Kind::assume && is_plain(first));
+  if (kind == Kind::require && is_plain(second)) {
+    program_.kernels.split(registers_[second], lanes, moved_, overlap_);
+    is_unchanged = overlap_.empty();
+  }
+  if (is_plain(first) && (is_unchanged || kind == Kind::pinned || (kind == Kind::in_bounds && is_plain(second)))) {
+    return run_plain(operation, lanes);
+  }
+  set_ranges(operation, lanes, [&](std::uint32_t lane) {
+    const Range x = operand_range(operation, 0, lane);
+    if (is_unchanged) return x;
+    if (kind == Kind::require) return required(operation, lane);
+    if (kind == Kind::assume)
+      return assumed(x, static_cast<Relation>(instruction.variant), operand_range(operation, 1, lane),
+                     instruction.type);
+    if (kind == Kind::pinned) return x.high - x.low <= 1 ? given(number_at(first, instruction.type, lane)) : x;
+    Range result;
+    if (kind == Kind::in_bounds) {
+      const double length = operand_range(operation, 1, lane).low;
+      const Range index = as_integer(x, operand_type(operation, 0));
+      result = fresh(index.low >= 0 && index.high < length ? 1 : 0, index.high >= 0 && index.low < length ? 1 : 0, 0);
+    } else if (kind == Kind::narrow) {
+      result = narrowed(x, instruction.type, instruction.precision);
+    } else {
+      result = join(x, operand_range(operation, 1, lane), instruction.type);
+      result.authority = std::max(result.authority, program_.code.sites[instruction.site].authority);
+    }
+    trace_origin(result, x.origin, first_origin_ + instruction.site);
+    return result;
+  });
+}
+
+void Ranger::run_subgroup(const Operation& operation, Chunks lanes) {
+  const Instruction& instruction = *operation.instruction;
+  const std::uint32_t first = operation.operands[0];
+  if (is_plain(first) && is_plain(operation.operands[1]) && ghosts_ == 0) {
+    return run_plain(operation, lanes);
+  }
+  // Subgroups, by their first lane, in which it is not certain who takes part, or how they vote.
+  std::vector<std::uint32_t> doubts(dispatch_.batch_lanes);
+  for_each_lane(lanes, [&](std::uint32_t lane) {
+    const bool vote_is_open = instruction.kind == Kind::ballot && !operand_range(operation, 0, lane).is_point();
+    if (vote_is_open || copies_[lane].count > 1) doubts[subgroup_of(lane).first] = first_origin_ + instruction.site;
+  });
+  set_ranges(operation, lanes, [&](std::uint32_t lane) {
+    Range unknown = any_value();
+    unknown.origin = first_origin_ + instruction.site;
+    if (doubts[subgroup_of(lane).first] != 0) return unknown;
+    if (instruction.kind == Kind::ballot) return given(number_at(operation.result, Scalar::u64, lane));
+    const std::uint32_t source = shuffle_source(operation, lane);
+    return operand_range(operation, 1, lane).is_point() && contains(lanes, source) ? operand_range(operation, 0, source)
+                                                                                   : unknown;
+  });
+}
+
+void Ranger::run_operation(const Operation& operation, Chunks lanes) {
+  switch (operation.instruction->kind) {
+    case Kind::compute:
+      return run_compute(operation, lanes);
+    case Kind::input:
+    case Kind::space_words:
+      return run_plain(operation, lanes);
+    case Kind::load:
+      return run_load_ranges(operation, lanes);
+    case Kind::store:
+      return run_store_ranges(operation, lanes);
+    case Kind::atomic:
+      return run_atomic_ranges(operation, lanes);
+    case Kind::barrier:
+      epoch_ = state_.next_epoch();
+      return;
+    case Kind::subgroup_barrier:
+    case Kind::fence:
+      return;
+    case Kind::ballot:
+    case Kind::shuffle:
+      return run_subgroup(operation, lanes);
+    default:
+      return run_note(operation, lanes);
+  }
+}
+
+}  // namespace glparity

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+
+#include "harness/analysis/allowed.hpp"
+#include "harness/analysis/zeroed_array.hpp"
+#include "references/range.hpp"
+
+namespace glparity {
+
+/// The ranges of the words of one memory, beside their plain values. A word that holds one certain value costs a byte.
+class Shadow {
+ public:
+  struct Mark {
+    Allowed::Written written : 2;
+    bool ranged : 1;  ///< its cell holds a range; otherwise the plain value is the only one
+    bool computed : 1;
+  };
+
+  /// The words of one value, `stride` apart if it has two.
+  struct Spot {
+    std::uint32_t address;
+    std::uint32_t stride;
+    Scalar type;
+  };
+
+  Shadow(std::size_t words, bool has_contents);
+  /// For shared and local memory, between batches.
+  void reset();
+
+  [[nodiscard]] Mark mark(std::uint32_t address) const { return marks_[address]; }
+  [[nodiscard]] bool has_value(std::uint32_t address) const {
+    return has_contents_ || marks_[address].written != Allowed::Written::no;
+  }
+  /// True while the plain value of every word that has one is certain.
+  [[nodiscard]] bool is_plain() const { return !has_ranges_ && !smeared_; }
+  [[nodiscard]] bool is_smeared() const { return smeared_; }
+  [[nodiscard]] bool has_contents() const { return has_contents_; }
+
+  /// A sum may be regrouped through memory only until the next barrier: its history counts if `epoch` is still that of
+  /// the store, or is `any_epoch`.
+  static constexpr std::uint8_t any_epoch = 0;
+  [[nodiscard]] Range load(Spot spot, Number plain, std::uint8_t epoch) const;
+
+  void store_plain(Spot spot, bool computed) {
+    marks_[spot.address] = Mark{Allowed::Written::yes, false, computed};
+    if (size_of(spot.type) == 8) marks_[spot.address + spot.stride] = marks_[spot.address];
+  }
+  /// With `exactly` the bounds become the floats inside them; without, a sum that goes on keeps all its margin.
+  void store(Spot spot, const Range& range, Allowed::Written written, std::uint8_t epoch, bool exactly);
+
+  /// Any word may hold anything from now on: a store went to an unknown place, or there is a race.
+  void smear(std::uint32_t origin);
+  void copy(std::uint32_t address, const Shadow& from, std::uint32_t from_address);
+
+ private:
+  /// A 64-bit value keeps the upper halves of `low`, `high` and `size` in the cell of its second word.
+  struct Cell {
+    std::uint32_t low;
+    std::uint32_t high;
+    std::uint32_t size;
+    std::uint32_t origin;
+    std::uint16_t additions;
+    std::int16_t grain;
+    std::uint8_t epoch;
+    Scalar type : 3;
+    bool is_second : 1;
+    bool anything : 1;
+    bool mixed : 1;
+    Fields fields : 2;
+    Authority authority : 2;
+  };
+
+  [[nodiscard]] Range unpack(Spot spot) const;
+
+  std::size_t words_;
+  bool has_contents_;
+  bool has_ranges_ = false;
+  bool smeared_ = false;
+  std::uint32_t smear_origin_ = 0;
+  ZeroedArray<Mark> marks_;
+  ZeroedArray<Cell> cells_;
+};
+
+/// The range of a value that is certain, but for flushing.
+inline Range given(Number number) {
+  if (number.type == Scalar::f32) return given(number.as<float>(), std::numeric_limits<float>::min());
+  return given(number.to_double(), number.type == Scalar::f64 ? std::numeric_limits<double>::min() : 0);
+}
+
+}  // namespace glparity

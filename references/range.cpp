@@ -1,0 +1,53 @@
+#include "references/range.hpp"
+
+#include "references/range_fields.hpp"
+
+namespace glparity {
+
+Range join(const Range& a, const Range& b, Scalar type) {
+  if (a.anything || b.anything) {
+    Range result = any_value();
+    result.origin = a.anything ? a.origin : b.origin;
+    return result;
+  }
+  if (a.fields != b.fields && (a.fields == Fields::float_bits || b.fields == Fields::float_bits)) {
+    return join(as_integer(a, type), as_integer(b, type), type);
+  }
+  if (size_of(type) == 8 && !is_float(type) && std::max(a.magnitude(), b.magnitude()) >= 0x1p53) return any_value();
+  Range result{.low = std::min(a.low, b.low),
+               .high = std::max(a.high, b.high),
+               .size = std::max(a.size, b.size),
+               .big = std::max(a.big, b.big),
+               .small = std::min(a.small, b.small),
+               .additions = std::max(a.additions, b.additions),
+               .origin = a.origin != 0 ? a.origin : b.origin,
+               .grain = std::min(a.grain, b.grain),
+               .computed = true,
+               .fields = a.fields == Fields::float_bits ? a.fields : Fields::whole,
+               .authority = std::max(a.authority, b.authority),
+               .held = std::max(a.held, b.held)};
+  result.mixed = a.mixed || b.mixed || (result.low < 0 && result.high > 0);
+  if (!is_float(type) && a.fields != Fields::float_bits) join_fields(a, b, type, result);
+  return result;
+}
+
+double Arithmetic::round_down(double x) const {
+  if (type == Scalar::f64 || !std::isfinite(x)) return x;
+  if (precision == Precision::high) return float_below(x);
+  const double step = std::ldexp(1.0, std::max(x == 0 ? 0 : std::ilogb(x), format.min_exponent) - format.fraction_bits);
+  return std::floor(x / step) * step;
+}
+
+const Arithmetic& arithmetic_of(Scalar type, Precision precision) {
+  using Double = std::numeric_limits<double>;
+  using Float = std::numeric_limits<float>;
+  static constexpr Arithmetic wide{binary64, 0x1p-51,     Double::min(),  Double::max(),
+                                   -1022,    Scalar::f64, Precision::high};
+  static constexpr Arithmetic highp{binary32, 0x1p-23, Float::min(), Float::max(), -126, Scalar::f32, Precision::high};
+  static constexpr Arithmetic mediump{{-13, 13, 9}, 0x1p-9, 0x1p-13, 16384, -13, Scalar::f32, Precision::medium};
+  static constexpr Arithmetic lowp{{0, 0, 7}, 0x1p-7, 0x1p-7, 2, -7, Scalar::f32, Precision::low};
+  if (type == Scalar::f64) return wide;
+  return precision == Precision::high ? highp : precision == Precision::medium ? mediump : lowp;
+}
+
+}  // namespace glparity

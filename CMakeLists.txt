@@ -49,6 +49,10 @@ add_subdirectory(tools)
 add_subdirectory(harness/gtest)
 add_subdirectory(harness/api)
 
+if(GLPARITY_TESTS)
+  add_subdirectory(bench)
+endif()
+
 if(GLPARITY_INSTALL)
   include(cmake/install.cmake)
 endif()

@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace glparity {
 namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// How bad a deviation is, in the measure that the check uses.
 double score(const Tolerance& tolerance, const Deviation& error) {

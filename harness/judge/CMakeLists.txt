@@ -1,6 +1,1 @@
-if(TARGET glparity_analysis)
-  glparity_component(judge PUBLIC glparity_analysis)
-else()
-  glparity_component(judge PUBLIC glparity_model)
-  target_sources(glparity_judge PRIVATE ../analysis/allowed.cpp)
-endif()
+glparity_component(judge PUBLIC glparity_analysis)

@@ -4,14 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "harness/numeric/float_format.hpp"
+#include "references/range.hpp"
 
 namespace glparity {
 namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
 
 Number as_type(Scalar type, Number number) {
   return number.type == type ? number : Number::from_double(type, number.to_double());

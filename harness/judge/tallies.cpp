@@ -36,9 +36,6 @@ void add_unequal(Differences& differences, const Sides& sides, const Site& site,
     if (is_float(site.type)) differences.float_ulp = std::max(*differences.float_ulp, error.ulp);
   }
   if (meets(sides.check.tolerance, actual, expected)) return;
-  // Provisional, until the allowed ranges are built.
-  if (!sides.check.tolerance.is_set() && is_float(site.type) && meets({.abs = 2e-4, .rel = 2e-4}, actual, expected))
-    return;
   differences.beyond_rounding |= !is_float(site.type);
   add_failure(differences, sides, site, score(sides.check.tolerance, error));
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace glparity {
 namespace {
@@ -11,7 +10,6 @@ namespace {
 constexpr double scale_per_width = 16;
 constexpr std::uint64_t max_judged_choices = 3;
 constexpr std::size_t max_examples = 3;
-constexpr double infinity = std::numeric_limits<double>::infinity();
 
 struct Span {
   double low;

@@ -4,11 +4,3 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 glparity_component(runner PUBLIC glparity_cases glparity_gl glparity_judge glparity_report
                    PRIVATE PkgConfig::re2 PkgConfig::xxhash)
 set_source_files_properties(bundled.cpp PROPERTIES COMPILE_DEFINITIONS GLPARITY_SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
-
-foreach(part cpu/cpu_backend analysis/inspect analysis/ranges analysis/explain)
-  file(GLOB built CONFIGURE_DEPENDS ../${part}.cpp)
-  cmake_path(GET part FILENAME name)
-  if(NOT built)
-    set_property(SOURCE absent.cpp APPEND PROPERTY COMPILE_DEFINITIONS ABSENT_${name})
-  endif()
-endforeach()

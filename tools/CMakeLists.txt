@@ -8,3 +8,7 @@ glparity_compile_options(glparity_cli)
 target_link_libraries(glparity_cli PRIVATE glparity_runner CLI11::CLI11)
 # Optimising CLI11 takes far longer than parsing any command line.
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+if(GLPARITY_TESTS AND GLPARITY_GL)
+  add_subdirectory(tests)
+endif()

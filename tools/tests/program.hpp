@@ -1,0 +1,53 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <string>
+
+#include "harness/base/files.hpp"
+#include "harness/base/test_support.hpp"
+#include "harness/report/json.hpp"
+#include "tools/tests/shell.hpp"
+
+namespace glparity {
+
+/// Runs the program as a user does: from a shell, in a folder with their files.
+class ProgramTest : public testing::Test {
+ protected:
+  struct Run {
+    int exit_code = 0;
+    std::string out;
+    std::string errors;
+    Report report;  ///< from `judged`
+
+    [[nodiscard]] const Result& on(const std::string& backend) const {
+      return report.results.at(std::ranges::find(report.results, backend, &Result::backend) - report.results.begin());
+    }
+    /// "pass", "skip", ..., or the cause of a failure, for each result.
+    [[nodiscard]] std::vector<std::string> verdicts() const {
+      std::vector<std::string> words;
+      for (const Result& result : report.results)
+        words.emplace_back(result.cause ? name_of(*result.cause) : name_of(result.status));
+      return words;
+    }
+  };
+
+  [[nodiscard]] Run shell(const std::string& command) const {
+    return {run_shell(folder.path, command), contents(".out"), contents(".errors"), {}};
+  }
+
+  /// `glparity ARGUMENTS`, with its JSON report.
+  [[nodiscard]] Run judged(const std::string& arguments) const {
+    std::filesystem::remove(folder.path / ".json");
+    Run run = shell("glparity " + arguments + " --json .json");
+    EXPECT_EQ(run.errors, "");
+    run.report = read_report(folder.path / ".json");
+    return run;
+  }
+
+  [[nodiscard]] std::string contents(const std::string& name) const { return read_file(folder.path / name, 1 << 26); }
+
+  ScratchFolder folder;
+};
+
+}  // namespace glparity

@@ -53,6 +53,7 @@ inline Range any_value() {
   return {.low = -infinity,
           .high = infinity,
           .size = infinity,
+          .big = infinity,
           .grain = Range::no_grain,
           .anything = true,
           .mixed = true,
@@ -91,7 +92,10 @@ inline Range given(double x, double min_normal) {
 }
 
 /// Wide enough that, if it stays so, the operation that made it is worth naming.
-inline bool is_wide(const Range& range) { return range.anything || range.high - range.low > range.magnitude() / 64; }
+inline constexpr double wide_share = 1.0 / 64;
+inline bool is_wide(const Range& range) {
+  return range.anything || range.high - range.low > range.magnitude() * wide_share;
+}
 
 /// The nearest binary32 on that side of `x`; past the largest, infinity.
 inline double float_below(double x) {

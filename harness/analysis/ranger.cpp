@@ -2,6 +2,7 @@
 #include "harness/analysis/ranger.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace glparity {
 namespace {
@@ -31,7 +32,7 @@ Ranger::Ranger(const Dispatch& dispatch, RangeState& state)
   for (Value value = 0; value < code.values.size(); ++value) is_computed_[value] = !code.values[value].constant;
   for (std::uint32_t reg = 0; reg < ranges_.size(); ++reg) {
     const Value constant = program_.registers[reg].constant;
-    if (constant != no_value && code.values[constant].unset) *make_ranges(reg, Form::uniform) = any_value();
+    if (constant != no_value && code.values[constant].unset) make_uniform(reg, any_value());
   }
   for (const Block& block : code.blocks) {
     for (const Instruction& instruction : block.instructions) {
@@ -45,11 +46,15 @@ Ranger::Ranger(const Dispatch& dispatch, RangeState& state)
   }
 }
 
-Range* Ranger::make_ranges(std::uint32_t reg, Form form) {
-  Ranges& ranges = ranges_[reg];
-  ranges.form = form;
-  ranges.lanes.resize(std::max<std::size_t>(ranges.lanes.size(), form == Form::uniform ? 1 : dispatch_.batch_lanes));
-  return ranges.lanes.data();
+RangeColumn& Ranger::make_varying(std::uint32_t reg) {
+  ranges_[reg].is_plain = false;
+  ranges_[reg].column.reset(dispatch_.batch_lanes);
+  return ranges_[reg].column;
+}
+
+void Ranger::make_uniform(std::uint32_t reg, const Range& range) {
+  ranges_[reg].is_plain = false;
+  ranges_[reg].column.set_uniform(range);
 }
 
 void Ranger::begin_batch() {
@@ -146,30 +151,31 @@ void Ranger::merge(const Assignment& assignment, Chunks lanes, Chunks waiting) {
   bool any_wild = false;
   if (ghosts_ != 0) for_each_lane(lanes, [&](std::uint32_t lane) { any_wild = any_wild || is_wild(lane); });
   if (!any_wild && is_plain(from) && overlap_.empty() && (waiting.empty() || is_plain(to))) {
-    ranges_[to].form = Form::plain;
+    ranges_[to].is_plain = true;
     return;
   }
-  if (!any_wild && waiting.empty() && ranges_[from].form == Form::uniform) {
-    *make_ranges(to, Form::uniform) = ranges_[from].lanes[0];
-    return;
+  if (!any_wild && waiting.empty()) {
+    if (is_uniform(from)) return make_uniform(to, range_at(from, type, 0));
+    return make_varying(to).copy(ranges_[from].column, lanes);
   }
-  const Form before = ranges_[to].form;
-  Range* const out = make_ranges(to, Form::varying);
-  if (before != Form::varying) {
-    const Range uniform = out[0];
+  const bool was_plain = is_plain(to);
+  const std::optional<Range> was_uniform =
+      !waiting.empty() && is_uniform(to) ? std::optional(range_at(to, type, 0)) : std::nullopt;
+  RangeColumn& out = make_varying(to);
+  if (was_plain || was_uniform) {
     for_each_lane(waiting, [&](std::uint32_t lane) {
-      out[lane] = before == Form::plain ? given(number_at(to, type, lane)) : uniform;
+      out.set(lane, was_uniform ? *was_uniform : given(number_at(to, type, lane)));
     });
   }
   for_each_lane(lanes, [&](std::uint32_t lane) {
     Range range = any_wild && is_wild(lane) ? any_value() : range_at(from, type, lane);
     if (!overlap_.empty() && contains(overlap_, lane)) {
       const bool agree =
-          !range.computed && !out[lane].computed && number_at(to, type, lane) == number_at(from, type, lane);
-      if (!agree) range = join(out[lane], range, type);
+          !range.computed && !out.get(lane).computed && number_at(to, type, lane) == number_at(from, type, lane);
+      if (!agree) range = join(out.get(lane), range, type);
     }
     if (range.origin == 0 && copies_[lane].count > 1 && is_wide(range)) range.origin = copies_[lane].origin;
-    out[lane] = range;
+    out.set(lane, range);
   });
 }
 

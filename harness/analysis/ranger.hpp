@@ -4,6 +4,7 @@
 #include <deque>
 #include <vector>
 
+#include "harness/analysis/range_column.hpp"
 #include "harness/analysis/range_state.hpp"
 #include "harness/cpu/machine.hpp"
 
@@ -27,8 +28,7 @@ class Ranger : public Machine {
 
   [[nodiscard]] Range range_at(std::uint32_t reg, Scalar type, std::size_t lane) const {
     const Ranges& ranges = ranges_[reg];
-    if (ranges.form == Form::plain) return given(number_at(reg, type, lane));
-    return ranges.lanes[ranges.form == Form::uniform ? 0 : lane];
+    return ranges.is_plain ? given(number_at(reg, type, lane)) : ranges.column.get(lane);
   }
   [[nodiscard]] Range operand_range(const Operation& operation, std::size_t i, std::size_t lane) const {
     return range_at(operation.operands[i], operand_type(operation, i), lane);
@@ -39,10 +39,9 @@ class Ranger : public Machine {
 
  private:
   /// Most integers depend on no rounding: then the plain value is all there is, and no range is kept.
-  enum class Form : std::uint8_t { plain, uniform, varying };
   struct Ranges {
-    Form form = Form::plain;
-    std::vector<Range> lanes;
+    bool is_plain = true;
+    RangeColumn column;
   };
   struct Copies {
     std::uint32_t count = 1;
@@ -52,18 +51,19 @@ class Ranger : public Machine {
     std::uint32_t origin = 0;      ///< of the uncertain condition
   };
 
-  [[nodiscard]] bool is_plain(std::uint32_t reg) const { return ranges_[reg].form == Form::plain; }
+  [[nodiscard]] bool is_plain(std::uint32_t reg) const { return ranges_[reg].is_plain; }
   [[nodiscard]] bool is_uniform(std::uint32_t reg) const {
-    return is_plain(reg) ? registers_[reg].is_uniform() : ranges_[reg].form == Form::uniform;
+    return is_plain(reg) ? registers_[reg].is_uniform() : ranges_[reg].column.is_uniform();
   }
   [[nodiscard]] bool is_wild(std::uint32_t lane) const { return !is_real(lane) && block_ < copies_[lane].wild_until; }
-  Range* make_ranges(std::uint32_t reg, Form form);
+  RangeColumn& make_varying(std::uint32_t reg);
+  void make_uniform(std::uint32_t reg, const Range& range);
 
   // ranger_operations.cpp
   template <class Rule>
   void set_ranges(const Operation& operation, Chunks lanes, Rule rule);
-  template <class Rule>
-  void run_arithmetic(const Operation& operation, Chunks lanes, Rule rule);
+  const RangeColumn& column_of(const Operation& operation, std::size_t i, Chunks lanes);
+  Chunks run_arithmetic(const Operation& operation, Chunks lanes);
   void run_plain(const Operation& operation, Chunks lanes);
   void run_compute(const Operation& operation, Chunks lanes);
   void run_note(const Operation& operation, Chunks lanes);
@@ -100,7 +100,8 @@ class Ranger : public Machine {
   std::uint32_t ghosts_ = 0;
   std::uint32_t block_ = 0;
   std::uint8_t epoch_ = 1;
-  Mask real_, overlap_, moved_;
+  std::array<RangeColumn, 2> operand_columns_;
+  Mask irregular_, real_, overlap_, moved_;
 };
 
 }  // namespace glparity

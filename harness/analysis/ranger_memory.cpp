@@ -85,14 +85,18 @@ void Ranger::run_load_ranges(const Operation& operation, Chunks lanes) {
     if (all_have_values) return;
   }
   if (is_certain && registers_[operation.result].is_uniform() && ghosts_ == 0) {
-    *make_ranges(operation.result, Form::uniform) =
-        loaded(operation, lanes.front().first + std::countr_zero(lanes.front().bits));
-    return;
+    return make_uniform(operation.result, loaded(operation, first_lane(lanes)));
   }
-  Range* const out = make_ranges(operation.result, Form::varying);
+  RangeColumn& out = make_varying(operation.result);
+  const bool is_direct = is_certain && instruction.operands[enabled_operand] == no_value;
   for_each_lane(lanes, [&](std::uint32_t lane) {
-    out[lane] = loaded(operation, lane);
-    if (!is_real(lane)) keep_inside(operation, lane, out[lane]);
+    const std::uint32_t address = is_direct ? access.address(lane, size_of(instruction.type) / 4) : Storage::outside;
+    const Range range =
+        address != Storage::outside && shadow.has_value(address)
+            ? stored_range(instruction.space, {address, access.storage.stride, instruction.type}, epoch_)
+            : loaded(operation, lane);
+    out.set(lane, range);
+    if (!is_real(lane)) keep_inside(operation, lane, range);
   });
 }
 
@@ -156,8 +160,8 @@ void Ranger::run_store_ranges(const Operation& operation, Chunks lanes) {
     const Shadow::Spot spot{access.address(lane, size_of(instruction.type) / 4), access.storage.stride,
                             instruction.type};
     if (spot.address == Storage::outside) return;
-    if (ranges.form == Form::plain) return shadow.store_plain(spot, computed);
-    const Range& range = ranges.lanes[ranges.form == Form::uniform ? 0 : lane];
+    if (ranges.is_plain) return shadow.store_plain(spot, computed);
+    const Range range = ranges.column.get(lane);
     note_output(instruction, range);
     shadow.store(spot, range, Written::yes, epoch_, exactly);
   });
@@ -171,7 +175,7 @@ void Ranger::run_atomic_ranges(const Operation& operation, Chunks lanes) {
   Shadow& shadow = *shadows_[instruction.space];
   const MemoryAccess access = access_of(operation);
   const auto atomic = static_cast<Atomic>(instruction.variant);
-  Range* const out = operation.result == 0 ? nullptr : make_ranges(operation.result, Form::varying);
+  RangeColumn* const out = operation.result == 0 ? nullptr : &make_varying(operation.result);
   const bool is_simple =
       !is_float(type) && std::ranges::all_of(operation.operands, [this](std::uint32_t reg) { return is_plain(reg); });
   moved_.clear();  // the lanes whose plain atomic has yet to run
@@ -187,7 +191,9 @@ void Ranger::run_atomic_ranges(const Operation& operation, Chunks lanes) {
     }
     if (!moved_.empty()) run_atomic(operation, moved_);
     moved_.clear();
-    if (out != nullptr) out[lane] = loaded(operation, lane);
+    Range before = out == nullptr ? Range{} : loaded(operation, lane);
+    before.computed = true;
+    if (out != nullptr) out->set(lane, before);
     const Range data = operand_range(operation, data_operand, lane);
     write(operation, lane, [&](Shadow::Spot spot) {
       if (atomic == Atomic::exchange) return data;
@@ -206,9 +212,8 @@ void Ranger::run_atomic_ranges(const Operation& operation, Chunks lanes) {
     if (is_real(lane)) {
       run_atomic(operation, single_lane(lane));
     } else if (out != nullptr) {
-      out[lane].computed = true;
       registers_[operation.result].make_varying();
-      keep_inside(operation, lane, out[lane]);
+      keep_inside(operation, lane, before);
     }
   });
   if (!moved_.empty()) run_atomic(operation, moved_);

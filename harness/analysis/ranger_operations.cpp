@@ -18,6 +18,10 @@ void trace_origin(Range& result, std::uint32_t inherited, std::uint32_t here) {
   result.origin = !is_wide(result) ? 0 : inherited != 0 ? inherited : here;
 }
 
+bool is_outside(const Range& range, Number value) {
+  return !range.anything && range.fields == Fields::whole && !range.contains(value.to_double());
+}
+
 Range assumed(Range x, Relation relation, const Range& other, Scalar type) {
   if (x.anything || other.anything || x.fields != Fields::whole || other.fields == Fields::float_bits) return x;
   if (!is_float(type) && std::max(x.magnitude(), other.magnitude()) >= 0x1p53) return x;
@@ -60,36 +64,38 @@ void Ranger::set_ranges(const Operation& operation, Chunks lanes, Rule rule) {
   const bool uniform = operation.instruction->kind != Kind::shuffle && operation.instruction->kind != Kind::ballot &&
                        registers_[operation.result].is_uniform() &&
                        std::ranges::all_of(operation.operands, [this](std::uint32_t reg) { return is_uniform(reg); });
-  Range* const out = make_ranges(operation.result, uniform ? Form::uniform : Form::varying);
-  const bool is_integer = !is_float(operation.instruction->type);
-  bool all_plain = true;
-  const auto compute = [&](std::uint32_t lane) {
-    const Range& range = out[uniform ? 0 : lane] = rule(lane);
-    all_plain = all_plain && (!range.computed || (is_integer && range.is_point()));
-    if (ghosts_ != 0 && !uniform && !is_real(lane)) keep_inside(operation, lane, range);
+  const Scalar type = operation.instruction->type;
+  const auto is_certain = [type](const Range& range) {
+    return !range.computed || (!is_float(type) && range.is_point());
   };
+  bool all_certain = true;
   if (uniform) {
-    compute(lanes.front().first + static_cast<std::uint32_t>(std::countr_zero(lanes.front().bits)));
-    if (ghosts_ != 0 && !out->contains(number_at(operation.result, operation.instruction->type, 0).to_double()) &&
-        out->fields == Fields::whole && !out->anything) {
-      set_uniform(registers_[operation.result], Number::from_double(operation.instruction->type, out->low));
+    const Range range = rule(first_lane(lanes));
+    make_uniform(operation.result, range);
+    all_certain = is_certain(range);
+    if (ghosts_ != 0 && is_outside(range, number_at(operation.result, type, 0))) {
+      set_uniform(registers_[operation.result], Number::from_double(type, range.low));
     }
   } else {
-    for_each_lane(lanes, compute);
+    RangeColumn& out = make_varying(operation.result);
+    for_each_lane(lanes, [&](std::uint32_t lane) {
+      const Range range = rule(lane);
+      out.set(lane, range);
+      all_certain = all_certain && is_certain(range);
+      if (ghosts_ != 0 && !is_real(lane)) keep_inside(operation, lane, range);
+    });
   }
-  if (all_plain) ranges_[operation.result].form = Form::plain;
+  ranges_[operation.result].is_plain = all_certain;
 }
 
 void Ranger::run_plain(const Operation& operation, Chunks lanes) {
   execute(operation, lanes);
-  ranges_[operation.result].form = Form::plain;
+  ranges_[operation.result].is_plain = true;
 }
 
 void Ranger::keep_inside(const Operation& operation, std::uint32_t lane, const Range& range) {
   const Scalar type = operation.instruction->type;
-  if (range.anything || range.fields != Fields::whole ||
-      range.contains(number_at(operation.result, type, lane).to_double()))
-    return;
+  if (!is_outside(range, number_at(operation.result, type, lane))) return;
   Register& result = registers_[operation.result];
   const Register before = result;
   std::byte* const out = result.make_varying();
@@ -97,23 +103,39 @@ void Ranger::keep_inside(const Operation& operation, std::uint32_t lane, const R
   Number::from_double(type, range.low).store(out + (std::size_t{lane} * size_of(type)));
 }
 
-/// The sums and products of floats, without the detour through the table.
-template <class Rule>
-void Ranger::run_arithmetic(const Operation& operation, Chunks lanes, Rule rule) {
+const RangeColumn& Ranger::column_of(const Operation& operation, std::size_t i, Chunks lanes) {
+  const std::uint32_t reg = operation.operands[i];
+  if (!is_plain(reg)) return ranges_[reg].column;
+  RangeColumn& column = operand_columns_.at(i);
+  column.reset(is_uniform(reg) ? 1 : dispatch_.batch_lanes);
+  if (is_uniform(reg)) {
+    column.set_uniform(operand_range(operation, i, 0));
+  } else if (operation.instruction->type == Scalar::f32) {
+    column.set_floats(registers_[reg], lanes, program_.instruction_set);
+  } else {
+    for_each_lane(lanes, [&](std::uint32_t lane) { column.set(lane, operand_range(operation, i, lane)); });
+  }
+  return column;
+}
+
+/// A sum or product of floats, on several lanes at once. Gives the lanes that it could not settle.
+Chunks Ranger::run_arithmetic(const Operation& operation, Chunks lanes) {
+  using Operator = RangeColumn::Operator;
   const Instruction& instruction = *operation.instruction;
-  const Arithmetic arithmetic = arithmetic_of(instruction.type, instruction.precision);
-  const Authority authority =
-      std::max(authority_of(instruction.op, arithmetic), program_.code.sites[instruction.site].authority);
-  const std::uint32_t here = first_origin_ + instruction.site;
-  set_ranges(operation, lanes, [&](std::uint32_t lane) {
-    const Range x = range_at(operation.operands[0], instruction.type, lane);
-    const Range y = range_at(operation.operands[1], instruction.type, lane);
-    Range result = rule(x, y, arithmetic, instruction.precise);
-    result.authority = std::max({authority, x.authority, y.authority});
-    result.held = instruction.precision;
-    trace_origin(result, x.origin != 0 ? x.origin : y.origin, here);
-    return result;
-  });
+  const Arithmetic& arithmetic = arithmetic_of(instruction.type, instruction.precision);
+  const bool same_operands = instruction.operands[0] == instruction.operands[1];
+  const RangeColumn::Combination combination{
+      instruction.op == Op::add        ? Operator::add
+      : instruction.op == Op::subtract ? Operator::subtract
+      : same_operands                  ? Operator::square
+                                       : Operator::multiply,
+      arithmetic, std::max(authority_of(instruction.op, arithmetic), program_.code.sites[instruction.site].authority),
+      first_origin_ + instruction.site, program_.instruction_set};
+  execute(operation, lanes);
+  const RangeColumn& x = column_of(operation, 0, lanes);
+  make_varying(operation.result)
+      .combine(combination, x, same_operands ? x : column_of(operation, 1, lanes), lanes, irregular_);
+  return irregular_;
 }
 
 void Ranger::run_compute(const Operation& operation, Chunks lanes) {
@@ -126,23 +148,11 @@ void Ranger::run_compute(const Operation& operation, Chunks lanes) {
   if (is_exact && std::ranges::all_of(operation.operands, [this](std::uint32_t reg) { return is_plain(reg); })) {
     return run_plain(operation, lanes);
   }
-  using A = const Arithmetic&;
-  using R = const Range&;
-  if (is_float(type) && op == Op::add)
-    return run_arithmetic(operation, lanes, [](R x, R y, A a, bool p) { return ranges::add(x, y, a, p); });
-  if (is_float(type) && op == Op::subtract) {
-    return run_arithmetic(operation, lanes,
-                          [](R x, R y, A a, bool p) { return ranges::add(x, ranges::negate(y), a, p); });
-  }
-  if (is_float(type) && op == Op::multiply && !same_operands) {
-    return run_arithmetic(operation, lanes, [](R x, R y, A a, bool p) { return ranges::multiply(x, y, a, p); });
-  }
-
   const Scalar float_type = is_float(instruction.type) ? instruction.type : type;
   RangeCall call{
       op, type, instruction.type, arithmetic_of(float_type, instruction.precision), instruction.precise, same_operands};
   const Authority authority = program_.code.sites[instruction.site].authority;
-  set_ranges(operation, lanes, [&](std::uint32_t lane) {
+  const auto rule = [&](std::uint32_t lane) {
     bool is_certain = is_exact && op != Op::select;
     std::uint32_t inherited = 0;
     for (std::size_t i = 0; i < 3 && instruction.operands[i] != no_value; ++i) {
@@ -154,10 +164,15 @@ void Ranger::run_compute(const Operation& operation, Chunks lanes) {
     Range result = range_of(call);
     if (op == Op::select && call.x[0].is_point()) return result;
     result.authority = std::max(result.authority, authority);
-    if (op >= Op::sqrt && op <= Op::atanh) result.held = instruction.precision;
+    if (is_float(type) && (op <= Op::divide || (op >= Op::fma && op <= Op::atanh))) result.held = instruction.precision;
     trace_origin(result, inherited, first_origin_ + instruction.site);
     return result;
-  });
+  };
+  const bool is_varying = !is_uniform(operation.operands[0]) || !is_uniform(operation.operands[1]);
+  if (!is_float(type) || op > Op::multiply || instruction.precise || !is_varying)
+    return set_ranges(operation, lanes, rule);
+  for_each_lane(run_arithmetic(operation, lanes),
+                [&](std::uint32_t lane) { ranges_[operation.result].column.set(lane, rule(lane)); });
 }
 
 Range Ranger::required(const Operation& operation, std::uint32_t lane) {

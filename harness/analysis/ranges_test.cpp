@@ -126,6 +126,29 @@ TEST(Ranges, UndefinedValuesMayBeAnything) {
   EXPECT_TRUE(AllowedRanges(racy.job, inspect(racy.job).findings).at({0, 0, Scalar::u32}).anything);
 }
 
+TEST(Ranges, AreTheSameOnManyLanesAsOnOne) {
+  const std::vector<float> values{0,     -0.0F, 1,        -2,  0.1F, 3e-41F, 1e-30F, -7.25F,
+                                  1e30F, 3e38F, INFINITY, NAN, 1000, 0.3F,   -0.3F,  41};
+  const auto ranges_of = [&](const std::string& index, std::uint32_t groups) {
+    TestKernel kernel("layout(local_size_x = " + std::to_string(groups == 1 ? 1 : 16) + R"() in;
+      layout(std430) buffer I { float x[]; }; layout(std430) buffer O { vec4 o[]; };
+      void main() { )" + index +
+                          R"( { float a = x[i % 16u], b = x[i / 16u], d = a - b;
+        o[i] = vec4(a * b + a, d * d, (a + 0.5) * b * 4.0, a * 3.0 - d); } })",
+                      {}, groups);
+    return AllowedRanges(kernel.input(values).output(1024).job);
+  };
+  const AllowedRanges one = ranges_of("for (uint i = 0u; i < 256u; ++i)", 1);
+  const AllowedRanges many = ranges_of("uint i = gl_GlobalInvocationID.x;", 16);
+  for (std::uint64_t offset = 0; offset < 4096; offset += 4) {
+    const Allowed a = one.at({1, offset});
+    const Allowed b = many.at({1, offset});
+    EXPECT_TRUE(a.anything == b.anything &&
+                (a.anything || (a.admits(b.low) && a.admits(b.high) && b.admits(a.low) && b.admits(a.high))))
+        << offset / 4 << ": " << a.text() << " and " << b.text();
+  }
+}
+
 TEST(Explain, ShowsTheLinesThatFedAnElement) {
   const std::string text = explain(
       kernel_of("\nfloat s = sin(a);\nfloat other = b * 3.0; o[1] = other;\no[0] = s * 2.0;", {1, 2}).job, {1, 0});

@@ -35,9 +35,9 @@ std::uint32_t lanes_of(const Axes& size) {
   return static_cast<std::uint32_t>(lanes);
 }
 
-/// As many groups as keep the registers and the memory of a batch near the first-level cache.
-std::uint32_t groups_per_batch(const Program& program, std::uint32_t group_lanes) {
-  constexpr std::uint64_t cache_bytes = 32 << 10;
+/// As many groups as keep the registers and the memory of a batch in the nearest caches.
+std::uint32_t groups_per_batch(const Program& program, std::uint32_t group_lanes, Purpose purpose) {
+  const std::uint64_t cache_bytes = purpose == Purpose::ranges ? 0 : 64 << 10;  // a range is twenty times a value
   constexpr std::uint64_t most_bytes = 16 << 20;
   std::uint64_t register_bytes = 4;
   for (const Program::RegisterInfo& info : program.registers)
@@ -66,7 +66,7 @@ Dispatch::Dispatch(const Job& job, const Launch& step, Purpose purpose, const Cp
       group_count(std::uint64_t{groups[0]} * groups[1] * groups[2]),
       group_lanes(lanes_of(local_size)),
       batch_groups(static_cast<std::uint32_t>(
-          std::clamp<std::uint64_t>(group_count, 1, groups_per_batch(*program, group_lanes)))),
+          std::clamp<std::uint64_t>(group_count, 1, groups_per_batch(*program, group_lanes, purpose)))),
       batch_lanes(((batch_groups * group_lanes) + chunk_lanes - 1) / chunk_lanes * chunk_lanes),
       loop_budget(options.loop_budget) {
   for (std::size_t i = 0; i < step.bindings.size(); ++i) {

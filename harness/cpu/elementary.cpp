@@ -59,7 +59,7 @@ void approximate_scalar(Op op, const float* x, const float* y, double* out) {
 
 /// Rounds approximations to float, and says whether all are far enough from a rounding boundary to be right.
 bool round_chunk(const double* approximations, float* out, std::uint32_t* doubtful) {
-  constexpr double margin = 0x1p-46;
+  constexpr double margin = 0x1p-41;
   std::uint32_t any = 0;
 #pragma GCC unroll 4
 #pragma GCC ivdep

@@ -7,7 +7,8 @@ namespace glparity {
 /// A correctly rounded elementary function of floats.
 ArithmeticKernel elementary_kernel(Op op, InstructionSet set);
 
-/// One chunk of an elementary function in double, within 4 ULP. Only `pow` and `atan2` read `y`.
+/// One chunk of an elementary function in double, within 2^-42 of any result that a float holds. Only `pow` and `atan2`
+/// read `y`.
 void approximate_avx2(Op op, const float* x, const float* y, double* out);
 
 }  // namespace glparity

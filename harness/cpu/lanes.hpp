@@ -60,6 +60,10 @@ inline bool contains(Chunks chunks, std::uint32_t lane) {
   return chunk != chunks.end() && chunk->first == first && ((chunk->bits >> (lane - first)) & 1) != 0;
 }
 
+inline std::uint32_t first_lane(Chunks chunks) {
+  return chunks.front().first + static_cast<std::uint32_t>(std::countr_zero(chunks.front().bits));
+}
+
 inline std::array<Chunk, 1> single_lane(std::uint32_t lane) {
   return {Chunk{static_cast<std::uint16_t>(lane / chunk_lanes * chunk_lanes),
                 static_cast<std::uint16_t>(1U << (lane % chunk_lanes))}};

@@ -45,7 +45,7 @@ ArithmeticKernel kernel_for(const Code& code, const Instruction& instruction, In
 
 std::shared_ptr<const Program> assemble(Code lowered, InstructionSet set) {
   auto program = std::make_shared<Program>(Program{
-      std::move(lowered), {}, {}, lane_kernels(set), arithmetic_kernel(Op::add, Scalar::u32, Scalar::u32, set)});
+      std::move(lowered), {}, {}, set, lane_kernels(set), arithmetic_kernel(Op::add, Scalar::u32, Scalar::u32, set)});
   order_moves(program->code);
   const Code& code = program->code;
   Allocation allocation = allocate_registers(code);

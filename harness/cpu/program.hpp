@@ -45,6 +45,7 @@ struct Program {
   Code code;
   std::vector<Stage> stages;  ///< by block
   std::vector<RegisterInfo> registers;
+  InstructionSet instruction_set;
   LaneKernels kernels;
   ArithmeticKernel add_words;
 

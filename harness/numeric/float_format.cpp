@@ -6,14 +6,11 @@
 namespace glparity {
 
 double FloatFormat::ulp(double x) const {
-  int exponent = max_exponent;
-  if (x == 0) {
-    exponent = min_exponent;
-  } else if (std::isfinite(x)) {
-    const double significand = std::frexp(std::fabs(x), &exponent);
-    exponent = std::max(exponent - (significand == 0.5 ? 2 : 1), min_exponent);
-  }
-  return std::ldexp(1.0, exponent - fraction_bits);
+  // One less in the bits lowers the exponent of a power of two, and of nothing else.
+  const std::uint64_t below = std::max<std::uint64_t>(std::bit_cast<std::uint64_t>(std::fabs(x)), 1) - 1;
+  const int exponent = std::isfinite(x) ? std::max(static_cast<int>(below >> 52) - 1023, min_exponent) : max_exponent;
+  const auto power_of_two = [](int n) { return std::bit_cast<double>(static_cast<std::uint64_t>(n + 1023) << 52); };
+  return power_of_two(exponent) * power_of_two(-fraction_bits);
 }
 
 double FloatFormat::max() const { return std::ldexp(2 - std::ldexp(1.0, -fraction_bits), max_exponent); }

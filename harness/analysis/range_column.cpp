@@ -1,0 +1,95 @@
+#include "harness/analysis/range_column.hpp"
+
+#include "harness/cpu/multiversion.hpp"
+
+namespace glparity {
+namespace {
+
+using namespace regrouping;
+
+/// The vectors are those of AVX2, and GCC splits their comparisons up when it has AVX-512's mask registers.
+InstructionSet at_most_avx2(InstructionSet set) { return std::min(set, InstructionSet::avx2); }
+
+}  // namespace
+
+void RangeColumn::set_uniform(const Range& range) {
+  reset(1);
+  for (std::size_t lane = 0; lane < block_lanes; ++lane) set(lane, range);
+}
+
+void RangeColumn::copy(const RangeColumn& from, Chunks lanes) {
+  for (const Chunk chunk : lanes) {
+    std::copy_n(&from.blocks_[chunk.first / block_lanes], chunk_lanes / block_lanes,
+                &blocks_[chunk.first / block_lanes]);
+  }
+}
+
+void RangeColumn::floats_kernel(Block* out, const Register& values, Chunks lanes) {
+  using Floats = float __attribute__((vector_size(block_lanes * sizeof(float)), aligned(4), may_alias));
+  using Bits = std::int64_t __attribute__((vector_size(sizeof(Doubles))));
+  for (const Chunk chunk : lanes) {
+    for (std::size_t lane = chunk.first; lane < chunk.first + chunk_lanes; lane += block_lanes) {
+      const Doubles x = __builtin_convertvector(*reinterpret_cast<const Floats*>(values.from<float>(lane)), Doubles);
+      Block& block = out[lane / block_lanes];
+      Bounded<Doubles> given{.low = x, .high = x, .size = greater(x, -x)};
+      // Clearing the lowest bit of the fraction takes away the quantum. A power of two has no such bit.
+      const auto bits = std::bit_cast<Bits>(given.size);
+      const Doubles lowest_bit = given.size - std::bit_cast<Doubles>(bits & (bits - 1));
+      given.quantum = x == 0 ? Doubles{} + infinity : (bits << 12) == 0 ? given.size : lowest_bit;
+      start_product(given);
+      given.big = given.size < infinity ? given.big : Doubles{} + infinity;  // a NaN is irregular too
+      flush(given, std::numeric_limits<float>::min());
+      block.bounded = given;
+      block.origin = block.authority = Doubles{};
+    }
+  }
+}
+
+void RangeColumn::set_floats(const Register& values, Chunks lanes, InstructionSet set) {
+  Multiversion<floats_kernel>::of(at_most_avx2(set))(blocks_.data(), values, lanes);
+}
+
+template <RangeColumn::Operator what>
+void RangeColumn::combine_kernel(Block* out, const Combination& combination, const RangeColumn& x, const RangeColumn& y,
+                                 Chunks lanes, Mask& irregular) {
+  const Arithmetic arithmetic = combination.arithmetic;
+  const Doubles authority = Doubles{} + static_cast<double>(combination.authority);
+  const Doubles here = Doubles{} + static_cast<double>(combination.origin);
+  std::array<Flags, block_lanes> flags{};
+  flags.fill({false, true, Fields::whole, arithmetic.precision});
+  const auto result_of = [&arithmetic](const Bounded<Doubles>& a, const Bounded<Doubles>& b) {
+    if constexpr (what == Operator::add) return add(a, b, arithmetic);
+    if constexpr (what == Operator::subtract) return add(a, negate(b), arithmetic);
+    if constexpr (what == Operator::multiply) return multiply(a, b, arithmetic);
+    if constexpr (what == Operator::square) return multiply(root_of_square(a), root_of_square(a), arithmetic);
+  };
+  for (const Chunk chunk : lanes) {
+    const std::size_t first = chunk.first / block_lanes;
+    auto all_regular = Doubles{} == 0;
+    for (std::size_t i = first; i < first + (chunk_lanes / block_lanes); ++i) {
+      const Block& a = x.blocks_[i & x.block_mask_];
+      const Block& b = y.blocks_[i & y.block_mask_];
+      const Bounded<Doubles> result = result_of(a.bounded, b.bounded);
+      const Doubles inherited = a.origin != 0 ? a.origin : b.origin != 0 ? b.origin : here;
+      out[i].origin = result.high - result.low > magnitude(result) * wide_share ? inherited : Doubles{};
+      out[i].authority = greater(greater(a.authority, b.authority), authority);
+      out[i].bounded = result;
+      out[i].flags = flags;
+      all_regular &= is_regular(result, arithmetic);
+    }
+    if ((all_regular[0] & all_regular[1] & all_regular[2] & all_regular[3]) == 0) irregular.push_back(chunk);
+  }
+}
+
+void RangeColumn::combine(const Combination& combination, const RangeColumn& x, const RangeColumn& y, Chunks lanes,
+                          Mask& irregular) {
+  const InstructionSet set = at_most_avx2(combination.set);
+  const std::array kernels{Multiversion<combine_kernel<Operator::add>>::of(set),
+                           Multiversion<combine_kernel<Operator::subtract>>::of(set),
+                           Multiversion<combine_kernel<Operator::multiply>>::of(set),
+                           Multiversion<combine_kernel<Operator::square>>::of(set)};
+  irregular.clear();
+  kernels.at(static_cast<std::size_t>(combination.what))(blocks_.data(), combination, x, y, lanes, irregular);
+}
+
+}  // namespace glparity

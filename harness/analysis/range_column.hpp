@@ -1,0 +1,102 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "harness/cpu/cpu_backend.hpp"
+#include "harness/cpu/lanes.hpp"
+#include "references/regrouping.hpp"
+
+namespace glparity {
+
+/// A range for each lane, laid out so that sums and products run on several lanes at once.
+class RangeColumn {
+ public:
+  enum class Operator : std::uint8_t { add, subtract, multiply, square };
+
+  /// One sum or product, for `combine`.
+  struct Combination {
+    Operator what;
+    Arithmetic arithmetic;
+    Authority authority;
+    std::uint32_t origin;  ///< for a result that is the first to be wide
+    InstructionSet set;
+  };
+
+  /// Makes room for a batch, or with 1 for a value that all lanes share. The ranges that it has stay.
+  void reset(std::uint32_t lanes) {
+    block_mask_ = lanes == 1 ? 0 : ~std::size_t{0};
+    if (blocks_.size() * block_lanes < lanes) blocks_.resize((lanes + block_lanes - 1) / block_lanes);
+  }
+  [[nodiscard]] bool is_uniform() const { return block_mask_ == 0; }
+
+  [[nodiscard]] Range get(std::size_t lane) const {
+    const Block& block = blocks_[(lane / block_lanes) & block_mask_];
+    const std::size_t i = lane % block_lanes;
+    const auto& v = block.bounded;
+    Range range = regrouping::to_range(
+        {v.low[i], v.high[i], v.size[i], v.big[i], v.small[i], v.additions[i], v.quantum[i], v.mixed[i]});
+    range.origin = static_cast<std::uint32_t>(block.origin[i]);
+    range.authority = static_cast<Authority>(block.authority[i]);
+    range.anything = block.flags[i].anything;
+    range.computed = block.flags[i].computed;
+    range.fields = block.flags[i].fields;
+    range.held = block.flags[i].held;
+    return range;
+  }
+
+  void set(std::size_t lane, const Range& range) {
+    Block& block = blocks_[lane / block_lanes];
+    const std::size_t i = lane % block_lanes;
+    const regrouping::Bounded<double> from = regrouping::bounded(range);
+    auto& v = block.bounded;
+    v.low[i] = from.low;
+    v.high[i] = from.high;
+    v.size[i] = from.size;
+    v.big[i] = from.big;
+    v.small[i] = from.small;
+    v.additions[i] = from.additions;
+    v.quantum[i] = from.quantum;
+    v.mixed[i] = from.mixed;
+    block.origin[i] = range.origin;
+    block.authority[i] = static_cast<double>(range.authority);
+    block.flags[i] = {range.anything, range.computed, range.fields, range.held};
+  }
+
+  void set_uniform(const Range& range);
+  /// Whole chunks of `from`, which has room for as many lanes.
+  void copy(const RangeColumn& from, Chunks lanes);
+  /// The ranges of plain floats, as an operand for `combine` only.
+  void set_floats(const Register& values, Chunks lanes, InstructionSet set);
+  /// Fills whole chunks, and gives in `irregular` the lanes that need the slower rules for infinities and overflow.
+  void combine(const Combination& combination, const RangeColumn& x, const RangeColumn& y, Chunks lanes,
+               Mask& irregular);
+
+ private:
+  static constexpr std::size_t block_lanes = 4;
+  using Doubles = double __attribute__((vector_size(block_lanes * sizeof(double))));
+
+  struct Flags {
+    bool anything;
+    bool computed;
+    Fields fields;
+    Precision held;
+  };
+  struct alignas(sizeof(Doubles)) Block {
+    regrouping::Bounded<Doubles> bounded;
+    Doubles origin;
+    Doubles authority;
+    std::array<Flags, block_lanes> flags;
+  };
+
+  static void floats_kernel(Block* out, const Register& values, Chunks lanes);
+  template <Operator what>
+  static void combine_kernel(Block* out, const Combination& combination, const RangeColumn& x, const RangeColumn& y,
+                             Chunks lanes, Mask& irregular);
+
+  std::vector<Block> blocks_;
+  std::size_t block_mask_ = 0;
+};
+
+}  // namespace glparity

@@ -89,6 +89,11 @@ std::string advise_on_width(const Sides& sides, const Differences& differences, 
   if (const Finding* const source = source_of_noise(unstable)) return advise_on_noise(*source);
   const std::string& name = sides.check.view.name;
   const std::string_view other = sides.known.empty() ? "cpu" : "the reference";
+  if (differences.incomparable) {
+    return fmt::format(
+        "`{}` and {} disagree on a NaN or an infinity, which no tolerance covers; `exact = true` shows where", name,
+        other);
+  }
   const double seen = differences.largest.abs;
   const auto [size, step] = typical_size(sides);
   if (seen * 16 > size) {
@@ -107,10 +112,6 @@ std::string advise_on_width(const Sides& sides, const Differences& differences, 
       "`{}` differs from {} by up to {:.3g}, so a check with abs = {} would judge it. That is "
       "experience, not a promise",
       name, other, seen, rounded_up(suggestion_margin * std::max(seen, step)));
-}
-
-std::string advise_on_order() {
-  return "the order of atomics is up to the driver: if only the set of elements matters, check with `unordered = true`";
 }
 
 }  // namespace glparity

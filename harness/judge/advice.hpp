@@ -16,7 +16,4 @@ std::vector<std::string> advise_on_tolerance(const Sides& sides, const Escapes& 
 /// For a check that the allowed ranges cannot decide.
 std::string advise_on_width(const Sides& sides, const Differences& differences, std::span<const Finding> unstable);
 
-/// For output whose order depends on that of atomics.
-std::string advise_on_order();
-
 }  // namespace glparity

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
-#include "harness/judge/advice.hpp"
 #include "harness/judge/check_judge.hpp"
 #include "harness/judge/unordered.hpp"
 #include "harness/judge/view_scalars.hpp"
@@ -62,7 +62,7 @@ CheckVerdict judge_in_any_order(const Hearing& hearing, const Check& check, cons
     if (second.result.status != Status::fail) {
       if (!asked_for) return second;
       result.fail(Cause::tolerance, "`" + check.view.name + "` has the right elements, in another order");
-      result.advice.clear();
+      result.advice = {"if only the set of elements matters, check with `unordered = true`"};
       return verdict;
     }
   }
@@ -131,7 +131,8 @@ Verdict combine(std::vector<CheckVerdict>& verdicts) {
 void conclude_pass(Result& result, const Hearing& hearing, bool meaningful) {
   const auto has_reference = [](const Check& check) { return std::holds_alternative<Reference>(check.expected); };
   if (!meaningful) {
-    result.conclude(Status::inconclusive, "nothing was written");
+    result.conclude(Status::inconclusive,
+                    hearing.plan.checks.empty() ? "nothing was written" : "nothing was written that a check covers");
     result.advice.emplace_back("see the number of invocations, and the uniforms that guard the kernel's stores");
   } else if (result.judged == 0 && result.unjudged > 0 && !hearing.options.wide_is_answer) {
     result.conclude(Status::inconclusive, "no value was judged, as nothing is promised for any of these inputs");
@@ -152,18 +153,17 @@ Verdict judge(const Plan& plan, const Job& finished, Evidence& evidence, const J
     place = verdicts.insert(place, judge_in_any_order(hearing, check, nullptr, true)) + 1;
   }
 
+  // Where the case has checks, writing some other buffer does not make up for all of them being empty.
+  const bool meaningful = std::any_of(verdicts.begin(), plan.checks.empty() ? verdicts.end() : place,
+                                      std::mem_fn(&CheckVerdict::meaningful));
+
   Verdict verdict = combine(verdicts);
   Result& result = verdict.result;
-  if (result.status == Status::pass) {
-    conclude_pass(result, hearing, std::ranges::any_of(verdicts, &CheckVerdict::meaningful));
-  }
+  if (result.status == Status::pass) conclude_pass(result, hearing, meaningful);
   if (result.cause == Cause::driver && folds_in_double(plan.job)) {
     result.fail(Cause::unknown, result.message +
                                     "\nbut a float constant sizes an array or the like, so the analysis had to fold "
                                     "constants in double, which the driver need not do");
-  }
-  if (options.order_dependent && std::ranges::none_of(plan.checks, &Check::unordered)) {
-    result.advice.push_back(advise_on_order());
   }
   return verdict;
 }

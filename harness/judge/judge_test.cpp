@@ -251,7 +251,25 @@ TEST(Judge, WritingNothingIsInconclusive) {
   scene.ranges[0].written = Allowed::Written::no;
   EXPECT_EQ(scene.verdict({unwritten}), "inconclusive");
   scene.check({.ulp = 1});
-  EXPECT_EQ(scene.judged({unwritten}).message, "nothing was written");
+  EXPECT_EQ(scene.judged({unwritten}).status, Status::inconclusive);
+}
+
+TEST(Judge, WritingOnlyWhatNoCheckCoversIsInconclusive) {
+  Scene<float> scene({unwritten, 1}, 2);
+  scene.ranges[0].written = Allowed::Written::no;
+  EXPECT_EQ(scene.verdict(scene.cpu), "pass");
+  scene.check({.ulp = 1}).view.type = scalar_type(Scalar::f32);
+  EXPECT_EQ(scene.verdict(scene.cpu), "inconclusive");
+}
+
+TEST(Widths, ACopiedNanIsJudgedOnlyIfItIsAsExpected) {
+  Scene<float> scene({NAN});
+  scene.ranges = {anything()};
+  scene.ranges[0].computed = false;
+  EXPECT_EQ(scene.verdict({NAN}), "pass");
+  scene.equals({5});
+  EXPECT_EQ(scene.verdict({NAN}), "inconclusive");
+  EXPECT_THAT(scene.judged({NAN}).advice, testing::ElementsAre(HasSubstr("NaN")));
 }
 
 TEST(Widths, ARangeIsJudgedUpToASixteenthOfItsScale) {

@@ -35,6 +35,7 @@ void add_unequal(Differences& differences, const Sides& sides, const Site& site,
     differences.largest.include(error);
     if (is_float(site.type)) differences.float_ulp = std::max(*differences.float_ulp, error.ulp);
   }
+  differences.incomparable |= std::isinf(error.ulp);
   if (meets(sides.check.tolerance, actual, expected)) return;
   differences.beyond_rounding |= !is_float(site.type);
   add_failure(differences, sides, site, score(sides.check.tolerance, error));
@@ -71,14 +72,22 @@ Escapes find_escapes(const Sides& sides, const Evidence& evidence, const std::ve
   const bool has_tolerance = sides.check.tolerance.is_set();
   sides.for_each([&](const Site& site) {
     const Allowed allowed = evidence.allowed(sides.place(site));
-    if (has_reference || allowed.written != Allowed::Written::no) census.add(site, allowed);
+    const std::optional<Number> actual = sides.written(sides.actual, site);
+    if (has_reference || allowed.written != Allowed::Written::no) {
+      // A NaN or a subnormal need not survive even a copy, so its range is wide; but one that did survive is checked.
+      const bool is_copy = !allowed.computed && allowed.origin == 0;
+      if (is_copy && actual && actual == sides.expected(site)) {
+        census.add_judged();
+      } else {
+        census.add(site, allowed);
+      }
+    }
     if (has_tolerance) {
       if (const std::optional<Number> expected = sides.expected(site))
         escapes.promised.include(reach(allowed, *expected));
     }
     if (!only.empty() && !only[site.index]) return;
 
-    const std::optional<Number> actual = sides.written(sides.actual, site);
     if (!sides.is_legal(actual, allowed, site)) {
       escapes.actual.add(site, distance_outside(actual, allowed));
       escapes.yardstick_escapes |= !sides.check.unordered && !sides.yardstick.empty() &&

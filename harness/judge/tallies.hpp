@@ -17,6 +17,7 @@ struct Differences {
   WorstSites failures;
   std::vector<bool> failed;         ///< by Site::index; empty while there is no failure
   bool beyond_rounding = false;     ///< an integer differs, or only one side wrote a value
+  bool incomparable = false;        ///< a NaN or an infinity stands against something else
   Deviation largest;                ///< among finite deviations
   std::optional<double> float_ulp;  ///< the same among floats, if there are any
 };

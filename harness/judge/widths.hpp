@@ -32,6 +32,7 @@ class WidthCensus {
   WidthCensus(const ViewScalars& scalars, bool function);
 
   void add(const Site& site, const Allowed& allowed);
+  void add_judged() { ++total_; }
   [[nodiscard]] Summary summary() const;
 
  private:

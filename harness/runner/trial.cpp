@@ -153,6 +153,10 @@ void Trial::execute_and_judge(Executor& backend, Role role, Outcome& outcome) {
   result = std::move(verdict.result);
   add_findings(std::move(warnings), result);
   if (options_.findings) add_findings(analysis.range_warnings(), result);
+  if (result.status == Status::pass && std::ranges::any_of(outcome.plan->checks, &Check::unordered)) {
+    // The case has already done what that warning advises.
+    std::erase_if(result.findings, [](const Finding& finding) { return finding.kind == FindingKind::order_dependent; });
+  }
   if (stray_store) blame_stray_store(result, *stray_store, analysis);
   if (!options_.findings) doubt_driver(result, analysis);
   if (info.loop_budget && (options_.findings || result.went_wrong())) blame_loop_budget(result, info, analysis);

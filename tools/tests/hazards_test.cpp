@@ -236,9 +236,9 @@ TEST_F(Hazards, AppendingDependsOnTheOrderOfAtomics) {
   Kernel append{.body = "o[atomicAdd(x[0], 1u)] = t;", .x = "[0]", .type = "uint", .invocations = 64};
   const Run result = run(append, "--on cpu");
   expect(result, "pass", "order-dependent");
-  EXPECT_THAT(result.on("cpu").advice, Contains(HasSubstr("`unordered")));
+  EXPECT_THAT(result.out, HasSubstr("`unordered = true`"));
   append.check = "equals = { range = { start = 63, step = -1, count = 64 } }\nunordered = true";
-  EXPECT_THAT(run(append).verdicts(), Each("pass"));
+  expect_clean(run(append));
 }
 
 TEST_F(Hazards, LlvmpipeEndsLongLoops) {

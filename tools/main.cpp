@@ -9,6 +9,7 @@ std::vector<CommandEntry> all_commands() {
   all.push_back({"eval", "EXPRESSION [NAME=VALUE...]", "one expression on every backend, beside its allowed range",
                  make_eval_command()});
   all.push_back({"new", "KERNEL", "print a case file for a kernel", make_new_command()});
+  all.push_back({"bench", "PATH...", "verify cases, then time them on each backend", make_bench_command()});
   all.push_back(
       {"report", "REPORT.json...", "merge reports, convert them, or show what changed", make_report_command()});
   all.push_back({"profiles", "", "list devices, profiles and limits", make_profiles_command()});

@@ -108,7 +108,13 @@ class GlBackend : public Executor {
 
   void run(const Job& job) override {
     const Current current(*context_);
-    gl::run_job(job, context_, info_.target.limits, programs_);
+    gl::run_job(job, context_, info_.target.limits, programs_, false);
+  }
+
+  double run_timed(const Job& job) override {
+    const Current current(*context_);
+    const bool has_timer = context_->hardware() && (!context_->es() || context_->has("GL_EXT_disjoint_timer_query"));
+    return gl::run_job(job, context_, info_.target.limits, programs_, has_timer);
   }
 
   std::optional<std::string> compile_log(const PreparedSource& source) override {

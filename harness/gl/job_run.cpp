@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "harness/base/errors.hpp"
+#include "harness/base/stopwatch.hpp"
 #include "harness/gl/buffer.hpp"
 #include "harness/gl/gl_backend.hpp"
 #include "harness/gl/limits.hpp"
@@ -61,17 +62,49 @@ void require_compatible(const Use& a, const Use& b) {
   }
 }
 
+class TimerQuery {
+ public:
+  explicit TimerQuery(const std::shared_ptr<Context>& context) : query_(context, Object::Kind::query) {
+    glBeginQuery(GL_TIME_ELAPSED, query_.name());
+  }
+  TimerQuery(const TimerQuery&) = delete;
+  TimerQuery& operator=(const TimerQuery&) = delete;
+  /// Deleting a query does not end it, and the next one could not begin.
+  ~TimerQuery() {
+    if (running_) glEndQuery(GL_TIME_ELAPSED);
+  }
+
+  /// Waits for the device, and gives its seconds since this was made.
+  double stop() {
+    running_ = false;
+    glEndQuery(GL_TIME_ELAPSED);
+    GLuint64 nanoseconds = 0;
+    glGetQueryObjectui64v(query_.name(), GL_QUERY_RESULT, &nanoseconds);
+    return static_cast<double>(nanoseconds) * 1e-9;
+  }
+
+ private:
+  Object query_;
+  bool running_ = true;
+};
+
 class JobRun {
  public:
   JobRun(const Job& job, const std::shared_ptr<Context>& context, const Limits& limits, ProgramCache& programs)
       : job_(job), context_(context), limits_(limits), programs_(programs) {}
 
-  void run() {
+  double run(bool device_timer) {
+    std::optional<TimerQuery> timer;
+    if (device_timer) timer.emplace(context_);
+    const Stopwatch watch;
     for (const Step& step : job_.steps) std::visit([this](const auto& which) { perform(which); }, step);
+    const std::optional<double> on_device = timer ? std::optional(timer->stop()) : std::nullopt;
     glFinish();
+    const double seconds = on_device.value_or(watch.seconds());
     context_->check("running a kernel");
     for (const auto& [memory, name] : written_) check_guards(memory);
     if (stray_) throw StrayStore(stray_->first, stray_->second);
+    return seconds;
   }
 
  private:
@@ -210,8 +243,9 @@ class JobRun {
 
 }  // namespace
 
-void run_job(const Job& job, const std::shared_ptr<Context>& context, const Limits& limits, ProgramCache& programs) {
-  JobRun(job, context, limits, programs).run();
+double run_job(const Job& job, const std::shared_ptr<Context>& context, const Limits& limits, ProgramCache& programs,
+               bool device_timer) {
+  return JobRun(job, context, limits, programs).run(device_timer);
 }
 
 }  // namespace glparity::gl

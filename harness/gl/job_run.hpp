@@ -9,6 +9,8 @@
 namespace glparity::gl {
 
 /// Carries out a job in the current context, and waits for it. Throws as Executor::run does, and StrayStore.
-void run_job(const Job& job, const std::shared_ptr<Context>& context, const Limits& limits, ProgramCache& programs);
+/// Returns the seconds that the steps took: with `device_timer` by a timer query, else by the wall clock.
+double run_job(const Job& job, const std::shared_ptr<Context>& context, const Limits& limits, ProgramCache& programs,
+               bool device_timer);
 
 }  // namespace glparity::gl

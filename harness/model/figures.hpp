@@ -25,6 +25,13 @@ struct SweepFigures {
 /// What `glparity bench` adds to a result.
 struct BenchFigures {
   double dispatch_seconds = 0;  ///< the median wall time, without compiling, transfers or analysis
+  double spread = 0;            ///< the standard deviation of that time, over its mean
+  std::uint64_t runs = 0;
+  std::uint64_t invocations = 0;  ///< in one run
+  std::uint64_t bytes = 0;        ///< of all its memories
+  double upload_seconds = 0;
+  double download_seconds = 0;
+  double compile_seconds = 0;
 };
 
 }  // namespace glparity

@@ -63,7 +63,16 @@ void fields(auto& visit, SweepFigures& sweep) {
   visit("binades", sweep.binades);
 }
 
-void fields(auto& visit, BenchFigures& bench) { visit("dispatch_seconds", bench.dispatch_seconds, Need::required); }
+void fields(auto& visit, BenchFigures& bench) {
+  visit("dispatch_seconds", bench.dispatch_seconds, Need::required);
+  visit("spread", bench.spread, Need::always);
+  visit("runs", bench.runs, Need::always);
+  visit("invocations", bench.invocations, Need::always);
+  visit("bytes", bench.bytes, Need::always);
+  visit("upload_seconds", bench.upload_seconds, Need::always);
+  visit("download_seconds", bench.download_seconds, Need::always);
+  visit("compile_seconds", bench.compile_seconds, Need::always);
+}
 
 void fields(auto& visit, Result& result) {
   visit("case", result.case_name, Need::required);

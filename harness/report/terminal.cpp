@@ -69,6 +69,7 @@ std::string Terminal::coloured_headline(const Result& result) const {
 }
 
 void Terminal::add(std::uint64_t position, const Result& result, const Summary& so_far) {
+  times_.add(result);
   if (last_details_.size() > max_remembered_cases) last_details_.clear();
   const std::string body = result.bad_input ? printable(result.message) : details(result);
   const bool is_news = !body.empty() && std::exchange(last_details_[result.case_name], body) != body;
@@ -114,6 +115,7 @@ void Terminal::print_failures() {
 }
 
 void Terminal::finish(const RunRecord& run, const Summary& summary) {
+  print(times_.text());
   print_failures();
   print((quiet_ && failures_.empty() ? "" : "\n") + summary.text(run));
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "harness/report/bench_table.hpp"
 #include "harness/report/summary.hpp"
 
 namespace glparity {
@@ -36,6 +37,7 @@ class Terminal {
   std::map<std::string, std::string> last_details_;  ///< of the latest cases, so that backends do not repeat them
   std::map<std::uint64_t, Result> failures_;
   std::uint64_t unlisted_failures_ = 0;
+  BenchTable times_;
 };
 
 }  // namespace glparity

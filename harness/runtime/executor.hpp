@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "harness/base/stopwatch.hpp"
 #include "harness/glsl/target.hpp"
 #include "harness/runtime/job.hpp"
 
@@ -30,6 +31,13 @@ class Executor {
   ///
   /// Throws Unsupported, CompileError (from the driver), LimitExceeded or DriverError.
   virtual void run(const Job& job) = 0;
+
+  /// Also returns the seconds that the steps took, by the device's own clock if it has one.
+  virtual double run_timed(const Job& job) {
+    const Stopwatch watch;
+    run(job);
+    return watch.seconds();
+  }
 
   /// Asks the backend's own compiler about a kernel that glslang refused: its log, or nothing if it accepts it.
   virtual std::optional<std::string> compile_log(const PreparedSource& source) = 0;

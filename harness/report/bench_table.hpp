@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/model/result.hpp"
+
+namespace glparity {
+
+/// The times of `glparity bench`: for each case its backends, and their speed against `cpu`.
+class BenchTable {
+ public:
+  /// Ignores a result that was not timed.
+  void add(const Result& result);
+
+  /// Empty if there are no times.
+  [[nodiscard]] std::string text() const;
+
+ private:
+  std::map<std::string, std::vector<std::pair<std::string, BenchFigures>>> cases_;
+};
+
+}  // namespace glparity

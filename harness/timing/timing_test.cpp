@@ -1,0 +1,53 @@
+#include "harness/timing/timing.hpp"
+
+#include <gmock/gmock.h>
+
+namespace glparity {
+namespace {
+
+/// Reports a time of its own, and notes what each working run finds in its memory.
+class ScriptedBackend final : public Executor {
+ public:
+  [[nodiscard]] const BackendInfo& info() const override { return info_; }
+  std::optional<std::string> compile_log(const PreparedSource& /*source*/) override { return ""; }
+
+  void run(const Job& job) override {
+    const auto& launch = std::get<Launch>(job.steps.at(0));
+    if (launch.groups[0] == 0) return;
+    std::byte& counter = job.memories[0]->write()[0];
+    found.push_back(static_cast<int>(counter));
+    fingerprints.insert(launch.module->fingerprint);
+    counter = std::byte{9};
+  }
+
+  double run_timed(const Job& job) override {
+    run(job);
+    return ++timed_ == 3 ? 100 : 2;
+  }
+
+  std::vector<int> found;
+  std::set<std::uint64_t> fingerprints;
+
+ private:
+  BackendInfo info_;
+  int timed_ = 0;
+};
+
+TEST(Timing, TakesTheMedianOfRunsFromTheSameContents) {
+  const auto module = compile(
+      {.units = {{"k", "layout(local_size_x = 8) in; layout(std430) buffer B { uint n; }; void main() { ++n; }"}}}, {});
+  const Job job{{std::make_shared<Memory>(std::vector(4, std::byte{1}))}, {Launch{module, {{0}}, {2, 3, 1}}}};
+  ScriptedBackend backend;
+  const BenchFigures figures = time_job(job, backend, 0);
+  EXPECT_EQ(figures.runs, 5);
+  EXPECT_EQ(figures.dispatch_seconds, 2);
+  EXPECT_NEAR(figures.spread, 43.83 / 21.6, 0.01);
+  EXPECT_EQ(figures.invocations, 48);
+  EXPECT_EQ(figures.bytes, 4);
+  EXPECT_THAT(backend.found, testing::Each(1));
+  EXPECT_EQ(backend.fingerprints.size(), 2) << "compiling is timed on a kernel that no cache knows";
+  EXPECT_EQ(job.memories[0]->read()[0], std::byte{1});
+}
+
+}  // namespace
+}  // namespace glparity

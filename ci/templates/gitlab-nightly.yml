@@ -14,7 +14,7 @@ llvmpipe:
 
 self-checks:
   extends: .glparity
-  script: ci/nightly benchmarks sanitizers
+  script: ci/nightly benchmarks sanitizers packages
 
 gpu:
   extends: .glparity

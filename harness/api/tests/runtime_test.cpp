@@ -117,6 +117,64 @@ const RunResult& on(const std::vector<RunResult>& results, const std::string& ba
   return results.at(std::ranges::find(results, backend, &RunResult::backend) - results.begin());
 }
 
+TEST(Verify, BlamesATwinThatDisagrees) {
+  const Buffer<float> in{6, 7.1F};
+  const Buffer<float> out(2);
+  const auto with_twin = [&](float error) {
+    Kernel kernel = as_affine(bundled("affine"), in, out);
+    kernel.twin([error](const Arguments& arguments, glm::uvec3 id) {
+      if (id.x >= arguments.uniform<std::uint32_t>("count")) return;
+      const float scaled = arguments.buffer<const float>("input_values")[id.x] * arguments.uniform<float>("scale");
+      arguments.buffer<float>("Output")[id.x] = scaled + arguments.uniform<float>("offset") + error;
+    });
+    return verify_everywhere(dispatch(kernel, Invocations{2}));
+  };
+  const std::vector<RunResult> agreeing = with_twin(0);
+  EXPECT_THAT(agreeing, Passes());
+  EXPECT_THAT(on(agreeing, "twin").values(out), WithinUlp({1.0F, 1.55F}, 1));
+  EXPECT_LE(on(agreeing, "cpu").allowed(out)[1].low, 1.55F);
+  EXPECT_GT(on(agreeing, "cpu").allowed(out)[1].low, 1.5499);
+
+  const std::vector<RunResult> disagreeing = with_twin(0.001F);
+  EXPECT_EQ(exit_code(disagreeing), 1);
+  EXPECT_TRUE(on(disagreeing, "cpu").passed());
+  EXPECT_EQ(on(disagreeing, "twin").cause, RunResult::Cause::reference);
+  EXPECT_THAT(out, Not(WithinAbs({1.0F, 1.55F}, 1e9))) << "verify works on copies";
+
+  Kernel mistaken = as_affine(bundled("affine"), in, out);
+  mistaken.twin([](const Arguments& arguments) { EXPECT_EQ(arguments.uniform<int>("scale"), 0); });
+  EXPECT_THAT([&] { Backend("twin").run(dispatch(mistaken, Groups{1})); }, refuses("takes `scale` as int"));
+}
+
+GLPARITY_TEST(Verify, GivesCausesAndFindings) {
+  const Buffer<float> values{-2, 3};
+  const auto apply = [&](const std::string& expression) {
+    Kernel kernel = kernel_of("layout(std430) buffer B { float v[]; };\nvoid main() { v[0] = " + expression + "; }");
+    return dispatch(kernel.bind("v", values), Groups{1});
+  };
+  EXPECT_THAT(backend.verify(apply("v[0] / v[1]"), Checks().equals(values, {-2.0 / 3, 3.0})), Passes());
+  EXPECT_EQ(backend.verify(apply("v[0] / v[1]"), Checks().equals(values, {-0.7F, 3.0F})).cause, RunResult::Cause::reference);
+  const RunResult undefined = backend.verify(apply("pow(v[0], v[1])"));
+  EXPECT_EQ(undefined.cause, RunResult::Cause::kernel);
+  EXPECT_EQ(undefined.findings.at(0).kind, "domain");
+  EXPECT_EQ(undefined.findings.at(0).line, 3);
+  EXPECT_TRUE(backend.verify(apply("pow(v[0], v[1])"), Checks().allow("domain")).findings.at(0).warning);
+
+  const Bounds bounds = backend.allowed(apply("exp(v[1])"), values);
+  backend.run(apply("exp(v[1])"));
+  EXPECT_THAT(values, WithinAllowedRange(bounds));
+  EXPECT_THAT((std::vector<float>{20.086F, 3}), Not(WithinAllowedRange(bounds)));
+}
+
+GLPARITY_TEST(Verify, ReadsWhatAnEarlierRunWrote) {
+  const Buffer<float> middle(1);
+  const Buffer<float> out(1);
+  const Pipeline second = dispatch(as_affine(bundled("affine"), middle, out), Groups{1});
+  EXPECT_EQ(backend.verify(second).findings.at(0).kind, "uninitialized");
+  backend.run(dispatch(as_affine(bundled("affine"), {24.0F}, middle), Groups{1}));
+  EXPECT_THAT(backend.verify(second, Checks().equals(out, {3.0F})), Passes());
+}
+
 GLPARITY_TEST(Registry, HasEmbeddedKernelsWithTheirIncludes) {
   const Buffer<std::uint32_t> out(1);
   backend.run(dispatch(Kernel::named("answer").bind("answer", out), Groups{1}));

@@ -1,3 +1,3 @@
 glparity_component(analysis PUBLIC glparity_cpu glparity_model)
 # Its vectors are only ever passed to functions that are inlined.
-set_source_files_properties(range_column.cpp PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-fno-trapping-math")
+set_source_files_properties(range_column.cpp PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-fno-trapping-math;-fno-semantic-interposition")

@@ -14,7 +14,7 @@ using Kind = Instruction::Kind;
 
 }  // namespace
 
-Checker::Checker(const Dispatch& dispatch, WrittenWords& written, FindingLog& log)
+Checker::Checker(const CpuDispatch& dispatch, WrittenWords& written, FindingLog& log)
     : Machine(dispatch, {}), log_(log), undefined_(dispatch, log), races_(dispatch, log) {
   for (const Program::RegisterInfo& info : program_.registers) {
     const bool is_constant = info.constant != no_value;
@@ -55,7 +55,11 @@ void Checker::take_edge(std::uint32_t block, std::size_t edge, Mask& lanes, cons
   Machine::take_edge(block, edge, lanes, waiting);
   if (program_.code.blocks[block].edges[edge].target > block) return;
   for (const Chunk chunk : lanes) {
-    for (std::uint32_t i = 0; i < chunk_lanes; ++i) turns_[chunk.first + i] += (chunk.bits >> i) & 1U;
+    if (chunk.bits == whole_chunk) {
+      for (std::uint32_t& turns : std::span<std::uint32_t, chunk_lanes>(&turns_[chunk.first], chunk_lanes)) ++turns;
+    } else {
+      for_each_lane({&chunk, 1}, [this](std::uint32_t lane) { ++turns_[lane]; });
+    }
   }
 }
 

@@ -19,7 +19,7 @@ using WrittenWords = std::vector<std::vector<std::uint8_t>>;
 /// an address. So `x > 0.0 ? log(x) : 0.0` is clean.
 class Checker final : public Machine {
  public:
-  Checker(const Dispatch& dispatch, WrittenWords& written, FindingLog& log);
+  Checker(const CpuDispatch& dispatch, WrittenWords& written, FindingLog& log);
 
   /// The most turns that one invocation has made in all its loops.
   [[nodiscard]] std::uint64_t loop_turns() const { return loop_turns_; }

@@ -33,7 +33,7 @@ struct Writer {
 /// Finds the last invocation that writes a scalar, and records all that one invocation computes.
 class Tracer final : public Ranger {
  public:
-  Tracer(const Dispatch& dispatch, RangeState& state, const ScalarPlace& place, const Writer& followed)
+  Tracer(const CpuDispatch& dispatch, RangeState& state, const ScalarPlace& place, const Writer& followed)
       : Ranger(dispatch, state), place_(place), followed_(followed), step_of_(program_.registers.size()) {}
 
   std::optional<Writer> writer;
@@ -118,7 +118,7 @@ std::string value_and_range(const TraceStep& step) {
                         : text;
 }
 
-std::string cause_of_width(const Dispatch& dispatch, const TraceStep& step) {
+std::string cause_of_width(const CpuDispatch& dispatch, const TraceStep& step) {
   const Instruction& instruction = *step.instruction;
   const Code& code = dispatch.program->code;
   const std::string place = dispatch.place_of(instruction.site);
@@ -137,7 +137,7 @@ std::string cause_of_width(const Dispatch& dispatch, const TraceStep& step) {
 }
 
 /// One row for each line of the kernel that fed the final step, with the last value that it made.
-std::string describe(const Dispatch& dispatch, const Tracer& tracer) {
+std::string describe(const CpuDispatch& dispatch, const Tracer& tracer) {
   const Code& code = dispatch.program->code;
   std::vector<bool> fed(tracer.steps.size());
   fed[tracer.final_step] = true;
@@ -186,7 +186,7 @@ std::string explain(const Job& job, const ScalarPlace& place, const CpuOptions& 
   std::optional<Writer> writer;
   {
     RangeState state(job, {});
-    state.run(options, [&](const Dispatch& dispatch) {
+    state.run(options, [&](const CpuDispatch& dispatch) {
       Tracer tracer(dispatch, state, place, {});
       tracer.run_all();
       if (!tracer.writer) return;
@@ -201,7 +201,7 @@ std::string explain(const Job& job, const ScalarPlace& place, const CpuOptions& 
   RangeState state(job, {});
   writer->launch = &std::get<Launch>(state.job.steps[step]);
   std::string text;
-  state.run(options, [&](const Dispatch& dispatch) {
+  state.run(options, [&](const CpuDispatch& dispatch) {
     Tracer tracer(dispatch, state, place, *writer);
     tracer.run_all();
     if (&dispatch.launch != writer->launch) return;

@@ -15,7 +15,7 @@ Finding finding_at(FindingKind kind, const Module& module, const Site& site) {
           .builtin = site.subject};
 }
 
-std::string invocation_name(const Dispatch& dispatch, std::uint64_t invocation) {
+std::string invocation_name(const CpuDispatch& dispatch, std::uint64_t invocation) {
   const auto [x, y, z] = dispatch.global_id(invocation);
   const bool is_linear =
       dispatch.groups[1] == 1 && dispatch.groups[2] == 1 && dispatch.group_lanes == dispatch.local_size[0];
@@ -27,7 +27,7 @@ std::string element_name(const Space& space, std::uint32_t word) {
   return fmt::format("`{}`", path.substr(path.starts_with('.') ? 1 : 0));
 }
 
-void FindingLog::add(FindingKind kind, const Dispatch& dispatch, std::uint32_t site, std::uint64_t invocation,
+void FindingLog::add(FindingKind kind, const CpuDispatch& dispatch, std::uint32_t site, std::uint64_t invocation,
                      const std::function<std::string()>& describe) {
   const auto [known, is_new] = by_site_.try_emplace({dispatch.launch.module->fingerprint, site, kind});
   if (is_new) {

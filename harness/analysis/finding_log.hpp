@@ -15,7 +15,7 @@ namespace glparity {
 Finding finding_at(FindingKind kind, const Module& module, const Site& site);
 
 /// "invocation 17", or "invocation (3, 4, 0)" in a dispatch with more axes.
-std::string invocation_name(const Dispatch& dispatch, std::uint64_t invocation);
+std::string invocation_name(const CpuDispatch& dispatch, std::uint64_t invocation);
 
 /// "`tile[1]`", for a word of a space.
 std::string element_name(const Space& space, std::uint32_t word);
@@ -24,7 +24,7 @@ std::string element_name(const Space& space, std::uint32_t word);
 class FindingLog {
  public:
   /// `describe` is called for the first one only.
-  void add(FindingKind kind, const Dispatch& dispatch, std::uint32_t site, std::uint64_t invocation,
+  void add(FindingKind kind, const CpuDispatch& dispatch, std::uint32_t site, std::uint64_t invocation,
            const std::function<std::string()>& describe);
   void add(Finding finding) { findings_.push_back(std::move(finding)); }
 

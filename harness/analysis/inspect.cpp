@@ -26,7 +26,7 @@ Inspection inspect(const Job& job, const CpuOptions& options) {
   std::uint64_t loop_turns = 0;
   for_each_dispatch(
       finished, Purpose::findings, options,
-      [&](const Dispatch& dispatch) {
+      [&](const CpuDispatch& dispatch) {
         Checker checker(dispatch, written, log);
         checker.run_all();
         loop_turns = std::max(loop_turns, checker.loop_turns());

@@ -21,7 +21,7 @@ std::string_view verb_of(const Instruction& instruction) {
 
 }  // namespace
 
-RaceDetector::RaceDetector(const Dispatch& dispatch, FindingLog& log)
+RaceDetector::RaceDetector(const CpuDispatch& dispatch, FindingLog& log)
     : dispatch_(dispatch), code_(dispatch.program->code), log_(log), histories_(code_.spaces.size()) {
   std::map<std::uint32_t, HistoryStorage*> storage_of;
   for (const Block& block : code_.blocks) {

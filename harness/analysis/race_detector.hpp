@@ -17,7 +17,7 @@ namespace glparity {
 /// barrier. Between groups only a memory barrier followed by an atomic, and an atomic on the other side, does.
 class RaceDetector {
  public:
-  RaceDetector(const Dispatch& dispatch, FindingLog& log);
+  RaceDetector(const CpuDispatch& dispatch, FindingLog& log);
 
   /// False for a space that only one invocation sees, or that the launch never writes.
   [[nodiscard]] bool watches(std::uint32_t space) const { return histories_[space].writes != nullptr; }
@@ -100,7 +100,7 @@ class RaceDetector {
   void examine(Access earlier, std::uint32_t lane, std::uint32_t address);
   void report(Access earlier, std::uint32_t lane, std::uint32_t address, std::string_view advice);
 
-  const Dispatch& dispatch_;
+  const CpuDispatch& dispatch_;
   const Code& code_;
   FindingLog& log_;
   std::map<std::size_t, HistoryStorage> storage_;  ///< spaces that are bound to one memory share theirs

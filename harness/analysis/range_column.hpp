@@ -31,8 +31,11 @@ class RangeColumn {
   }
   [[nodiscard]] bool is_uniform() const { return block_mask_ == 0; }
 
+  [[nodiscard]] double low(std::size_t lane) const { return block_of(lane).bounded.low[lane % block_lanes]; }
+  [[nodiscard]] double high(std::size_t lane) const { return block_of(lane).bounded.high[lane % block_lanes]; }
+
   [[nodiscard]] Range get(std::size_t lane) const {
-    const Block& block = blocks_[(lane / block_lanes) & block_mask_];
+    const Block& block = block_of(lane);
     const std::size_t i = lane % block_lanes;
     const auto& v = block.bounded;
     Range range = regrouping::to_range(
@@ -67,7 +70,7 @@ class RangeColumn {
   void set_uniform(const Range& range);
   /// Whole chunks of `from`, which has room for as many lanes.
   void copy(const RangeColumn& from, Chunks lanes);
-  /// The ranges of plain floats, as an operand for `combine` only.
+  /// The ranges of plain floats, as an operand for `combine`, `low` and `high` only.
   void set_floats(const Register& values, Chunks lanes, InstructionSet set);
   /// Fills whole chunks, and gives in `irregular` the lanes that need the slower rules for infinities and overflow.
   void combine(const Combination& combination, const RangeColumn& x, const RangeColumn& y, Chunks lanes,
@@ -90,6 +93,7 @@ class RangeColumn {
     std::array<Flags, block_lanes> flags;
   };
 
+  [[nodiscard]] const Block& block_of(std::size_t lane) const { return blocks_[(lane / block_lanes) & block_mask_]; }
   static void floats_kernel(Block* out, const Register& values, Chunks lanes);
   template <Operator what>
   static void combine_kernel(Block* out, const Combination& combination, const RangeColumn& x, const RangeColumn& y,

@@ -10,7 +10,7 @@ RangeState::RangeState(const Job& initial, std::span<const Finding> findings) : 
                        [](const Finding& f) { return f.kind == FindingKind::race; });
 }
 
-void RangeState::run(const CpuOptions& options, const std::function<void(const Dispatch&)>& run) {
+void RangeState::run(const CpuOptions& options, const std::function<void(const CpuDispatch&)>& run) {
   for_each_dispatch(job, Purpose::ranges, options, run, [this](const Transfer& transfer) {
     for (std::uint64_t word = 0; word < transfer.size / 4; ++word) {
       shadows[transfer.to].copy(static_cast<std::uint32_t>((transfer.to_offset / 4) + word), shadows[transfer.from],
@@ -19,7 +19,7 @@ void RangeState::run(const CpuOptions& options, const std::function<void(const D
   });
 }
 
-std::uint32_t RangeState::first_origin(const Dispatch& dispatch) {
+std::uint32_t RangeState::first_origin(const CpuDispatch& dispatch) {
   const auto known = std::ranges::find(kernels_, dispatch.program, &Kernel::program);
   if (known != kernels_.end()) return known->first_origin;
   const std::size_t first =
@@ -33,7 +33,7 @@ RangeState::Origin RangeState::origin(std::uint32_t number) const {
   return {kernel.module, &kernel.program->code.sites.at(number - kernel.first_origin)};
 }
 
-bool RangeState::has_race(const Dispatch& dispatch, const Site& site) const {
+bool RangeState::has_race(const CpuDispatch& dispatch, const Site& site) const {
   return std::ranges::any_of(races_, [&](const Finding& race) {
     return race.line == site.line && race.builtin == site.subject &&
            race.file == dispatch.launch.module->source.files[site.file].path.string();

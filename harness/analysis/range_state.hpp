@@ -26,12 +26,12 @@ class RangeState {
   RangeState(const Job& initial, std::span<const Finding> findings);
 
   /// Calls `run` for each dispatch.
-  void run(const CpuOptions& options, const std::function<void(const Dispatch&)>& run);
+  void run(const CpuOptions& options, const std::function<void(const CpuDispatch&)>& run);
 
   /// The origin of site 0 of a dispatch; the others follow.
-  std::uint32_t first_origin(const Dispatch& dispatch);
+  std::uint32_t first_origin(const CpuDispatch& dispatch);
   [[nodiscard]] Origin origin(std::uint32_t number) const;
-  [[nodiscard]] bool has_race(const Dispatch& dispatch, const Site& site) const;
+  [[nodiscard]] bool has_race(const CpuDispatch& dispatch, const Site& site) const;
   /// A new one, for a barrier or a batch.
   std::uint8_t next_epoch() { return epoch_ = static_cast<std::uint8_t>((epoch_ % 255) + 1); }
 

@@ -14,7 +14,7 @@ constexpr std::uint32_t max_ghost_turns = 512;
 
 }  // namespace
 
-Ranger::Ranger(const Dispatch& dispatch, RangeState& state)
+Ranger::Ranger(const CpuDispatch& dispatch, RangeState& state)
     : Machine(dispatch, {}),
       state_(state),
       first_origin_(state.first_origin(dispatch)),

@@ -17,7 +17,7 @@ namespace glparity {
 /// may or may not happen.
 class Ranger : public Machine {
  public:
-  Ranger(const Dispatch& dispatch, RangeState& state);
+  Ranger(const CpuDispatch& dispatch, RangeState& state);
 
  protected:
   void begin_batch() override;
@@ -65,6 +65,7 @@ class Ranger : public Machine {
   const RangeColumn& column_of(const Operation& operation, std::size_t i, Chunks lanes);
   Chunks run_arithmetic(const Operation& operation, Chunks lanes);
   void run_plain(const Operation& operation, Chunks lanes);
+  void run_comparison(const Operation& operation, Chunks lanes);
   void run_compute(const Operation& operation, Chunks lanes);
   void run_note(const Operation& operation, Chunks lanes);
   Range required(const Operation& operation, std::uint32_t lane);

@@ -7,6 +7,7 @@
 #include "references/precision_limits.hpp"
 #include "references/range_arithmetic.hpp"
 #include "references/range_fields.hpp"
+#include "references/range_integers.hpp"
 
 namespace glparity {
 namespace {
@@ -138,6 +139,24 @@ Chunks Ranger::run_arithmetic(const Operation& operation, Chunks lanes) {
   return irregular_;
 }
 
+/// Mostly the ranges lie apart, and the plain answer is the only one.
+void Ranger::run_comparison(const Operation& operation, Chunks lanes) {
+  const Instruction& instruction = *operation.instruction;
+  const RangeColumn& x = column_of(operation, 0, lanes);
+  const RangeColumn& y = column_of(operation, 1, lanes);
+  bool apart = true;
+  for_each_lane(lanes, [&](std::uint32_t lane) { apart &= x.high(lane) < y.low(lane) || y.high(lane) < x.low(lane); });
+  if (apart) return run_plain(operation, lanes);
+  set_ranges(operation, lanes, [&](std::uint32_t lane) {
+    const Range a = operand_range(operation, 0, lane);
+    const Range b = operand_range(operation, 1, lane);
+    Range result = ranges::comparison(instruction.op, a, b);
+    result.authority = std::max(a.authority, b.authority);
+    trace_origin(result, a.origin != 0 ? a.origin : b.origin, first_origin_ + instruction.site);
+    return result;
+  });
+}
+
 void Ranger::run_compute(const Operation& operation, Chunks lanes) {
   const Instruction& instruction = *operation.instruction;
   const Op op = instruction.op;
@@ -148,6 +167,7 @@ void Ranger::run_compute(const Operation& operation, Chunks lanes) {
   if (is_exact && std::ranges::all_of(operation.operands, [this](std::uint32_t reg) { return is_plain(reg); })) {
     return run_plain(operation, lanes);
   }
+  if (is_float(type) && op >= Op::less && op <= Op::not_equal) return run_comparison(operation, lanes);
   const Scalar float_type = is_float(instruction.type) ? instruction.type : type;
   RangeCall call{
       op, type, instruction.type, arithmetic_of(float_type, instruction.precision), instruction.precise, same_operands};
@@ -165,6 +185,8 @@ void Ranger::run_compute(const Operation& operation, Chunks lanes) {
     if (op == Op::select && call.x[0].is_point()) return result;
     result.authority = std::max(result.authority, authority);
     if (is_float(type) && (op <= Op::divide || (op >= Op::fma && op <= Op::atanh))) result.held = instruction.precision;
+    // A fraction that could be any is noise, however the width of its argument came about.
+    if (!result.anything && (op == Op::fract || program_.code.sites[instruction.site].subject == "mod")) inherited = 0;
     trace_origin(result, inherited, first_origin_ + instruction.site);
     return result;
   };

@@ -24,7 +24,7 @@ struct AllowedRanges::State : RangeState {
 
 AllowedRanges::AllowedRanges(const Job& job, std::span<const Finding> findings, const CpuOptions& options)
     : state_(std::make_unique<State>(job, findings)) {
-  state_->run(options, [this](const Dispatch& dispatch) { Ranger(dispatch, *state_).run_all(); });
+  state_->run(options, [this](const CpuDispatch& dispatch) { Ranger(dispatch, *state_).run_all(); });
 }
 
 AllowedRanges::AllowedRanges(AllowedRanges&&) noexcept = default;

@@ -16,7 +16,7 @@ bool differ(Number a, Number b) {
   if (a == b || !is_float(a.type)) return a != b;
   const double x = a.to_double();
   const double y = b.to_double();
-  return !(std::fabs(x - y) <= 0x1p-8 * (std::fabs(x) + std::fabs(y)));
+  return !(std::isnan(x) && std::isnan(y)) && !(std::fabs(x - y) <= 0x1p-8 * (std::fabs(x) + std::fabs(y)));
 }
 
 /// "`o[3]` is 7 instead of 1" for the first such scalar of a space, or nothing.
@@ -56,7 +56,7 @@ std::string difference_after_rerun(const Job& job, const Job& finished, const Cp
   const Job other = job.clone();
   try {
     for_each_dispatch(other, Purpose::values, options,
-                      [order](const Dispatch& dispatch) { Machine(dispatch, order).run_all(); });
+                      [order](const CpuDispatch& dispatch) { Machine(dispatch, order).run_all(); });
   } catch (const LimitExceeded&) {
     return "a loop does not end";
   }

@@ -22,7 +22,7 @@ class UndefinedValues {
     std::array<std::uint64_t, 2> operands{};  ///< the bits of those to show; for memory, the word
   };
 
-  UndefinedValues(const Dispatch& dispatch, FindingLog& log) : dispatch_(dispatch), log_(log) {}
+  UndefinedValues(const CpuDispatch& dispatch, FindingLog& log) : dispatch_(dispatch), log_(log) {}
 
   void clear();
   Taint add(const Cause& cause);
@@ -43,7 +43,7 @@ class UndefinedValues {
   Taint join_distinct(Taint a, Taint b);
   [[nodiscard]] std::string describe(const Cause& cause) const;
 
-  const Dispatch& dispatch_;
+  const CpuDispatch& dispatch_;
   FindingLog& log_;
   std::vector<Event> events_;
   std::vector<Taint> latest_;  ///< by site

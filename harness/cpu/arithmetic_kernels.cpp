@@ -24,8 +24,19 @@ void map_chunks(Result* out, const std::array<Register, 3> operands, Chunks chun
 
 template <class Function, class Result, class... Operands>
 void map(std::byte* out, const Register& a, const Register& b, const Register& c, Chunks chunks) {
-  map_chunks<Function, Result, Operands...>(reinterpret_cast<Result*>(out), {a, b, c}, chunks,
-                                            std::index_sequence_for<Operands...>{});
+  const auto run = [&](const std::array<Register, 3>& operands) {
+    map_chunks<Function, Result, Operands...>(reinterpret_cast<Result*>(out), operands, chunks,
+                                              std::index_sequence_for<Operands...>{});
+  };
+  // The commonest operations are so short that finding their operands is half the work, so they get a loop that knows
+  // that none is uniform.
+  if constexpr (sizeof...(Operands) > 1 && (std::is_same_v<Operands, float> && ...)) {
+    if (!a.is_uniform() && !b.is_uniform() && (sizeof...(Operands) == 2 || !c.is_uniform())) {
+      constexpr std::size_t all = ~std::size_t{0};
+      return run({Register{a.data, all}, Register{b.data, all}, Register{c.data, all}});
+    }
+  }
+  run({a, b, c});
 }
 
 template <class Function, class Result, class... Operands>

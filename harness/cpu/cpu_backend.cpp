@@ -26,7 +26,7 @@ unsigned usable_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-void run_dispatch(const Dispatch& dispatch, unsigned most_threads) {
+void run_dispatch(const CpuDispatch& dispatch, unsigned most_threads) {
   const std::uint64_t batches = dispatch.batch_count();
   // Starting a thread takes as long as some dozens of batches without a loop.
   const auto threads = static_cast<unsigned>(
@@ -65,7 +65,7 @@ class CpuBackend final : public Executor {
 
   void run(const Job& job) override {
     for_each_dispatch(job, Purpose::values, options_,
-                      [this](const Dispatch& dispatch) { run_dispatch(dispatch, options_.threads); });
+                      [this](const CpuDispatch& dispatch) { run_dispatch(dispatch, options_.threads); });
   }
 
   /// Its compiler is glslang, which has refused the kernel already.

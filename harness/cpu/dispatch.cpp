@@ -58,7 +58,7 @@ std::uint32_t groups_per_batch(const Program& program, std::uint32_t group_lanes
 
 }  // namespace
 
-Dispatch::Dispatch(const Job& job, const Launch& step, Purpose purpose, const CpuOptions& options)
+CpuDispatch::CpuDispatch(const Job& job, const Launch& step, Purpose purpose, const CpuOptions& options)
     : launch(step),
       program(program_for(step, purpose, options)),
       groups(groups_of(job, step)),
@@ -79,11 +79,11 @@ Dispatch::Dispatch(const Job& job, const Launch& step, Purpose purpose, const Cp
 }
 
 void for_each_dispatch(const Job& job, Purpose purpose, const CpuOptions& options,
-                       const std::function<void(const Dispatch&)>& run,
+                       const std::function<void(const CpuDispatch&)>& run,
                        const std::function<void(const Transfer&)>& copied) {
   for (const Step& step : job.steps) {
     if (const auto* launch = std::get_if<Launch>(&step)) {
-      run(Dispatch(job, *launch, purpose, options));
+      run(CpuDispatch(job, *launch, purpose, options));
     } else {
       run_transfer(job, std::get<Transfer>(step));
       if (copied) copied(std::get<Transfer>(step));
@@ -91,28 +91,28 @@ void for_each_dispatch(const Job& job, Purpose purpose, const CpuOptions& option
   }
 }
 
-std::size_t Dispatch::memory_of(std::uint32_t space) const {
+std::size_t CpuDispatch::memory_of(std::uint32_t space) const {
   return launch.bindings[program->code.spaces[space].resource].memory.value();
 }
 
-Axes Dispatch::group_id(std::uint64_t group) const {
+Axes CpuDispatch::group_id(std::uint64_t group) const {
   return {static_cast<std::uint32_t>(group % groups[0]), static_cast<std::uint32_t>(group / groups[0] % groups[1]),
           static_cast<std::uint32_t>(group / groups[0] / groups[1])};
 }
 
-Axes Dispatch::local_id(std::uint32_t local_index) const {
+Axes CpuDispatch::local_id(std::uint32_t local_index) const {
   return {local_index % local_size[0], local_index / local_size[0] % local_size[1],
           local_index / local_size[0] / local_size[1]};
 }
 
-Axes Dispatch::global_id(std::uint64_t invocation) const {
+Axes CpuDispatch::global_id(std::uint64_t invocation) const {
   Axes id = local_id(static_cast<std::uint32_t>(invocation % group_lanes));
   const Axes group = group_id(invocation / group_lanes);
   for (std::size_t axis = 0; axis < 3; ++axis) id[axis] += group[axis] * local_size[axis];
   return id;
 }
 
-std::string Dispatch::place_of(std::uint32_t site) const {
+std::string CpuDispatch::place_of(std::uint32_t site) const {
   const Site& at = program->code.sites[site];
   return fmt::format("{}:{}", launch.module->source.files[at.file].path.string(), at.line);
 }

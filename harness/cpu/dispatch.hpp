@@ -15,9 +15,9 @@ namespace glparity {
 using Axes = std::array<std::uint32_t, 3>;
 
 /// A launch made ready for the CPU: what all threads share. The work groups are cut into batches of whole groups.
-struct Dispatch {
+struct CpuDispatch {
   /// Throws Unsupported. `job` and `launch` must outlive it.
-  Dispatch(const Job& job, const Launch& launch, Purpose purpose, const CpuOptions& options);
+  CpuDispatch(const Job& job, const Launch& launch, Purpose purpose, const CpuOptions& options);
 
   [[nodiscard]] std::uint64_t batch_count() const { return (group_count + batch_groups - 1) / batch_groups; }
   /// The memory behind a space that is a resource.
@@ -44,7 +44,7 @@ struct Dispatch {
 
 /// Goes through the steps of a job: calls `run` for each launch, and carries out each transfer and then tells `copied`.
 void for_each_dispatch(const Job& job, Purpose purpose, const CpuOptions& options,
-                       const std::function<void(const Dispatch&)>& run,
+                       const std::function<void(const CpuDispatch&)>& run,
                        const std::function<void(const Transfer&)>& copied = {});
 
 }  // namespace glparity

@@ -180,12 +180,16 @@ std::uint16_t true_bits(const std::uint32_t* bools) {
 }
 
 void split(const Register& condition, Chunks chunks, Mask& yes, Mask& no) {
-  yes.resize(chunks.size());
-  no.resize(chunks.size());
-  Chunk* next_yes = yes.data();
-  Chunk* next_no = no.data();
   const Register bools = condition;
-  for (const Chunk chunk : chunks) {
+  // Mostly all lanes agree, and then the mask is only copied.
+  const auto first_doubt = std::ranges::find_if(chunks, [&bools](Chunk chunk) {
+    return (true_bits(bools.from<std::uint32_t>(chunk.first)) & chunk.bits) != chunk.bits;
+  });
+  yes.assign(chunks.begin(), chunks.end());
+  no.resize(chunks.end() - first_doubt);
+  Chunk* next_yes = yes.data() + (first_doubt - chunks.begin());
+  Chunk* next_no = no.data();
+  for (const Chunk chunk : Chunks(first_doubt, chunks.end())) {
     const auto bits = static_cast<std::uint16_t>(true_bits(bools.from<std::uint32_t>(chunk.first)) & chunk.bits);
     *next_yes = {chunk.first, bits};
     *next_no = {chunk.first, static_cast<std::uint16_t>(bits ^ chunk.bits)};

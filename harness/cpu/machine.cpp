@@ -30,7 +30,7 @@ void unite(const Mask& a, const Mask& b, Mask& out) {
 
 }  // namespace
 
-Machine::Machine(const Dispatch& dispatch, Order order)
+Machine::Machine(const CpuDispatch& dispatch, Order order)
     : dispatch_(dispatch), program_(*dispatch.program), order_(order), waiting_(program_.stages.size()) {
   for (const Program::RegisterInfo& info : program_.registers) {
     const bool is_constant = info.constant != no_value;

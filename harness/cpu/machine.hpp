@@ -22,7 +22,7 @@ class Machine {
     bool concurrent = false;
   };
 
-  Machine(const Dispatch& dispatch, Order order);
+  Machine(const CpuDispatch& dispatch, Order order);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
   virtual ~Machine() = default;
@@ -78,7 +78,7 @@ class Machine {
   /// The words that all lanes of a batch have of a shared or local space.
   [[nodiscard]] std::size_t batch_words(std::uint32_t space) const { return own_words_[space].size(); }
 
-  const Dispatch& dispatch_;
+  const CpuDispatch& dispatch_;
   const Program& program_;
   std::vector<Register> registers_;
   std::vector<Storage> storages_;              ///< by space

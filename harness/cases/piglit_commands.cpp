@@ -133,7 +133,7 @@ class Commands {
   }
 
   void add_probe(const Line& line, std::size_t buffer, Probe probe) {
-    probe.name = fmt::format("line {} `{}`", line.number(), line.text());
+    probe.name = fmt::format("line {}: {}", line.number(), line.text());
     probe.buffer = test_.buffers[buffer].name;
     probe.line = line.number();
     test_.steps.emplace_back(std::move(probe));

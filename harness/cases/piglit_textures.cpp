@@ -125,7 +125,8 @@ std::vector<Probe> ColourProbe::of(const ImageShape& shape) const {
     const double scale = scale_of(format, channel);
     double expected = colour.at(channel) * scale;
     double slack = tolerance.at(channel) * scale;
-    if (all && format.name == "rgba8") {  // piglit compares these as bytes
+    if (scale > 1) slack = std::round(slack * 1e6) / 1e6;  // messages should say 2.55, not 2.5500000000000003
+    if (all && format.name == "rgba8") {                   // piglit compares these as bytes
       expected = std::trunc(Number::from_double(Scalar::f32, expected).to_double());
       slack = std::ceil(slack);
     }

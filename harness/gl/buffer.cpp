@@ -50,9 +50,10 @@ GuardedBuffer* GuardedBuffer::resident(const Memory& memory, const Context& cont
   return copy != nullptr && copy->object_.context().get() == &context && !memory.device_is_stale() ? copy : nullptr;
 }
 
-void GuardedBuffer::bind(GLenum target, GLuint unit) const {
+void GuardedBuffer::bind(GLenum target, GLuint unit, bool with_guard) const {
   // GL refuses an empty range. One byte of the guard holds no element either, so `length()` is still 0.
-  glBindBufferRange(target, unit, name(), guard_bytes, std::max<std::int64_t>(size_, 1));
+  glBindBufferRange(target, unit, name(), guard_bytes,
+                    with_guard ? size_ + guard_bytes : std::max<std::int64_t>(size_, 1));
 }
 
 void GuardedBuffer::write(std::int64_t offset, std::span<const std::byte> bytes) {

@@ -25,7 +25,8 @@ class GuardedBuffer : public DeviceCopy {
   static GuardedBuffer* resident(const Memory& memory, const Context& context);
 
   [[nodiscard]] GLuint name() const { return object_.name(); }
-  void bind(GLenum target, GLuint unit) const;
+  /// Drivers drop stores outside the range that is bound, so only `with_guard` lets those reach the rear guard.
+  void bind(GLenum target, GLuint unit, bool with_guard = false) const;
 
   void write(std::int64_t offset, std::span<const std::byte> bytes);
   void read(std::int64_t offset, std::span<std::byte> bytes) const;

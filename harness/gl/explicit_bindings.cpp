@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -13,7 +14,11 @@
 namespace glparity::gl {
 namespace {
 
-using Bindings = std::map<std::string, int, std::less<>>;
+struct Rebinding {
+  int binding;
+  bool had_one;
+};
+using Bindings = std::map<std::string, Rebinding, std::less<>>;
 
 std::string declared_name(const Resource& resource) { return resource.name.substr(0, resource.name.find('[')); }
 
@@ -32,7 +37,7 @@ Bindings reassigned(const Module& module, Resource::Kind kind) {
   for (const Resource& resource : module.resources) {
     // The elements of an array follow one another, and take a binding each whether they are used or not.
     if (collide && resource.kind == kind && used.contains(declared_name(resource))) {
-      bindings.emplace(declared_name(resource), next++);
+      bindings.emplace(declared_name(resource), Rebinding{next++, resource.binding >= 0});
     }
   }
   return bindings;
@@ -40,6 +45,20 @@ Bindings reassigned(const Module& module, Resource::Kind kind) {
 
 bool is_image_type(std::string_view word) {
   return word.starts_with("image") || word.starts_with("iimage") || word.starts_with("uimage");
+}
+
+/// The value of the last `binding =` among the qualifiers with which `before` ends; empty if they have none.
+std::string_view binding_value(std::span<const Token> before) {
+  const char* end = nullptr;
+  int depth = 0;
+  for (std::size_t i = before.size(); i-- > 1 && before[i] != ";" && before[i] != "}" && before[i] != "#";) {
+    if (before[i] == ")") ++depth;
+    if (before[i] == "(") --depth;
+    if (depth != 1) continue;
+    if (before[i] == ")" || before[i] == ",") end = before[i].text.begin();
+    if (before[i] == "=" && before[i - 1] == "binding") return {before[i].text.end(), end};
+  }
+  return {};
 }
 
 }  // namespace
@@ -59,9 +78,12 @@ std::string with_distinct_bindings(const Module& module, std::string unit) {
     const Bindings& bindings = tokens[i] == "buffer" ? blocks : images;
     const auto binding = bindings.find(tokens[i + 1].text);
     if (binding == bindings.end()) continue;
-    result.append(copied, tokens[i].text.begin());
-    result += fmt::format("layout(binding = {}) ", binding->second);
-    copied = tokens[i].text.begin();
+    const auto [number, had_one] = binding->second;
+    const std::string_view old = had_one ? binding_value(std::span(tokens).first(i)) : tokens[i].text.substr(0, 0);
+    if (had_one && (old.empty() || old.begin() < copied)) continue;
+    result.append(copied, old.begin()).append(std::ranges::count(old, '\n'), '\n');
+    result += had_one ? fmt::format(" {}", number) : fmt::format("layout(binding = {}) ", number);
+    copied = old.end();
   }
   return result.append(unit, copied - unit.data());
 }

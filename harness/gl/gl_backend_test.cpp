@@ -92,7 +92,7 @@ TEST_P(Gl, SetsLooseUniforms) {
 TEST_P(Gl, KeepsBlocksApartThatShareABinding) {
   const Job job = job_of(R"(
     layout(std430) buffer Out { uint o[]; };
-    layout(std430, binding = 0) readonly buffer In { uint v; } inputs[2];
+    layout(binding = 0, std430) readonly buffer In { uint v; } inputs[2];
     layout(std140) uniform A { uint a; }; layout(std140) uniform B { uint b; };
     layout(binding = 0, offset = 4) uniform atomic_uint counter;
     void main() { o[0] = inputs[0].v; o[1] = inputs[1].v; o[2] = a; o[3] = b; o[4] = atomicCounterIncrement(counter); })",
@@ -165,13 +165,10 @@ TEST_P(Gl, MovesOnlyStaleDataAndFollowsAMemoryBetweenContexts) {
 
 TEST_P(Gl, ReportsAStoreIntoTheGuard) {
   const Job job = job_of(increment, {{0, 0}});
-  backend->run(job);
-  // llvmpipe drops stores outside a bound range, so a transfer plays the stray one.
   Job stray = job;
-  stray.memories.push_back(memory_of({1}));
-  stray.steps.emplace_back(Transfer{.from = 1, .to = 0, .to_offset = 16, .size = 4});
-  EXPECT_THAT([&] { backend->run(stray); }, ThrowsMessage<StrayStore>(HasSubstr("`Out`: to byte 16")));
-  EXPECT_THAT(run(job), ElementsAre(3, 0));
+  std::get<Launch>(stray.steps[0]).groups[0] = 3;
+  EXPECT_THAT([&] { backend->run(stray); }, ThrowsMessage<StrayStore>(HasSubstr("`Out`: to byte 8")));
+  EXPECT_THAT(run(job), ElementsAre(2, 1));
 }
 
 TEST_P(Gl, NamesTheLimit) {

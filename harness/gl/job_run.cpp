@@ -33,6 +33,7 @@ struct Use {
   const Program::Slot& slot;
   std::size_t memory;
   const ImageView& image;
+  bool length_matters;
 };
 
 std::vector<Use> uses_of(const Launch& launch, const Program& program) {
@@ -41,7 +42,8 @@ std::vector<Use> uses_of(const Launch& launch, const Program& program) {
     const Resource& resource = launch.module->resources[i];
     const Program::Slot& slot = program.slots()[i];
     if (!(resource.read || resource.written) || !(slot.unit || slot.uniforms)) continue;
-    uses.push_back({resource, slot, launch.bindings.at(i).memory.value(), launch.bindings[i].image});
+    uses.push_back({resource, slot, launch.bindings.at(i).memory.value(), launch.bindings[i].image,
+                    program.asks_for_lengths() && resource.type.is_unsized()});
   }
   return uses;
 }
@@ -192,11 +194,14 @@ class JobRun {
       require_within(bound.size(), fmt::format("bytes for `{}`", use.resource.name), limits_.storage_block_bytes,
                      "GL_MAX_SHADER_STORAGE_BLOCK_SIZE");
     }
-    if (!use.slot.layout) return GuardedBuffer::of(bound, context_).bind(buffer_target(use.resource), *use.slot.unit);
+    const bool with_guard = use.resource.kind == Kind::storage_block && use.resource.written && !use.length_matters &&
+                            bound.size() + GuardedBuffer::guard_bytes <= limits_.storage_block_bytes;
+    if (!use.slot.layout)
+      return GuardedBuffer::of(bound, context_).bind(buffer_target(use.resource), *use.slot.unit, with_guard);
     std::vector<std::byte> bytes = use.slot.layout->to_device(bound.read());
     auto buffer = std::make_unique<GuardedBuffer>(context_, bytes.size());
     buffer->write(0, bytes);
-    buffer->bind(buffer_target(use.resource), *use.slot.unit);
+    buffer->bind(buffer_target(use.resource), *use.slot.unit, with_guard);
     repacked_.push_back({use, std::move(bytes), std::move(buffer)});
   }
 

@@ -6,6 +6,7 @@
 #include "harness/base/errors.hpp"
 #include "harness/gl/explicit_bindings.hpp"
 #include "harness/gl/limits.hpp"
+#include "harness/glsl/tokens.hpp"
 
 namespace glparity::gl {
 namespace {
@@ -21,6 +22,12 @@ std::optional<std::string> failure_log(GLuint object, GLenum status, PFNGLGETSHA
   get_log(object, static_cast<GLsizei>(log.size()), &value, log.data());
   log.resize(value);
   return log.empty() ? "the driver refuses the kernel, and gives no reason" : log;
+}
+
+bool calls_length(const std::string& preprocessed) {
+  const std::vector<Token> tokens = tokenize(preprocessed);
+  return std::ranges::adjacent_find(tokens, [](const Token& a, const Token& b) { return a == "." && b == "length"; }) !=
+         tokens.end();
 }
 
 Object link_module(const std::shared_ptr<Context>& context, const Module& module) {
@@ -65,7 +72,9 @@ Object link_program(const std::shared_ptr<Context>& context, const PreparedSourc
 }
 
 Program::Program(const std::shared_ptr<Context>& context, std::shared_ptr<const Module> module)
-    : module_(std::move(module)), object_(link_module(context, *module_)) {
+    : module_(std::move(module)),
+      object_(link_module(context, *module_)),
+      asks_for_lengths_(std::ranges::any_of(module_->lowering_units, calls_length)) {
   glUseProgram(name());
   std::map<Resource::Kind, GLuint> units_taken;
   for (const Resource& resource : module_->resources) {

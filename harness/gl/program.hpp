@@ -32,6 +32,8 @@ class Program {
 
   [[nodiscard]] GLuint name() const { return object_.name(); }
   [[nodiscard]] const Module& module() const { return *module_; }
+  /// The kernel calls `.length()`, and so may notice the size of a bound range.
+  [[nodiscard]] bool asks_for_lengths() const { return asks_for_lengths_; }
   /// One for each of the module's resources.
   [[nodiscard]] const std::vector<Slot>& slots() const { return slots_; }
 
@@ -41,6 +43,7 @@ class Program {
 
   std::shared_ptr<const Module> module_;
   Object object_;
+  bool asks_for_lengths_;
   std::vector<Slot> slots_;
 };
 

@@ -14,10 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 
 /// With enough digits that a compiler which reads through a double, and so rounds twice, still gets the same bits.
-template <class T>
-std::string float_literal(T value, int digits, std::string_view suffix, std::string from_bits) {
-  if (!std::isnormal(value) && (value != 0 || std::signbit(value))) return from_bits;
-  std::string text = fmt::format("{:.{}g}", value, digits);
+std::string decimal_literal(double value, std::string_view suffix) {
+  std::string text = fmt::format("{:.9g}", value);
   if (text.find_first_of(".e") == std::string::npos) text += ".0";
   return fmt::format(fmt::runtime(value < 0 ? "({}{})" : "{}{}"), text, suffix);
 }
@@ -87,12 +85,16 @@ std::string glsl_literal(Number value) {
       return value.as<std::int64_t>() >= 0 ? value.decimal() + "l"
                                            : fmt::format("(-{}l - 1l)", ~value.as<std::int64_t>());
     case Scalar::f32:
-      return float_literal(value.as<float>(), 9, "", fmt::format("uintBitsToFloat({}u)", value.hex()));
+      if (value.bits == 0 || std::isnormal(value.as<float>())) return decimal_literal(value.to_double(), "");
+      return fmt::format("uintBitsToFloat({}u)", value.hex());
     case Scalar::f64:
       break;
   }
-  return float_literal(value.as<double>(), 17, "lf",
-                       fmt::format("packDouble2x32(uvec2({:#x}u, {:#x}u))", value.bits & 0xffffffff, value.bits >> 32));
+  // NVIDIA's compiler reads some doubles one ULP off, so only small whole numbers are decimals.
+  const auto real = value.as<double>();
+  if (value.bits == 0 || (real != 0 && std::fabs(real) < 1e6 && real == std::trunc(real)))
+    return decimal_literal(real, "lf");
+  return fmt::format("packDouble2x32(uvec2({:#x}u, {:#x}u))", value.bits & 0xffffffff, value.bits >> 32);
 }
 
 std::string with_precision(std::string_view type, Precision precision) {

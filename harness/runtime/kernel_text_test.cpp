@@ -25,7 +25,7 @@ TEST(Literal, SpellsEveryValue) {
   EXPECT_EQ(glsl_literal(Number::of(-0.0F)), "uintBitsToFloat(0x80000000u)");
   EXPECT_EQ(glsl_literal({Scalar::f32, 0x7fc00123}), "uintBitsToFloat(0x7fc00123u)");
   EXPECT_EQ(glsl_literal({Scalar::f64, 1}), "packDouble2x32(uvec2(0x1u, 0x0u))");
-  EXPECT_EQ(glsl_literal(Number::of(1e300)), "1.0000000000000001e+300lf");
+  EXPECT_EQ(glsl_literal(Number::of(-3.0)), "(-3.0lf)");
   EXPECT_EQ(glsl_literal(Number::of(std::numeric_limits<std::int32_t>::min())), "(-2147483647 - 1)");
   EXPECT_EQ(glsl_literal(Number::of(std::uint64_t{1} << 63)), "9223372036854775808ul");
 }

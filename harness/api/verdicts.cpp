@@ -17,7 +17,7 @@ namespace glparity::inline v1 {
 struct Bounds::State {
   Plan plan;  ///< with one check, of the buffer
   std::shared_ptr<Analysis> analysis;
-  std::vector<Site> sites;
+  std::vector<ViewSite> sites;
 };
 
 namespace {
@@ -63,7 +63,7 @@ std::optional<std::string> find_mismatch(const Data& actual, const Data& expecte
   if (worst.count() == 0) return std::nullopt;
 
   std::string text = fmt::format("{} of {} values differ; the worst:", worst.count(), values.size());
-  for (const Site& site : worst.sites()) {
+  for (const ViewSite& site : worst.sites()) {
     const std::size_t i = site.index;
     text += fmt::format("\n  value{}: {}, expected {}", path_at(type_of(actual.type), site.offset),
                         is_missing(i) ? "not written" : spelled(values[i]), spelled(wanted[i]));
@@ -74,8 +74,8 @@ std::optional<std::string> find_mismatch(const Data& actual, const Data& expecte
 
 Bounds bounds_of(Plan plan, std::size_t memory, std::shared_ptr<Analysis> analysis) {
   plan.checks = {{.view = plan.buffers[memory]}};
-  std::vector<Site> sites;
-  ViewScalars(plan.checks.front().view).for_each([&](const Site& site) { sites.push_back(site); });
+  std::vector<ViewSite> sites;
+  ViewScalars(plan.checks.front().view).for_each([&](const ViewSite& site) { sites.push_back(site); });
   return Bounds(std::make_shared<Bounds::State>(Bounds::State{std::move(plan), std::move(analysis), std::move(sites)}));
 }
 
@@ -83,7 +83,7 @@ std::size_t Bounds::size() const { return state_->sites.size(); }
 
 Bounds::Range Bounds::operator[](std::size_t scalar) const {
   if (!state_->analysis->has_ranges()) throw Unsupported(state_->analysis->obstacle());
-  const Site& site = state_->sites.at(scalar);
+  const ViewSite& site = state_->sites.at(scalar);
   const Allowed allowed = state_->analysis->allowed({state_->plan.checks.front().view.memory, site.offset, site.type});
   if (allowed.anything) return {-HUGE_VAL, HUGE_VAL, allowed.text()};
   return {allowed.low.to_double(), allowed.high.to_double(), allowed.text()};

@@ -44,7 +44,7 @@ std::pair<double, double> typical_size(const Sides& sides) {
   long double sum = 0;
   std::uint64_t count = 0;
   Scalar type = Scalar::u32;
-  sides.for_each([&](const Site& site) {
+  sides.for_each([&](const ViewSite& site) {
     const std::optional<Number> expected = sides.expected(site);
     if (!expected || !std::isfinite(expected->to_double())) return;
     sum += std::pow(static_cast<long double>(expected->to_double()), 2);

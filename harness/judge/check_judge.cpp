@@ -115,7 +115,7 @@ class CheckJudge {
     result().fail(cause, fmt::format("`{}`: {} of {} values{} {}", check_.view.name, failures.count(), total,
                                      check_.unordered ? ", taken in any order," : "", what));
     const Evidence* const ranges = with_ranges ? &evidence_ : nullptr;
-    for (const Site& site : failures.sites()) {
+    for (const ViewSite& site : failures.sites()) {
       result().mismatches.push_back(describe_mismatch(hearing_.plan, sides, site, ranges));
     }
     verdict_.witness = witness_of(sides, failures.sites().front(), cause == Cause::driver ? ranges : nullptr);

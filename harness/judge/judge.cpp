@@ -44,7 +44,7 @@ std::vector<bool> covered_words(const Plan& plan, std::size_t memory) {
   for (const Check& check : plan.checks) {
     if (check.view.memory != memory) continue;
     covered.resize(plan.job.memories[memory]->size() / 4);
-    ViewScalars(check.view).for_each([&](const Site& site) { covered[site.offset / 4] = true; });
+    ViewScalars(check.view).for_each([&](const ViewSite& site) { covered[site.offset / 4] = true; });
   }
   return covered;
 }

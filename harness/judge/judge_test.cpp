@@ -151,7 +151,7 @@ TEST(ViewScalars, WalksLikeForEachScalar) {
   for_each_scalar(view.type, view.offset, 0, [&](const Type&, std::uint64_t offset) { expected.push_back(offset); });
   std::vector<std::uint64_t> walked;
   const ViewScalars scalars(view);
-  scalars.for_each([&](const Site& site) { walked.push_back(site.offset); });
+  scalars.for_each([&](const ViewSite& site) { walked.push_back(site.offset); });
   EXPECT_EQ(walked, expected);
   EXPECT_EQ(scalars.size(), expected.size());
   EXPECT_EQ(scalars.slots().at(1).name, "b.p.y");

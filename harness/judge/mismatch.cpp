@@ -12,7 +12,7 @@ namespace glparity {
 namespace {
 
 /// "x = 1.5 (0x3fc00000), v = (1, 2)": what went into the element of a function's result that holds `site`.
-std::string describe_arguments(const Plan& plan, const Sides& sides, const Site& site) {
+std::string describe_arguments(const Plan& plan, const Sides& sides, const ViewSite& site) {
   const Type* const results = array_in(sides.check.view);
   if (results == nullptr) return "";
   const std::uint64_t element = site.index / (sides.scalars.size() / results->count);
@@ -45,7 +45,7 @@ Number last_tolerated(const Tolerance& tolerance, Number expected, Number inside
 
 }  // namespace
 
-Mismatch describe_mismatch(const Plan& plan, const Sides& sides, const Site& site, const Evidence* ranges) {
+Mismatch describe_mismatch(const Plan& plan, const Sides& sides, const ViewSite& site, const Evidence* ranges) {
   Mismatch mismatch{.path = path_of(sides.check.view, site.offset),
                     .actual = sides.written(sides.actual, site),
                     .expected = sides.expected(site),
@@ -60,7 +60,7 @@ Mismatch describe_mismatch(const Plan& plan, const Sides& sides, const Site& sit
   return mismatch;
 }
 
-std::optional<Witness> witness_of(const Sides& sides, const Site& site, const Evidence* ranges) {
+std::optional<Witness> witness_of(const Sides& sides, const ViewSite& site, const Evidence* ranges) {
   if (sides.check.unordered) return std::nullopt;
   const ScalarPlace place = sides.place(site);
   if (ranges != nullptr) {

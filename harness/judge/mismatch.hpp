@@ -8,10 +8,10 @@
 namespace glparity {
 
 /// One failed scalar, for people. With `ranges`, its allowed range is shown too.
-Mismatch describe_mismatch(const Plan& plan, const Sides& sides, const Site& site, const Evidence* ranges);
+Mismatch describe_mismatch(const Plan& plan, const Sides& sides, const ViewSite& site, const Evidence* ranges);
 
 /// The same for programs: with `ranges` the allowed range would have passed, and without them the expected value with
 /// its tolerance. Nothing for an unordered check, in which no place has a value of its own.
-std::optional<Witness> witness_of(const Sides& sides, const Site& site, const Evidence* ranges);
+std::optional<Witness> witness_of(const Sides& sides, const ViewSite& site, const Evidence* ranges);
 
 }  // namespace glparity

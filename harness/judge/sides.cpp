@@ -7,7 +7,7 @@
 
 namespace glparity {
 
-bool Sides::is_legal(const std::optional<Number>& value, const Allowed& allowed, const Site& site) const {
+bool Sides::is_legal(const std::optional<Number>& value, const Allowed& allowed, const ViewSite& site) const {
   const bool untouched = value == written(initial, site);
   if (allowed.written == Allowed::Written::no) return untouched;
   if (allowed.written == Allowed::Written::maybe && untouched) return true;
@@ -36,7 +36,7 @@ bool Sides::is_reachable(const KnownValue& reference, const Allowed& allowed) co
   return meets(check.tolerance, allowed.low, number) || meets(check.tolerance, allowed.high, number);
 }
 
-void WorstSites::add(const Site& site, double score) {
+void WorstSites::add(const ViewSite& site, double score) {
   ++count_;
   if (worst_.size() == capacity && score <= worst_.back().first) return;
   const auto lower = std::ranges::find_if(worst_, [score](const auto& entry) { return entry.first < score; });
@@ -44,8 +44,8 @@ void WorstSites::add(const Site& site, double score) {
   if (worst_.size() > capacity) worst_.pop_back();
 }
 
-std::vector<Site> WorstSites::sites() const {
-  std::vector<Site> result;
+std::vector<ViewSite> WorstSites::sites() const {
+  std::vector<ViewSite> result;
   result.reserve(worst_.size());
   for (const auto& entry : worst_) result.push_back(entry.second);
   return result;

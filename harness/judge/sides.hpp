@@ -26,28 +26,28 @@ struct Sides {
   /// Visits the scalars that this check judges.
   template <class Visit>
   void for_each(Visit&& visit) const {
-    scalars.for_each([&](const Site& site) {
+    scalars.for_each([&](const ViewSite& site) {
       if (covered == nullptr || !(*covered)[site.offset / 4]) visit(site);
     });
   }
 
-  [[nodiscard]] ScalarPlace place(const Site& site) const { return {check.view.memory, site.offset, site.type}; }
+  [[nodiscard]] ScalarPlace place(const ViewSite& site) const { return {check.view.memory, site.offset, site.type}; }
 
   /// The scalar in one of the memories; nothing if it was not written.
-  [[nodiscard]] std::optional<Number> written(std::span<const std::byte> memory, const Site& site) const {
-    const Site word{.offset = site.offset, .type = size_of(site.type) == 8 ? Scalar::u64 : Scalar::u32};
+  [[nodiscard]] std::optional<Number> written(std::span<const std::byte> memory, const ViewSite& site) const {
+    const ViewSite word{.offset = site.offset, .type = size_of(site.type) == 8 ? Scalar::u64 : Scalar::u32};
     if (output && load(memory, word) == load(initial, word)) return std::nullopt;
     return load(memory, site);
   }
 
   /// The reference's value, or else that of `cpu`.
-  [[nodiscard]] std::optional<Number> expected(const Site& site) const {
+  [[nodiscard]] std::optional<Number> expected(const ViewSite& site) const {
     if (!known.empty()) return known[site.index].defined ? std::optional(known[site.index].number) : std::nullopt;
     return yardstick.empty() ? std::nullopt : written(yardstick, site);
   }
 
   /// Whether a conforming driver may leave `value`, as `written` gives it.
-  [[nodiscard]] bool is_legal(const std::optional<Number>& value, const Allowed& allowed, const Site& site) const;
+  [[nodiscard]] bool is_legal(const std::optional<Number>& value, const Allowed& allowed, const ViewSite& site) const;
   /// Whether some value that a conforming driver may leave satisfies `reference`, with the check's tolerance.
   [[nodiscard]] bool is_reachable(const KnownValue& reference, const Allowed& allowed) const;
 };
@@ -57,14 +57,14 @@ class WorstSites {
  public:
   static constexpr std::size_t capacity = 5;
 
-  void add(const Site& site, double score);
+  void add(const ViewSite& site, double score);
   [[nodiscard]] std::uint64_t count() const { return count_; }
   /// The worst first.
-  [[nodiscard]] std::vector<Site> sites() const;
+  [[nodiscard]] std::vector<ViewSite> sites() const;
 
  private:
   std::uint64_t count_ = 0;
-  std::vector<std::pair<double, Site>> worst_;
+  std::vector<std::pair<double, ViewSite>> worst_;
 };
 
 }  // namespace glparity

@@ -23,13 +23,13 @@ Deviation reach(const Allowed& allowed, Number expected) {
   return result;
 }
 
-void add_failure(Differences& differences, const Sides& sides, const Site& site, double badness) {
+void add_failure(Differences& differences, const Sides& sides, const ViewSite& site, double badness) {
   differences.failures.add(site, badness);
   differences.failed.resize(sides.scalars.size());
   differences.failed[site.index] = true;
 }
 
-void add_unequal(Differences& differences, const Sides& sides, const Site& site, Number actual, Number expected) {
+void add_unequal(Differences& differences, const Sides& sides, const ViewSite& site, Number actual, Number expected) {
   const Deviation error = deviation(actual, expected);
   if (std::isfinite(error.ulp)) {
     differences.largest.include(error);
@@ -46,7 +46,7 @@ void add_unequal(Differences& differences, const Sides& sides, const Site& site,
 Differences find_differences(const Sides& sides) {
   Differences differences;
   const bool has_reference = !sides.known.empty();
-  sides.for_each([&](const Site& site) {
+  sides.for_each([&](const ViewSite& site) {
     const std::optional<Number> actual = sides.written(sides.actual, site);
     differences.changed = differences.changed || actual != sides.written(sides.initial, site);
     const std::optional<Number> expected = sides.expected(site);
@@ -70,7 +70,7 @@ Escapes find_escapes(const Sides& sides, const Evidence& evidence, const std::ve
   WidthCensus census(sides.scalars, function);
   const bool has_reference = !sides.known.empty();
   const bool has_tolerance = sides.check.tolerance.is_set();
-  sides.for_each([&](const Site& site) {
+  sides.for_each([&](const ViewSite& site) {
     const Allowed allowed = evidence.allowed(sides.place(site));
     const std::optional<Number> actual = sides.written(sides.actual, site);
     if (has_reference || allowed.written != Allowed::Written::no) {

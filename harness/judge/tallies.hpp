@@ -15,7 +15,7 @@ struct Differences {
   std::uint64_t undefined = 0;  ///< where the reference asks for nothing
   bool changed = false;         ///< the backend changed some scalar
   WorstSites failures;
-  std::vector<bool> failed;         ///< by Site::index; empty while there is no failure
+  std::vector<bool> failed;         ///< by ViewSite::index; empty while there is no failure
   bool beyond_rounding = false;     ///< an integer differs, or only one side wrote a value
   bool incomparable = false;        ///< a NaN or an infinity stands against something else
   Deviation largest;                ///< among finite deviations

@@ -29,13 +29,13 @@ Reordering::Reordering(const Sides& sides) : sides_(sides) {
   count_ = array->count;
   stride_ = array->stride;
   const std::uint64_t width = sides.scalars.size() / count_;
-  sides.scalars.for_each([&](const Site& part) {
+  sides.scalars.for_each([&](const ViewSite& part) {
     if (part.index < width && (sides.covered == nullptr || !(*sides.covered)[part.offset / 4])) parts_.push_back(part);
   });
 }
 
-Site Reordering::site(std::size_t element, std::size_t part) const {
-  Site result = parts_[part];
+ViewSite Reordering::site(std::size_t element, std::size_t part) const {
+  ViewSite result = parts_[part];
   result.index += element * (sides_.scalars.size() / count_);
   result.offset += element * stride_;
   return result;
@@ -66,7 +66,7 @@ std::vector<std::byte> Reordering::moved_actual(const std::vector<std::size_t>& 
   std::vector<std::byte> bytes(sides_.actual.begin(), sides_.actual.end());
   for (std::size_t target = 0; target < count_; ++target) {
     for (std::size_t part = 0; part < parts_.size(); ++part) {
-      const Site from = site(item_of[target], part);
+      const ViewSite from = site(item_of[target], part);
       std::memcpy(&bytes[site(target, part).offset], &sides_.actual[from.offset], size_of(from.type));
     }
   }
@@ -76,10 +76,10 @@ std::vector<std::byte> Reordering::moved_actual(const std::vector<std::size_t>& 
 Sides Reordering::by_expected() {
   if (parts_.empty() || (sides_.known.empty() && sides_.yardstick.empty())) return sides_;
   const Tolerance& tolerance = sides_.check.tolerance;
-  const auto actual = [this](const Site& at) { return sides_.written(sides_.actual, at); };
-  const auto actual_key = [&](const Site& at) { return key_of(actual(at), at.type, tolerance.exact); };
-  const auto expected_key = [&](const Site& at) { return key_of(sides_.expected(at), at.type, tolerance.exact); };
-  const auto fits = [&](const Site& item, const Site& target) {
+  const auto actual = [this](const ViewSite& at) { return sides_.written(sides_.actual, at); };
+  const auto actual_key = [&](const ViewSite& at) { return key_of(actual(at), at.type, tolerance.exact); };
+  const auto expected_key = [&](const ViewSite& at) { return key_of(sides_.expected(at), at.type, tolerance.exact); };
+  const auto fits = [&](const ViewSite& item, const ViewSite& target) {
     const std::optional<Number> value = actual(item);
     const std::optional<Number> expected = sides_.expected(target);
     return value && expected ? meets(tolerance, *value, *expected) : !value && !expected;
@@ -92,32 +92,32 @@ Sides Reordering::by_expected() {
 
 Sides Reordering::by_ranges(const Evidence& evidence) {
   if (parts_.empty()) return sides_;
-  const auto allowed = [&](const Site& at) { return evidence.allowed(sides_.place(at)); };
-  const auto range_key = [&](const Site& at) {
+  const auto allowed = [&](const ViewSite& at) { return evidence.allowed(sides_.place(at)); };
+  const auto range_key = [&](const ViewSite& at) {
     const Allowed range = allowed(at);
     const bool unwritten = range.written == Allowed::Written::no && sides_.output;
     return key_of(unwritten ? std::nullopt : std::optional(range.low), at.type, false);
   };
   bool single_values = true;
-  sides_.for_each([&](const Site& at) {
+  sides_.for_each([&](const ViewSite& at) {
     const Allowed range = allowed(at);
     single_values &= !range.anything && range.low == range.high && range.written != Allowed::Written::maybe;
   });
 
   Sides result = sides_;
-  const auto actual_key = [&](const Site& at) { return key_of(sides_.written(sides_.actual, at), at.type, false); };
-  const auto is_legal = [&](const Site& item, const Site& target) {
+  const auto actual_key = [&](const ViewSite& at) { return key_of(sides_.written(sides_.actual, at), at.type, false); };
+  const auto is_legal = [&](const ViewSite& item, const ViewSite& target) {
     return sides_.is_legal(sides_.written(sides_.actual, item), allowed(target), target);
   };
   actual_by_ranges_ = moved_actual(pair(actual_key, range_key, single_values, is_legal));
   result.actual = actual_by_ranges_;
   if (sides_.known.empty()) return result;
 
-  const auto known_key = [&](const Site& at) { return key_of(sides_.expected(at), at.type, false); };
-  const auto is_reachable = [&](const Site& item, const Site& target) {
+  const auto known_key = [&](const ViewSite& at) { return key_of(sides_.expected(at), at.type, false); };
+  const auto is_reachable = [&](const ViewSite& item, const ViewSite& target) {
     return sides_.is_reachable(sides_.known[item.index], allowed(target));
   };
-  const bool all_integers = std::ranges::none_of(parts_, [](const Site& part) { return is_float(part.type); });
+  const bool all_integers = std::ranges::none_of(parts_, [](const ViewSite& part) { return is_float(part.type); });
   const bool only_equal = single_values && all_integers && !sides_.check.tolerance.is_set();
   const std::vector<std::size_t> item_of = pair(known_key, range_key, only_equal, is_reachable);
   known_by_ranges_.assign(sides_.known.begin(), sides_.known.end());

@@ -26,15 +26,15 @@ class Reordering {
   [[nodiscard]] bool gave_up() const { return gave_up_; }
 
  private:
-  using Key = std::function<std::uint64_t(const Site& site)>;
-  using Fits = std::function<bool(const Site& item, const Site& target)>;
+  using Key = std::function<std::uint64_t(const ViewSite& site)>;
+  using Fits = std::function<bool(const ViewSite& item, const ViewSite& target)>;
 
-  [[nodiscard]] Site site(std::size_t element, std::size_t part) const;
+  [[nodiscard]] ViewSite site(std::size_t element, std::size_t part) const;
   std::vector<std::size_t> pair(const Key& item_key, const Key& target_key, bool only_equal_keys, const Fits& fits);
   [[nodiscard]] std::vector<std::byte> moved_actual(const std::vector<std::size_t>& item_of) const;
 
   Sides sides_;
-  std::vector<Site> parts_;  ///< the scalars of the first element; empty if there is nothing to reorder
+  std::vector<ViewSite> parts_;  ///< the scalars of the first element; empty if there is nothing to reorder
   std::size_t count_ = 0;
   std::size_t stride_ = 0;
   bool gave_up_ = false;

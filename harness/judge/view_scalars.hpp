@@ -12,7 +12,7 @@
 namespace glparity {
 
 /// One scalar of a view.
-struct Site {
+struct ViewSite {
   std::uint64_t index = 0;   ///< in the order of `for_each_scalar`
   std::uint64_t offset = 0;  ///< in the memory
   Scalar type = Scalar::f32;
@@ -20,7 +20,7 @@ struct Site {
 };
 
 /// Like Number::load, but with copies of a fixed size, which become single instructions.
-inline Number load(std::span<const std::byte> bytes, const Site& site) {
+inline Number load(std::span<const std::byte> bytes, const ViewSite& site) {
   Number number{site.type, 0};
   if (size_of(site.type) == 8) {
     std::memcpy(&number.bits, &bytes[site.offset], 8);
@@ -71,7 +71,7 @@ class ViewScalars {
     for (std::uint64_t i = 0, at = base + node.offset; i < node.count; ++i, at += node.stride) {
       for (const Node& part : node.parts) {
         if (part.parts.empty()) {
-          visit(Site{index++, at + part.offset, part.type, part.slot});
+          visit(ViewSite{index++, at + part.offset, part.type, part.slot});
         } else {
           walk(part, at, index, visit);
         }

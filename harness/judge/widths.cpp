@@ -59,7 +59,7 @@ bool is_judged_by_itself(const Allowed& allowed, const Span& span, Scalar type) 
 WidthCensus::WidthCensus(const ViewScalars& scalars, bool function)
     : scalars_(scalars), function_(function), computed_(scalars.slots().size()), squares_(scalars.slots().size()) {}
 
-void WidthCensus::add(const Site& site, const Allowed& allowed) {
+void WidthCensus::add(const ViewSite& site, const Allowed& allowed) {
   ++total_;
   if (function_ && allowed.anything) {
     ++outside_domain_;

@@ -31,7 +31,7 @@ class WidthCensus {
   /// With `function`, values of which GLSL promises nothing are unjudged but never make a member too wide.
   WidthCensus(const ViewScalars& scalars, bool function);
 
-  void add(const Site& site, const Allowed& allowed);
+  void add(const ViewSite& site, const Allowed& allowed);
   void add_judged() { ++total_; }
   [[nodiscard]] Summary summary() const;
 

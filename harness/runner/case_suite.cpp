@@ -85,7 +85,7 @@ void add_components(Outcome& outcome) {
   const View& view = outcome.plan->checks.front().view;
   const auto bytes = outcome.finished->memories[view.memory]->read();
   const bool has_ranges = outcome.analysis->has_ranges();
-  ViewScalars(view).for_each([&](const Site& site) {
+  ViewScalars(view).for_each([&](const ViewSite& site) {
     const std::string path = path_of(view, site.offset);
     Component component{
         .path = path.substr(path.find(']') + 1),  // the view is an array of one result

@@ -121,6 +121,9 @@ TEST_F(Hazards, NoiseFromSineIsInconclusiveAndGetsNoTolerance) {
   expect(result, "inconclusive", "unstable");
   EXPECT_EQ(result.on("gl4.5").findings.at(0).line, body_line + 1);
   EXPECT_THAT(result.out, AllOf(Not(HasSubstr("abs =")), Not(HasSubstr("ulp ="))));
+  // Far from zero the sine itself is already unbounded.
+  const Run hash = run({.body = "o[0] = fract(sin(x[0] * 12.9898 + 78.233) * 43758.5453);", .x = "[2]"}, "--on gl4.5");
+  EXPECT_THAT(hash.on("gl4.5").advice, ElementsAre(HasSubstr("integer hash")));
 }
 
 TEST_F(Hazards, TheErrorTermOfASumNeedsPrecise) {

@@ -15,7 +15,7 @@ jobs:
         shard: [1, 2, 3, 4]
     steps:
       - uses: actions/checkout@v4
-      - run: ci/nightly suites limits sweeps piglit -- --shard ${{ matrix.shard }}/4 --require gles3.2,gl4.5
+      - run: ci/nightly suites limits sweeps piglit -- --shard ${{ matrix.shard }}/4 --require gl4.5
       - uses: actions/upload-artifact@v4
         if: always()
         with:

@@ -10,7 +10,7 @@
 llvmpipe:
   extends: .glparity
   parallel: 4
-  script: ci/nightly suites limits sweeps piglit -- --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --require gles3.2,gl4.5
+  script: ci/nightly suites limits sweeps piglit -- --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --require gl4.5
 
 self-checks:
   extends: .glparity

@@ -100,8 +100,10 @@ std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, co
     code += '\n';
   }
   const bool uses_int64 = code.find("_int64") != std::string::npos;
-  const bool uses_clock = code.find("GL_ARB_shader_clock") != std::string::npos;  // also only from 4.50 on
-  const Language language = front_end_language(source.language, uses_int64 || uses_clock);
+  // glslang offers these too only from 4.50 on.
+  const bool uses_clock = code.find("GL_ARB_shader_clock") != std::string::npos;
+  const bool uses_ballot = code.find("GL_ARB_shader_ballot") != std::string::npos;
+  const Language language = front_end_language(source.language, uses_int64 || uses_clock || uses_ballot);
   const Preprocessed result = preprocess(code, definitions, language);
   if (!result.ok && uses_int64 && language.es) throw Unsupported("OpenGL ES has no 64-bit integers");
   if (!result.ok) throw CompileError(source.translate_log(unit, result.log), CompileError::Compiler::glslang, source);

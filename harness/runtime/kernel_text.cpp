@@ -38,7 +38,8 @@ bool is_64_bit_integer(std::string_view word) {
 std::pair<std::string_view, bool> extension_for(const Token& token) {
   const std::string_view word = token.text;
   const bool long_literal = token.kind == Token::Kind::integer && (word.ends_with('l') || word.ends_with('L'));
-  if (long_literal || is_64_bit_integer(word)) return {"GL_ARB_gpu_shader_int64", false};
+  const bool long_result = word == "packInt2x32" || word == "packUint2x32" || word.starts_with("doubleBitsTo");
+  if (long_literal || long_result || is_64_bit_integer(word)) return {"GL_ARB_gpu_shader_int64", false};
   if (word == "fma" || word == "precise") return {"GL_EXT_gpu_shader5", true};
   if (word.starts_with("imageAtomic")) return {"GL_OES_shader_image_atomic", true};
   if (is_opaque(word) && word.ends_with("Buffer")) return {"GL_EXT_texture_buffer", true};

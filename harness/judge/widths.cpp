@@ -67,7 +67,8 @@ void WidthCensus::add(const ViewSite& site, const Allowed& allowed) {
   }
   const Span span = span_of(allowed);
   const bool judged = is_judged_by_itself(allowed, span, site.type);
-  if (!allowed.computed && judged) return;
+  // Every result of a function is its work, also where it only picks an argument or compares two.
+  if (!allowed.computed && judged && !function_) return;
   ++computed_[site.slot];
   // The end nearest to zero, so that wide ranges do not raise the scale that they are measured by.
   if (const long double least = span.least(); std::isfinite(least)) {

@@ -18,7 +18,11 @@ class CaseFixture : public testing::Test {
  protected:
   using Doubles = std::vector<double>;
 
-  std::filesystem::path write(const std::string& name, const std::string& text) { return scratch.write(name, text); }
+  std::filesystem::path write(const std::string& name, const std::string& text) {
+    // Some file systems flush a file that is overwritten, which thousands of mutations would wait for.
+    std::filesystem::remove(folder / name);
+    return scratch.write(name, text);
+  }
 
   std::vector<CaseRef> find(const std::filesystem::path& path) { return find_cases(std::vector{path}, overrides); }
   Plan plan_file(const std::filesystem::path& path) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/base/recent_cache.hpp"
 #include "harness/cases/encode.hpp"
 #include "harness/cases/random.hpp"
 #include "harness/cases/samples.hpp"
@@ -25,8 +26,10 @@ class Column {
       : array_(array_type(type, 0, Layout::std430)) {
     for_each_scalar(type, 0, 0, [this](const Type&, std::uint64_t offset) { offsets_.push_back(offset); });
     const Encoder encoder(scope, input.name);
+    recipe_ = fmt::format(";{} {} {} ", input.name, input.type, input.everywhere);
     if (input.values) {
       listed_ = encoder.elements(*input.values, array_);
+      for (const KnownValue& value : listed_) recipe_ += value.number.decimal() + value.number.hex();
       if (listed_.empty())
         scope.fail(input.line, fmt::format("the input `{}` has no values; list one or more", input.name));
       return;
@@ -39,6 +42,7 @@ class Column {
     for (std::size_t component = 0; component < offsets_.size(); ++component) {
       SampleDomain domain{type.scalar, type.precision, std::nullopt, input.everywhere};
       if (input.min && input.max) domain.bounds = {bound(*input.min, component), bound(*input.max, component)};
+      if (domain.bounds) recipe_ += domain.bounds->first.hex() + domain.bounds->second.hex();
       if (samplers_.emplace_back(domain).is_empty()) {
         scope.fail(input.line,
                    fmt::format("no {} lies between the `min` and `max` of `{}`; widen them", input.type, input.name));
@@ -50,6 +54,8 @@ class Column {
   [[nodiscard]] std::uint64_t specials() const {
     return samplers_.empty() ? listed() : samplers_.front().specials().size();
   }
+  /// Equal for columns that give equal values.
+  [[nodiscard]] const std::string& recipe() const { return recipe_; }
   [[nodiscard]] std::uint64_t stride() const { return array_.stride; }
 
   /// `pick` gives for each component the position of a special value, or nothing for a random one.
@@ -72,6 +78,7 @@ class Column {
 
  private:
   Type array_;
+  std::string recipe_;
   std::vector<std::uint64_t> offsets_;
   std::vector<KnownValue> listed_;
   std::vector<Sampler> samplers_;
@@ -118,20 +125,14 @@ struct Crossing {
   std::vector<std::uint64_t> radices;
 };
 
-}  // namespace
+bool are_all_listed(const std::vector<Column>& columns) {
+  return std::ranges::all_of(columns, [](const Column& column) { return column.listed() != 0; });
+}
 
-FunctionInputs::FunctionInputs(const FunctionCall& function, const std::vector<Type>& types, std::uint64_t seed,
-                               const Scope& scope) {
-  std::vector<Column> columns;
-  columns.reserve(types.size());
-  for (std::size_t i = 0; i < types.size(); ++i) columns.emplace_back(function.inputs[i], types[i], scope);
-  const bool all_listed = std::ranges::all_of(columns, [](const Column& column) { return column.listed() != 0; });
-  if (all_listed) {
-    count = listed_rows(function, columns, scope);
-  } else {
-    count = function.count ? scope.natural(*function.count, "`count`", max_samples) : default_samples;
-  }
-
+FunctionInputs::Arrays fill_arrays(const FunctionCall& function, const std::vector<Column>& columns,
+                                   std::uint64_t count, std::uint64_t seed) {
+  FunctionInputs::Arrays arrays;
+  const bool all_listed = are_all_listed(columns);
   const Crossing crossing(columns, count);
   for (std::size_t input = 0; input < columns.size(); ++input) {
     std::vector<std::byte>& bytes = arrays.emplace_back(count * columns[input].stride());
@@ -143,6 +144,28 @@ FunctionInputs::FunctionInputs(const FunctionCall& function, const std::vector<T
       columns[input].write(sample, own_seed, pick, bytes);
     }
   }
+  return arrays;
+}
+
+}  // namespace
+
+FunctionInputs::FunctionInputs(const FunctionCall& function, const std::vector<Type>& types, std::uint64_t seed,
+                               const Scope& scope) {
+  std::vector<Column> columns;
+  columns.reserve(types.size());
+  for (std::size_t i = 0; i < types.size(); ++i) columns.emplace_back(function.inputs[i], types[i], scope);
+  if (are_all_listed(columns)) {
+    count = listed_rows(function, columns, scope);
+  } else {
+    count = function.count ? scope.natural(*function.count, "`count`", max_samples) : default_samples;
+  }
+
+  // Each backend plans the same case in turn, and drawing the samples costs more than running them.
+  static RecentCache<std::string, std::shared_ptr<const Arrays>> recent(1);
+  std::string recipe = fmt::format("{} {}", count, seed);
+  for (const Column& column : columns) recipe += column.recipe();
+  arrays =
+      recent.get(recipe, [&] { return std::make_shared<const Arrays>(fill_arrays(function, columns, count, seed)); });
 }
 
 }  // namespace glparity

@@ -24,7 +24,7 @@ Case kernel_case(const Case& test, const ExpressionKernel& kernel, const Functio
   for (const std::uint32_t groups : linear_groups(inputs.count))
     dispatch.groups.emplace_back().data = Number::of(groups);
   for (std::size_t i = 0; i < function.inputs.size(); ++i) {
-    plain.buffers.push_back({.name = function.inputs[i].name, .bytes = inputs.arrays[i]});
+    plain.buffers.push_back({.name = function.inputs[i].name, .bytes = inputs.arrays->at(i)});
     dispatch.bind.push_back({kernel.input_buffers[i], function.inputs[i].name});
   }
   std::string result = "result";

@@ -16,7 +16,10 @@ constexpr long double infinity = std::numeric_limits<long double>::infinity();
 
 long double share_of(std::uint64_t bits) { return static_cast<long double>(bits) * 0x1p-64L; }
 
-long double two_to(int exponent) { return std::ldexp(1.0L, exponent); }
+long double two_to(int exponent) { return std::ldexp(1.0, exponent); }
+
+/// libm is much faster on doubles, which hold every power of two that is needed here.
+int exponent_of(long double value) { return std::ilogb(static_cast<double>(value)); }
 
 /// The widths that ESSL promises, in section 4.7.1.
 int integer_bits(Scalar type, Precision precision) {
@@ -56,8 +59,10 @@ Sampler::Sampler(const SampleDomain& domain)
 
 long double Sampler::nearest(long double value) const {
   if (value == 0 || !std::isfinite(value)) return value;
-  const int step = std::max(std::ilogb(value) + 1 - digits_, quantum_);
-  return std::ldexp(std::rint(std::ldexp(value, -step)), step);
+  if (!is_float(type_)) return std::rint(value);
+  if (precision_ == Precision::high) return Number::from_double(type_, static_cast<double>(value)).to_double();
+  const long double step = two_to(std::max(exponent_of(value) + 1 - digits_, quantum_));
+  return std::rint(value / step) * step;
 }
 
 long double Sampler::next(long double value, int direction) const {
@@ -104,8 +109,8 @@ long double Sampler::by_exponent(std::uint64_t bits, long double low, long doubl
   const long double largest = negative ? -low : high;
   const long double least = negative ? -high : low;
   if (largest == 0) return 0;
-  const int top = std::ilogb(largest);
-  const int bottom = std::max({top - binades, quantum_, least > 0 ? std::ilogb(least) : quantum_});
+  const int top = exponent_of(largest);
+  const int bottom = std::max({top - binades, quantum_, least > 0 ? exponent_of(least) : quantum_});
   const long double binade = two_to(bottom + static_cast<int>((bits >> 1U) % static_cast<unsigned>(top - bottom + 1)));
   const long double from = std::max(binade, least);
   const long double magnitude = from + (share_of(random_bits(bits, 0)) * (std::min(2 * binade, largest) - from));
@@ -134,7 +139,7 @@ Number Sampler::draw(std::uint64_t sample, std::uint64_t bits) const {
     value =
         first + (step * std::floor(share_of(bits) * (std::clamp(std::floor((high_ - first) / step), 0.0L, 32.0L) + 1)));
   } else if (tame) {
-    const int reach = std::ilogb(highest_) / 4;
+    const int reach = exponent_of(highest_) / 4;
     value = by_exponent(bits, -two_to(reach + 1), two_to(reach + 1), (2 * reach) + 4);
   } else {
     value = by_exponent(bits, low_, high_, kind == 4 ? 12 : all_binades);

@@ -18,7 +18,9 @@ void add_to_total(T value) {
   uint expected;
   do {
     expected = seen;
-    seen = atomicCompSwap(total, expected, floatBitsToUint(combine(uintBitsToFloat(expected), result)));
+    // ESSL does not promise to make an infinity from its bits at run time.
+    T before = expected == floatBitsToUint(identity()) ? identity() : uintBitsToFloat(expected);
+    seen = atomicCompSwap(total, expected, floatBitsToUint(combine(before, result)));
   } while (seen != expected);
 }
 #else

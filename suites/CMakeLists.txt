@@ -1,0 +1,10 @@
+# Tests of the suites themselves. The case files become tests in tools/tests.
+if(GLPARITY_TESTS)
+  add_executable(suites_test suites_test.cpp)
+  glparity_compile_options(suites_test)
+  target_compile_options(suites_test PRIVATE -O0)
+  target_compile_definitions(suites_test PRIVATE GLPARITY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(suites_test PRIVATE glparity_runner GTest::gtest_main)
+  add_test(NAME unit/suites COMMAND suites_test)
+  set_tests_properties(unit/suites PROPERTIES LABELS unit)
+endif()

@@ -50,6 +50,7 @@ class Hazards : public ProgramTest {
 
   static std::vector<std::string> kinds(const Result& result) {
     std::vector<std::string> names;
+    names.reserve(result.findings.size());
     for (const Finding& finding : result.findings) names.emplace_back(name_of(finding.kind));
     return names;
   }

@@ -26,6 +26,7 @@ class ProgramTest : public testing::Test {
     /// "pass", "skip", ..., or the cause of a failure, for each result.
     [[nodiscard]] std::vector<std::string> verdicts() const {
       std::vector<std::string> words;
+      words.reserve(report.results.size());
       for (const Result& result : report.results)
         words.emplace_back(result.cause ? name_of(*result.cause) : name_of(result.status));
       return words;

@@ -8,6 +8,7 @@ namespace glparity {
 
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_eval_command();
+std::unique_ptr<Command> make_sweep_command();
 std::unique_ptr<Command> make_new_command();
 std::unique_ptr<Command> make_bench_command();
 std::unique_ptr<Command> make_report_command();

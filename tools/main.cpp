@@ -8,6 +8,8 @@ std::vector<CommandEntry> all_commands() {
                  make_run_command()});
   all.push_back({"eval", "EXPRESSION [NAME=VALUE...]", "one expression on every backend, beside its allowed range",
                  make_eval_command()});
+  all.push_back({"sweep", "EXPRESSION [NAME=TYPE...]", "check an expression on every input, against the exact value",
+                 make_sweep_command()});
   all.push_back({"new", "KERNEL", "print a case file for a kernel", make_new_command()});
   all.push_back({"bench", "PATH...", "verify cases, then time them on each backend", make_bench_command()});
   all.push_back(

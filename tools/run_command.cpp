@@ -17,6 +17,7 @@ class RunCommand final : public Command {
   }
 
   int run(const std::vector<std::string>& paths) override {
+    shared_.cases.sweeps = SweepRuns(shared_.run);
     const auto load = [this](const CaseRef& ref) { return load_case(ref, shared_.overrides); };
     return shared_.run_files(case_suite(shared_.find(paths), load, shared_.cases), "run");
   }

@@ -1,7 +1,6 @@
 #include "tools/shared_options.hpp"
 
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <cctype>
@@ -18,12 +17,6 @@ namespace {
 /// Each worker holds its own contexts and buffers, and they all share one GPU.
 constexpr std::size_t max_default_workers = 8;
 constexpr std::uint64_t max_workers = 256;
-
-std::size_t usable_cores() {
-  cpu_set_t cores{};
-  sched_getaffinity(0, sizeof cores, &cores);
-  return std::max(CPU_COUNT(&cores), 1);
-}
 
 std::pair<std::string, std::string> split_assignment(std::string_view option, const std::string& text) {
   const std::size_t equals = text.find('=');
@@ -144,7 +137,7 @@ void SharedOptions::define_selection(OptionTable& options) {
   options.value("--shard", "K/N", "only part K of N",
                 [this](const std::string& text) { run.shard = selection.shard = parse_shard(text); });
   options.flag("--list", "print the names of the cases, and run nothing", [this] { list = true; });
-  run.workers = std::min(usable_cores(), max_default_workers);
+  run.workers = std::min<std::size_t>(usable_cores(), max_default_workers);
   options.value("-j,--jobs", "N", "worker processes; 0: one for each core; default: that, but at most 8",
                 [this](const std::string& text) {
                   const std::uint64_t count = parse_count("-j", text);

@@ -7,6 +7,7 @@
 #include "harness/cases/read_buffers.hpp"
 #include "harness/cases/read_checks.hpp"
 #include "harness/cases/read_function.hpp"
+#include "harness/cases/read_sweep.hpp"
 #include "harness/cases/toml_document.hpp"
 #include "harness/cases/values.hpp"
 #include "harness/model/finding.hpp"
@@ -149,9 +150,9 @@ void read_selection(const TableReader& document, Case& test) {
 }  // namespace
 
 const std::vector<std::string>& case_keys() {
-  static const std::vector<std::string> keys{"description", "params",     "buffer",   "image",   "dispatch",
-                                             "check",       "function",   "matrix",   "defines", "on",
-                                             "labels",      "extensions", "retarget", "allow",   "timeout"};
+  static const std::vector<std::string> keys{"description", "params",   "buffer", "image",   "dispatch", "check",
+                                             "function",    "sweep",    "matrix", "defines", "on",       "labels",
+                                             "extensions",  "retarget", "allow",  "timeout"};
   return keys;
 }
 
@@ -172,6 +173,13 @@ Case read_case(const Value& document, const std::filesystem::path& file, const O
       set_define(options, name, text);
   }
 
+  if (top.find("sweep") != nullptr) {
+    for (const std::string key : {"buffer", "image", "dispatch", "check", "function"})
+      static_cast<void>(top.one_of({"sweep", key}));
+    test.sweep = read_sweep(top.table("sweep"), std::move(options), test.params);
+    test.sweep->seed = overrides.seed.value_or(0);
+    return test;
+  }
   if (top.find("function") != nullptr) {
     for (const std::string key : {"buffer", "image", "dispatch", "check"})
       static_cast<void>(top.one_of({"function", key}));

@@ -129,6 +129,7 @@ class Planner {
 
 Plan make_plan(const Case& test, const Target& target) {
   check_requirements(test.requirements, target);
+  if (test.sweep) throw Unsupported("a sweep has no plan of dispatches; `glparity run` runs it");
   if (test.function) return plan_function(test, target);
   if (test.bare) return Planner(with_bare_buffers(test, target), target).plan();
   return Planner(test, target).plan();

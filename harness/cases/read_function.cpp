@@ -12,8 +12,6 @@
 namespace glparity {
 namespace {
 
-using Defines = std::vector<std::pair<std::string, std::string>>;
-
 const std::string* find_define(const Defines& defines, std::string_view name) {
   const auto found = std::ranges::find(defines, name, &Defines::value_type::first);
   return found == defines.end() ? nullptr : &found->second;
@@ -29,36 +27,6 @@ std::string replace_words(std::string_view text, const Defines& replacements) {
     text.remove_prefix(word.size());
   }
   return result;
-}
-
-/// Pastes defines into text such as "{P} vec{N}", which the preprocessor could not. A vector of one is a scalar.
-std::string expand(const TableReader& table, std::string_view key, const Defines& defines) {
-  std::string text = table.text(key);
-  if (text.find('{') == std::string::npos) return text;
-  std::string result;
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::size_t open = rest.find('{');
-    const std::size_t close = rest.find('}', open);
-    result += rest.substr(0, open);
-    if (open == std::string_view::npos) break;
-    const std::string_view name = rest.substr(open + 1, close - open - 1);
-    const std::string* const value = find_define(defines, name);
-    if (value == nullptr || close == std::string_view::npos) {
-      std::vector<std::string> names(defines.size());
-      std::ranges::transform(defines, names.begin(), &Defines::value_type::first);
-      table.fail(table.line(key),
-                 fmt::format("`{{{}}}` names no define, parameter or matrix value; {}", name, suggest(name, names)));
-    }
-    result += *value;
-    rest.remove_prefix(close + 1);
-  }
-  return replace_words(result, {{"vec1", "float"},
-                                {"dvec1", "double"},
-                                {"ivec1", "int"},
-                                {"uvec1", "uint"},
-                                {"bvec1", "bool"},
-                                {"i64vec1", "int64_t"},
-                                {"u64vec1", "uint64_t"}});
 }
 
 FunctionInput read_input(const Field& field, const TableReader& function, const Defines& defines) {
@@ -89,6 +57,42 @@ FunctionInput read_input(const Field& field, const TableReader& function, const 
 
 }  // namespace
 
+Defines with_params(Defines defines, const Value::Table& params) {
+  for (const auto& [name, value] : params) {
+    if (!is_composite(value)) defines.emplace_back(name, spell(value));
+  }
+  return defines;
+}
+
+std::string expand(const TableReader& table, std::string_view key, const Defines& defines) {
+  std::string text = table.text(key);
+  if (text.find('{') == std::string::npos) return text;
+  std::string result;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t open = rest.find('{');
+    const std::size_t close = rest.find('}', open);
+    result += rest.substr(0, open);
+    if (open == std::string_view::npos) break;
+    const std::string_view name = rest.substr(open + 1, close - open - 1);
+    const std::string* const value = find_define(defines, name);
+    if (value == nullptr || close == std::string_view::npos) {
+      std::vector<std::string> names(defines.size());
+      std::ranges::transform(defines, names.begin(), &Defines::value_type::first);
+      table.fail(table.line(key),
+                 fmt::format("`{{{}}}` names no define, parameter or matrix value; {}", name, suggest(name, names)));
+    }
+    result += *value;
+    rest.remove_prefix(close + 1);
+  }
+  return replace_words(result, {{"vec1", "float"},
+                                {"dvec1", "double"},
+                                {"ivec1", "int"},
+                                {"uvec1", "uint"},
+                                {"bvec1", "bool"},
+                                {"i64vec1", "int64_t"},
+                                {"u64vec1", "uint64_t"}});
+}
+
 FunctionCall read_function(const TableReader& table, KernelSource options, const Value::Table& params) {
   table.only(
       {"call", "include", "inputs", "type", "everywhere", "count", "against", "equals", "exact", "ulp", "abs", "rel"});
@@ -96,10 +100,7 @@ FunctionCall read_function(const TableReader& table, KernelSource options, const
                         .count = table.optional("count"),
                         .tolerance = read_tolerance(table),
                         .line = table.required("call").line};
-  Defines defines = function.library.defines;
-  for (const auto& [name, value] : params) {
-    if (!is_composite(value)) defines.emplace_back(name, spell(value));
-  }
+  const Defines defines = with_params(function.library.defines, params);
   function.call = expand(table, "call", defines);
   if (table.one_of({"against", "equals"}) == "equals") function.equals = read_known_values(table);
   function.against = expand(table, "against", defines);

@@ -20,12 +20,6 @@ std::string processor_name() {
   return "unknown processor";
 }
 
-/// Those that this process may use, which in a container is often fewer than the machine has.
-unsigned usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
 void run_dispatch(const CpuDispatch& dispatch, unsigned most_threads) {
   const std::uint64_t batches = dispatch.batch_count();
   // Starting a thread takes as long as some dozens of batches without a loop.
@@ -77,6 +71,11 @@ class CpuBackend final : public Executor {
 };
 
 }  // namespace
+
+unsigned usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
 
 std::string_view name_of(InstructionSet set) {
   return std::array{"baseline", "AVX2", "AVX-512"}.at(static_cast<std::size_t>(set));

@@ -16,6 +16,9 @@ std::string_view name_of(InstructionSet set);
 /// Those that this processor has, the best last.
 std::vector<InstructionSet> available_instruction_sets();
 
+/// The cores that this process may use, which in a container is often fewer than the machine has.
+unsigned usable_cores();
+
 struct CpuOptions {
   unsigned threads = 0;                           ///< 0: one for each core
   std::optional<InstructionSet> instruction_set;  ///< unset: the best available

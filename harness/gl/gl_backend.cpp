@@ -12,6 +12,7 @@
 #include "harness/gl/job_run.hpp"
 #include "harness/gl/limits.hpp"
 #include "harness/gl/program.hpp"
+#include "harness/gl/ring.hpp"
 
 namespace glparity {
 namespace {
@@ -115,6 +116,10 @@ class GlBackend : public Executor {
     const Current current(*context_);
     const bool has_timer = context_->hardware() && (!context_->es() || context_->has("GL_EXT_disjoint_timer_query"));
     return gl::run_job(job, context_, info_.target.limits, programs_, has_timer);
+  }
+
+  std::unique_ptr<Stream> open_stream(const StreamShape& shape) override {
+    return gl::open_ring(context_, programs_, shape);
   }
 
   std::optional<std::string> compile_log(const PreparedSource& source) override {

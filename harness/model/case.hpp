@@ -14,6 +14,7 @@
 #include "harness/glsl/module.hpp"
 #include "harness/model/contents.hpp"
 #include "harness/model/plan.hpp"
+#include "harness/model/sweep.hpp"
 #include "harness/model/value.hpp"
 
 namespace glparity {
@@ -186,6 +187,7 @@ struct Case {
   std::vector<CheckSpec> checks;
   /// Instead of buffers, steps and checks. Inputs outside a builtin's domain raise no finding.
   std::optional<FunctionCall> function;
+  std::optional<Sweep> sweep;  ///< likewise; it has no plan
 
   /// Uniforms follow GL: they start at zero or their initializer, and keep their values from dispatch to dispatch.
   bool gl_uniforms = false;

@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 
-glparity_component(report PUBLIC glparity_model PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml
+glparity_component(report PUBLIC glparity_model PRIVATE glparity_sweep nlohmann_json::nlohmann_json pugixml::pugixml
                    TEST_LIBRARIES pugixml::pugixml)
 set_source_files_properties(json.cpp PROPERTIES COMPILE_DEFINITIONS GLPARITY_VERSION="${PROJECT_VERSION}")
 

@@ -53,6 +53,28 @@ void fields(auto& visit, BinadeError& binade) {
   visit("from", binade.from, Need::required);
   visit("max_ulp", binade.max_ulp, Need::required);
   visit("bound_ulp", binade.bound_ulp, Need::required);
+  visit("at", binade.at);
+}
+
+void fields(auto& visit, SweepCase& found) {
+  visit("at", found.at, Need::required);
+  visit("arguments", found.arguments);
+  visit("component", found.component);
+  visit("actual", found.actual, Need::required);
+  visit("exact", found.exact, Need::always);
+  visit("ulp", found.ulp, Need::always);
+  visit("abs", found.abs, Need::always);
+  visit("allowed", found.allowed);
+  visit("legal", found.legal);
+}
+
+void fields(auto& visit, SweepCensus& census) {
+  visit("kind", census.kind, Need::required);
+  visit("zero", census.zero);
+  visit("subnormal", census.subnormal);
+  visit("normal", census.normal);
+  visit("infinite", census.infinite);
+  visit("nan", census.nan);
 }
 
 void fields(auto& visit, SweepFigures& sweep) {
@@ -60,7 +82,25 @@ void fields(auto& visit, SweepFigures& sweep) {
   visit("max_ulp", sweep.max_ulp, Need::always);
   visit("max_ulp_at", sweep.max_ulp_at, Need::always);
   visit("max_abs", sweep.max_abs, Need::always);
+  visit("max_abs_at", sweep.max_abs_at);
+  visit("correctly_rounded", sweep.correctly_rounded);
   visit("binades", sweep.binades);
+  visit("scope", sweep.scope);
+  visit("tolerance", sweep.tolerance);
+  visit("sampled", sweep.sampled, Need::always);
+  visit("referenced", sweep.referenced, Need::always);
+  visit("parts", sweep.parts);
+  visit("results_per_input", sweep.components, Need::always);
+  visit("failed", sweep.failed);
+  visit("undefined", sweep.undefined);
+  visit("too_wide", sweep.too_wide);
+  visit("beyond_bound", sweep.beyond_bound);
+  visit("histogram", sweep.histogram);
+  visit("specials", sweep.specials);
+  visit("worst", sweep.worst);
+  visit("worst_abs", sweep.worst_abs);
+  visit("worst_beyond_bound", sweep.worst_beyond_bound);
+  visit("failures", sweep.failures);
 }
 
 void fields(auto& visit, BenchFigures& bench) {

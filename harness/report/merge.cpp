@@ -7,6 +7,8 @@
 #include <set>
 #include <tuple>
 
+#include "harness/sweep/figures.hpp"
+
 namespace glparity {
 namespace {
 
@@ -45,7 +47,10 @@ void add_run(RunRecord& all, const NamedReport& part) {
     if (std::ranges::count(all.backends, backend) == 0) all.backends.push_back(backend);
   }
   for (const std::string& problem : run.problems) all.problems.push_back(part.file + ": " + problem);
-  if (!run.complete) all.problems.push_back(part.file + " is incomplete: its run was cut short");
+  // A sweep's result tells what it lacks, and another report may have that.
+  const auto is_sweep = [](const Result& result) { return result.sweep && !is_complete(*result.sweep); };
+  if (!run.complete && std::ranges::none_of(part.report.results, is_sweep))
+    all.problems.push_back(part.file + " is incomplete: its run was cut short");
   if (run.seed != all.seed) all.seed.reset();
 }
 
@@ -70,10 +75,15 @@ Report merge(std::vector<NamedReport> parts) {
           places.try_emplace({result.case_name, result.backend, result.device, result.driver}, all.results.size());
       if (is_new) {
         all.results.push_back(std::move(result));
-      } else if (Result& kept = all.results[place->second]; gravity(result) > gravity(kept)) {
+      } else if (Result& kept = all.results[place->second];
+                 !merge_sweeps(kept, result) && gravity(result) > gravity(kept)) {
         kept = std::move(result);
       }
     }
+  }
+  for (const Result& result : all.results) {
+    if (!result.sweep || is_complete(*result.sweep)) continue;
+    all.run.problems.push_back(fmt::format("the sweep {} lacks some of its inputs", result.name()));
   }
   std::ranges::stable_sort(all.results, {}, &Result::case_name);
   return all;

@@ -75,6 +75,9 @@ Suite case_suite(std::vector<CaseRef> cases, std::function<Case(const CaseRef&)>
       current->name = ref.name;
     }
     if (current->test.timeout) set_timeout(*current->test.timeout);
+    if (const Case& test = current->test; test.sweep) {
+      return options.sweeps.run(ref, *test.sweep, test.timeout, backend, set_timeout);
+    }
     return run_case(*current, backend, options);
   };
   return {std::move(cases), std::move(run), {}};

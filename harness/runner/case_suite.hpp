@@ -5,6 +5,7 @@
 #include <string>
 
 #include "harness/runner/suite.hpp"
+#include "harness/runner/sweep_runs.hpp"
 #include "harness/runner/trial.hpp"
 
 namespace glparity {
@@ -16,6 +17,7 @@ struct CaseOptions {
   std::filesystem::path repro;  ///< gets CASE/BACKEND.comp and .shader_test for each failure
   /// May add to the result of each trial, as `eval` does.
   std::function<void(Outcome&, Executor&)> amend;
+  SweepRuns sweeps;
 };
 
 /// The suite that loads each case once, and gives it a Trial on every backend. Its `repeat` is left to the caller.

@@ -164,6 +164,10 @@ class Run {
         [&] { return task < suite_.cases.size() ? std::optional(assign(task++)) : std::nullopt; },
         [this](std::size_t done, std::size_t part, Result result) { return receive(done, part, std::move(result)); });
     for (auto& [place, result] : first_attempts_) report(place.first, place.second, std::move(result));
+    if (signal == 0 || !suite_.unfinished) return signal;
+    for (std::uint64_t position = task * options_.backends.size(); Result& result : suite_.unfinished()) {
+      reporter_->add(position++, std::move(result));
+    }
     return signal;
   }
 

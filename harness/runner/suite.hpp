@@ -21,6 +21,8 @@ struct Suite {
   std::function<Result(const CaseRef&, Executor&, const SetTimeout&)> run;
   /// A shell command that repeats one result.
   std::function<std::string(const CaseRef&, const std::string& backend)> repeat;
+  /// Called after an interrupt: what the cases that it cut short had found. May be empty.
+  std::function<std::vector<Result>()> unfinished;
 };
 
 }  // namespace glparity

@@ -7,6 +7,7 @@
 #include "harness/base/stopwatch.hpp"
 #include "harness/glsl/target.hpp"
 #include "harness/runtime/job.hpp"
+#include "harness/runtime/stream.hpp"
 
 namespace glparity {
 
@@ -38,6 +39,9 @@ class Executor {
     run(job);
     return watch.seconds();
   }
+
+  /// Runs one kernel over and over. Unless a backend has a faster way, each run goes through `run`.
+  virtual std::unique_ptr<Stream> open_stream(const StreamShape& shape) { return stream_through(*this, shape); }
 
   /// Asks the backend's own compiler about a kernel that glslang refused: its log, or nothing if it accepts it.
   virtual std::optional<std::string> compile_log(const PreparedSource& source) = 0;

@@ -1,0 +1,135 @@
+// A sweep against its floor, and against one that calls the C library for every input.
+#include <benchmark/benchmark.h>
+#include <sys/resource.h>
+
+#include <cmath>
+
+#include "bench/workloads.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/gl/gl_backend.hpp"
+#include "harness/sweep/error.hpp"
+#include "harness/sweep/kernel.hpp"
+#include "harness/sweep/scan.hpp"
+#include "harness/sweep/sweep.hpp"
+
+namespace glparity {
+namespace {
+
+using namespace sweeps;
+
+struct Function {
+  const char* name;
+  double (*reference)(double);
+};
+
+constexpr std::array functions{Function{"sin", std::sin}, Function{"exp2", std::exp2}, Function{"log2", std::log2},
+                               Function{"inversesqrt", [](double x) { return 1 / std::sqrt(x); }},
+                               Function{"atan", std::atan}};
+constexpr std::array shapes{KernelShape{32, 128}, KernelShape{4, 128}, KernelShape{8, 128}, KernelShape{16, 128}};
+/// Trials and the slow plain sweep take every so-manyth part, which still meets all sizes of input.
+constexpr std::uint32_t sparse = 127;
+
+/// Streams every `step`th part, with one in flight while `read` gets the one before.
+template <class Read>
+Best stream(Executor& backend, const Question& question, KernelShape shape, std::uint32_t step, Read read) {
+  const Grid grid(question.axes, 1);
+  PartStream parts(backend, {question.sweep, question.sweep.call, question.axes, backend.info().target}, grid, 2,
+                   shape);
+  parts.submit(0, 0);
+  parts.wait(0);  // the driver may compile only now
+  Best best;
+  best.time([&] {
+    for (std::size_t part = 0, slot = 0; part < grid.part_count() + step; part += step, slot ^= 1) {
+      if (part < grid.part_count()) parts.submit(slot, part);
+      if (part == 0) continue;
+      const std::span<const std::uint32_t> words = parts.wait(slot ^ 1);
+      read(grid.pattern(part - step, 0), {reinterpret_cast<const float*>(words.data()), words.size()});
+    }
+  });
+  return best;
+}
+
+void only_read(std::uint32_t /*first*/, std::span<const float> results) {
+  benchmark::DoNotOptimize(count_above(results, 1));
+}
+
+Best floor_of(Executor& backend, const Question& question, std::uint32_t step, benchmark::State& state) {
+  std::array<double, shapes.size()> trials{};
+  std::ranges::transform(shapes, trials.begin(), [&](KernelShape shape) {
+    const Best trial = stream(backend, question, shape, sparse, only_read);
+    return backend.info().hardware ? trial.wall : trial.cpu;
+  });
+  const KernelShape fastest = shapes.at(std::ranges::min_element(trials) - trials.begin());
+  state.counters["floor_inputs_per_invocation"] = fastest.inputs;
+  return stream(backend, question, fastest, step, only_read);
+}
+
+Best plain_sweep(Executor& backend, const Question& question, const Function& function) {
+  double worst = 0;
+  const Best best = stream(backend, question, {}, sparse, [&](std::uint32_t first, std::span<const float> results) {
+    for (const float result : results) {
+      const double exact = function.reference(std::bit_cast<float>(first++));
+      if (std::isfinite(exact)) worst = std::max(worst, std::fabs(result - exact) / ulp_in(binary32, exact));
+    }
+  });
+  benchmark::DoNotOptimize(worst);
+  return best;
+}
+
+/// Seconds are for all 2^32 inputs; with a `step` above 1 they are scaled up to that.
+void compare(benchmark::State& state, const Function& function, std::uint32_t step) {
+  std::unique_ptr<Executor> backend;
+  try {
+    backend = make_gl_backend("gles3.1", pick_gl_device(""));
+  } catch (const Unsupported& error) {
+    return state.SkipWithError(error.what());
+  }
+  const Question question({.call = std::string(function.name) + "(x)"});
+  const std::array contestants{Contestant{backend.get()}};
+  run_sweep(question.sweep, contestants, {.shards = 1U << 20});  // compiles
+  const Best floor = floor_of(*backend, question, step, state);
+  Best sweep;
+  for ([[maybe_unused]] const auto turn : state) {
+    sweep.time([&] { benchmark::DoNotOptimize(run_sweep(question.sweep, contestants, {.shards = step})); });
+  }
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  state.SetLabel(backend->info().device);
+  state.counters["floor_cpu_s"] = floor.cpu * step;
+  state.counters["floor_wall_s"] = floor.wall * step;
+  state.counters["sweep_cpu_s"] = sweep.cpu * step;
+  state.counters["sweep_wall_s"] = sweep.wall * step;
+  state.counters["sweep_over_floor"] = backend->info().hardware ? sweep.wall / floor.wall : sweep.cpu / floor.cpu;
+  state.counters["scalar_libm_cpu_s"] = plain_sweep(*backend, question, function).cpu * sparse;
+  state.counters["peak_MB"] = static_cast<double>(usage.ru_maxrss) / 1024;
+}
+
+/// The C library's own function, whose worst errors its authors have published.
+void c_library(benchmark::State& state, const std::string& name, float (*function)(float)) {
+  for ([[maybe_unused]] const auto turn : state) {
+    const Result result = run_sweep({.call = name + "(x)"}, std::array{Contestant{.host = function}}).front();
+    state.counters["max_ulp"] = result.sweep->max_ulp;
+    state.SetLabel("at " + result.sweep->max_ulp_at);
+  }
+}
+
+}  // namespace
+}  // namespace glparity
+
+int main(int argc, char** argv) {
+  using namespace glparity;
+  for (const auto& [family, step] : {std::pair("slice/", 15U), std::pair("all/", 1U)}) {
+    for (const Function& function : functions) {
+      const std::string name = std::string(family) + function.name;
+      benchmark::RegisterBenchmark(name.c_str(), compare, function, step)->Iterations(1)->Unit(benchmark::kSecond);
+    }
+  }
+  for (const auto& [name, function] :
+       {std::pair<std::string, float (*)(float)>("sin", sinf), {"exp", expf}, {"log", logf}, {"log2", log2f}}) {
+    benchmark::RegisterBenchmark(("libm/" + name + "f").c_str(), c_library, name, function)
+        ->Iterations(1)
+        ->Unit(benchmark::kSecond);
+  }
+  benchmark::Initialize(&argc, argv);
+  benchmark::RunSpecifiedBenchmarks();
+}

@@ -1,0 +1,89 @@
+#include "harness/sweep/kernel.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace glparity::sweeps {
+namespace {
+
+/// Not unpackHalf2x16, which may flush subnormals and is itself among the things that are swept.
+constexpr std::string_view from_half_source = R"(
+float glparity_half(uint bits) {
+  uint magnitude = bits & 0x7fffu;
+  uint normal = (magnitude << 13) + (magnitude >= 0x7c00u ? 0x70000000u : 0x38000000u);
+  uint small = floatBitsToUint(float(magnitude) * 5.9604644775390625e-8);
+  return uintBitsToFloat((magnitude < 0x400u ? small : normal) | ((bits & 0x8000u) << 16));
+})";
+
+/// The value of an axis, from a `uint` whose low bits are its pattern.
+std::string value_of(const Axis& axis, const std::string& bits) {
+  if (axis.is_half()) return fmt::format("glparity_half({})", bits);
+  if (axis.type == Scalar::f32) return fmt::format("uintBitsToFloat({})", bits);
+  const int spare = 32 - axis.bits();
+  return fmt::format("{}(({}) << {}) >> {}", glsl_name(axis.type), bits, spare, spare);
+}
+
+/// A function from the pattern of an input to the bits of the result.
+std::string word_function(const Subject& subject, const std::vector<Axis>& axes) {
+  const std::string words = vector_type(Scalar::u32, subject.components).name;
+  const std::string result = vector_type(subject.type, subject.components).name;
+  std::string text = words + " glparity_words(uint glparity_bits) {\n";
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    text += fmt::format("{} {} = {};\n", with_precision(glsl_name(axes[i].type), axes[i].precision), axes[i].name,
+                        value_of(axes[i], i + 1 < axes.size() ? "glparity_bits >> 16" : "glparity_bits"));
+  }
+  return text + fmt::format("{} glparity_value = ({}\n);\nreturn {}(glparity_value);\n}}", with_precision(result),
+                            subject.expression.text, is_float(subject.type) ? "floatBitsToUint" : words);
+}
+
+/// Each store is a whole uvec4: llvmpipe's cost is by the store, not by the byte.
+KernelSource stream_kernel(const Subject& subject, const Grid& grid, KernelShape shape) {
+  KernelText text(subject.expression.file, subject.expression.line);
+  text.include(subject.expression.library);
+  text.uniform("glparity_first", "uint");
+  text.buffer("glparity_results", "uvec4", KernelText::Access::write);
+  if (std::ranges::any_of(grid.axes(), &Axis::is_half)) text.declare("glparity_half", from_half_source);
+  text.declare("glparity_words", word_function(subject, grid.axes()));
+
+  std::string body = fmt::format("uint glparity_start = glparity_first + {} * {}u;\n", KernelText::index,
+                                 shape.inputs * grid.stride());
+  std::vector<std::string> words;
+  for (std::uint32_t i = 0; i < shape.inputs; ++i) {
+    body += fmt::format("{} glparity_{} = glparity_words(glparity_start + {}u);\n",
+                        vector_type(Scalar::u32, subject.components).name, i, i * grid.stride());
+    for (std::uint32_t c = 0; c < subject.components; ++c) {
+      words.push_back(fmt::format("glparity_{}{}", i, subject.components == 1 ? "" : fmt::format("[{}]", c)));
+    }
+  }
+  for (std::size_t i = 0; i < words.size(); i += 4) {
+    body += fmt::format("glparity_results[{} * {}u + {}u] = uvec4({}, {}, {}, {});\n", KernelText::index,
+                        words.size() / 4, i / 4, words[i], words[i + 1], words[i + 2], words[i + 3]);
+  }
+  return text.source(body, fmt::format("{}u", grid.part_size() / shape.inputs), shape.local_size);
+}
+
+}  // namespace
+
+PartStream::PartStream(Executor& backend, const Subject& subject, const Grid& grid, std::size_t slots,
+                       KernelShape shape)
+    : grid_(grid) {
+  const auto module = compile(stream_kernel(subject, grid, shape), backend.info().target);
+  const Resource& uniforms = *std::ranges::find(module->resources, Resource::Kind::loose_uniforms, &Resource::kind);
+  uniforms_ = uniforms.initial_bytes;
+  first_offset_ = std::ranges::find(uniforms.type.members, "glparity_first", &Member::name)->offset;
+  stream_ = backend.open_stream({module, linear_groups(grid.part_size() / shape.inputs, shape.local_size),
+                                 sizeof(std::uint32_t) * grid.part_size() * subject.components, slots});
+}
+
+void PartStream::submit(std::size_t slot, std::size_t part) {
+  Number::of(grid_.pattern(part, 0)).store(&uniforms_[first_offset_]);
+  stream_->submit(slot, uniforms_);
+}
+
+std::span<const std::uint32_t> PartStream::wait(std::size_t slot) {
+  const std::span<const std::byte> bytes = stream_->wait(slot);
+  return {reinterpret_cast<const std::uint32_t*>(bytes.data()), bytes.size() / sizeof(std::uint32_t)};
+}
+
+}  // namespace glparity::sweeps

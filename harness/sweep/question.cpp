@@ -1,0 +1,242 @@
+#include "harness/sweep/question.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/analysis/ranges.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/cases/random.hpp"
+#include "harness/cases/types.hpp"
+#include "harness/glsl/tokens.hpp"
+
+namespace glparity::sweeps {
+namespace {
+
+[[noreturn]] void refuse(const Sweep& sweep, const std::string& message) {
+  throw InputError(sweep.file.string(), sweep.line, message);
+}
+
+Expression expression_of(const Sweep& sweep, const std::string& text, const std::vector<Axis>& axes) {
+  Expression expression{text, {}, sweep.library, sweep.file, sweep.line};
+  for (const Axis& axis : axes) expression.inputs.push_back({axis.name, scalar_type(axis.type, axis.precision)});
+  return expression;
+}
+
+/// The declared inputs, then those of x, y, z, n and k that the call names.
+std::vector<SweepInput> inputs_of(const Sweep& sweep) {
+  std::vector<SweepInput> inputs = sweep.inputs;
+  const std::string code = strip_comments(sweep.call);
+  const std::vector<Token> tokens = tokenize(code);
+  for (const SweepInput& usual : {SweepInput{"x"}, {"y"}, {"z"}, {"n", "uint"}, {"k", "int"}}) {
+    bool named = false;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      named = named || (tokens[i] == usual.name && (i == 0 || tokens[i - 1] != "."));
+    }
+    if (named && std::ranges::count(inputs, usual.name, &SweepInput::name) == 0) inputs.push_back(usual);
+  }
+  if (inputs.empty() || inputs.size() > max_inputs) {
+    refuse(sweep, fmt::format("`{}` has {} inputs, and a sweep takes 1 to {}; call them x, y and z, or declare them: "
+                              "t=float",
+                              sweep.call, inputs.size(), max_inputs));
+  }
+  // The order in which the call names them lets `atan(y, x)` be seen as one operation on its arguments.
+  std::ranges::stable_sort(inputs, {}, [&](const SweepInput& input) {
+    return std::find(tokens.begin(), tokens.end(), std::string_view(input.name));
+  });
+  return inputs;
+}
+
+Axis axis_of(const Sweep& sweep, const SweepInput& input, const std::string& usual_type) {
+  const std::string name = input.type.empty() ? usual_type : input.type == "mediump" ? "mediump float" : input.type;
+  const std::optional<Type> type = parse_type(name);
+  if (!type || type->kind != Type::Kind::scalar || type->scalar == Scalar::boolean ||
+      type->precision == Precision::low || (type->precision != Precision::high && size_of(type->scalar) == 8)) {
+    refuse(sweep, fmt::format("the input `{}` cannot be a `{}`; take float, mediump, double, int or uint, and build "
+                              "a vector in the call: vec2(x, y)",
+                              input.name, name));
+  }
+  Axis axis{input.name, type->scalar, type->precision, input.range ? input.range : sweep.range};
+  if (axis.range && axis.type == Scalar::f32) {  // 0.1 means the float that a kernel means by it
+    const auto nearest = [](double end) { return Number::from_double(Scalar::f32, end).to_double(); };
+    axis.range = {nearest(axis.range->first), nearest(axis.range->second)};
+  }
+  if (axis.ranks().first > axis.ranks().second) {
+    refuse(sweep, fmt::format("no {} lies between {} and {}; widen the range of `{}`", name, axis.range->first,
+                              axis.range->second, input.name));
+  }
+  return axis;
+}
+
+/// An input without a type is a float, unless the call takes only integers, as `bitCount(x)` does.
+std::vector<Axis> axes_of(const Sweep& sweep) {
+  const auto with = [&, inputs = inputs_of(sweep)](const std::string& usual_type) {
+    std::vector<Axis> axes;
+    for (const SweepInput& input : inputs) axes.push_back(axis_of(sweep, input, usual_type));
+    return axes;
+  };
+  const auto compiles = [&](const std::vector<Axis>& axes) {
+    try {
+      expression_type(expression_of(sweep, sweep.call, axes), {});
+      return true;
+    } catch (const CompileError&) {
+      return false;
+    }
+  };
+  std::vector<Axis> floats = with("float");
+  if (compiles(floats)) return floats;
+  std::vector<Axis> words = floats;
+  for (std::size_t i = 0; const SweepInput& input : inputs_of(sweep)) {
+    if (input.type.empty()) words[i].type = Scalar::u32;
+    ++i;
+  }
+  return compiles(words) ? with("uint") : floats;
+}
+
+/// Rewrites each float literal L as float(Llf), which in real numbers keeps the digits of a double.
+std::string with_long_literals(const std::string& text) {
+  const std::string code = strip_comments(text);
+  std::string rewritten;
+  const char* copied = code.data();
+  for (const Token& token : tokenize(code)) {
+    if (token.kind != Token::Kind::real || token.text.find_first_of("fF") != std::string_view::npos) continue;
+    rewritten.append(copied, token.text.data()) += fmt::format("float({}lf)", token.text);
+    copied = token.text.data() + token.text.size();
+  }
+  return rewritten + copied;
+}
+
+Subject reference_for(const Sweep& sweep, const std::vector<Axis>& axes, const Subject& call) {
+  if (sweep.against.empty()) return call;
+  try {
+    const Subject plain(sweep, sweep.against, axes, {});
+    if (plain.components != call.components || is_float(plain.type) != is_float(call.type)) {
+      refuse(sweep, fmt::format("`{}` and `{}` have different types; convert one", sweep.call, sweep.against));
+    }
+    return is_float(call.type) ? Subject(sweep, with_long_literals(sweep.against), axes, {}) : plain;
+  } catch (const CompileError& error) {
+    refuse(sweep, fmt::format("the reference `{}` does not compile:\n{}", sweep.against, error.what()));
+  }
+}
+
+double root_mean_square(const Question& question) {
+  constexpr std::uint64_t probes = 256;
+  ExactFunction exact = question.exact;
+  long double squares = 0;
+  std::uint64_t count = 0;
+  for (std::uint64_t probe = 0; probe < probes; ++probe) {
+    Point point{};
+    for (std::size_t i = 0; const Axis& axis : question.axes) {
+      const auto [first, last] = axis.ranks();
+      const Number rank = uniform_number(random_bits(i, probe), Number::of(first), Number::of(last));
+      point.at(i++) = axis.value(axis.pattern_of_rank(rank.bits)).bits;
+    }
+    for (const double value : exact.approximate(Arguments(question.axes, point))) {
+      if (!(std::fabs(value) <= format_of(question.call.type).max())) continue;
+      squares += static_cast<long double>(value) * value;
+      ++count;
+    }
+  }
+  return count == 0 ? 0 : static_cast<double>(std::sqrt(squares / count));
+}
+
+}  // namespace
+
+Subject::Subject(const Sweep& sweep, const std::string& text, std::vector<Axis> axes, const Target& target)
+    : expression(expression_of(sweep, text, axes)), axes_(std::move(axes)) {
+  const ExpressionKernel kernel = expression_kernel(expression, target);
+  if (kernel.result.kind != Type::Kind::scalar && kernel.result.kind != Type::Kind::vector) {
+    refuse(sweep, fmt::format("`{}` is a {}; sweep a scalar or a vector", text, kernel.result.name));
+  }
+  module = compile(kernel.source, target);
+  type = kernel.result.scalar;
+  precision = target.language.es && type == Scalar::f32 ? kernel.result.precision : Precision::high;
+  components = kernel.result.kind == Type::Kind::vector ? static_cast<std::uint32_t>(kernel.result.count) : 1;
+  stride_ = array_type(kernel.result, 1, Layout::std430).stride;
+}
+
+double Subject::least_normal(const Axis& axis) const {
+  return (axis.is_half() && module->source.language.es ? binary16 : format_of(axis.type)).min_normal();
+}
+
+bool Subject::follows_rules_of(const Subject& other) const { return module->fingerprint == other.module->fingerprint; }
+
+Job Subject::job_for(std::span<const Point> points) const {
+  Job job{.memories = {std::make_shared<Memory>(Memory::output(points.size() * stride_))}};
+  Launch launch{.module = module, .groups = linear_groups(points.size())};
+  for (const Resource& resource : module->resources) {
+    Binding& binding = launch.bindings.emplace_back();
+    if (!resource.name.starts_with("glparity_")) continue;
+    binding.memory = resource.written ? 0 : job.memories.size();
+    if (resource.written) continue;
+    const std::size_t input = job.memories.size() - 1;
+    const Scalar scalar = axes_.at(input).type;
+    std::vector<std::byte> bytes(points.size() * size_of(scalar));
+    for (std::size_t i = 0; i < points.size(); ++i) Number{scalar, points[i][input]}.store(&bytes[i * size_of(scalar)]);
+    job.memories.push_back(std::make_shared<Memory>(std::move(bytes)));
+  }
+  job.steps.emplace_back(std::move(launch));
+  return job;
+}
+
+std::uint64_t Subject::offset_of(std::size_t scalar) const {
+  return (scalar / components * stride_) + (scalar % components * size_of(type));
+}
+
+std::vector<Number> Subject::run(Executor& backend, std::span<const Point> points) const {
+  const Job job = job_for(points);
+  backend.run(job);
+  const std::span<const std::byte> bytes = job.memories.front()->read();
+  std::vector<Number> results(points.size() * components);
+  for (std::size_t i = 0; i < results.size(); ++i) results[i] = Number::load(type, &bytes[offset_of(i)]);
+  return results;
+}
+
+std::vector<Allowed> Subject::allowed(std::span<const Point> points) const {
+  std::vector<Allowed> ranges(points.size() * components);
+  if (ranges.empty()) return ranges;
+  const AllowedRanges model(job_for(points), {}, {.threads = 1});
+  for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] = model.at({0, offset_of(i), type});
+  return ranges;
+}
+
+Question::Question(Sweep asked)
+    : sweep(std::move(asked)),
+      axes(axes_of(sweep)),
+      call(sweep, sweep.call, axes, {}),
+      reference(reference_for(sweep, axes, call)),
+      exact(*reference.module),
+      operation(sweep.against.empty() ? exact.sole_operation() : std::nullopt),
+      scale(root_mean_square(*this)) {
+  if (!sweep.against.empty()) static_cast<void>(ExactFunction(*call.module));  // refuses uniforms and the like
+  if (!sweep.against.empty() && !is_float(call.type) && !sweep.tolerance.is_set()) sweep.tolerance.exact = true;
+  if (sweep.stride == 0 || sweep.stride >> 32 != 0) refuse(sweep, "the stride must be between 1 and 4294967295");
+  if (sweep.samples == 0 || sweep.samples >> 32 != 0) refuse(sweep, "take between 1 and 4294967295 samples");
+  if (sweep.stride != 1 && !is_exhaustive()) {
+    refuse(sweep, "this sweep takes a sample, so a stride means nothing; set the number of samples instead");
+  }
+}
+
+bool Question::is_exhaustive() const {
+  int bits = 0;
+  for (const Axis& axis : axes) bits += axis.bits();
+  return bits <= 32 && size_of(call.type) == 4;
+}
+
+std::string Question::scope() const {
+  std::string text;
+  for (const Axis& axis : axes) {
+    text += fmt::format("{}{}{} {}", text.empty() ? "" : ", ", axis.precision == Precision::high ? "" : "mediump ",
+                        glsl_name(axis.type), axis.name);
+    if (!axis.range) continue;
+    const auto [first, last] = axis.ranks();
+    text += fmt::format(" in [{}, {}]", axis.value(axis.pattern_of_rank(first)).decimal(),
+                        axis.value(axis.pattern_of_rank(last)).decimal());
+  }
+  if (sweep.stride != 1) text += fmt::format(", stride {}", sweep.stride);
+  if (!is_exhaustive()) text += fmt::format(", seed {}", sweep.seed);
+  return sweep.against.empty() ? text : fmt::format("{}, against {}", text, sweep.against);
+}
+
+}  // namespace glparity::sweeps

@@ -115,8 +115,8 @@ struct Required {
     if (query == queries.end()) throw Unsupported(fmt::format("needs a query of {}", name));
     const piglit::Comparison comparison = line.comparison();
     const std::uint64_t bound = line.natural("a number");
-    requirements.limits.push_back(
-        {line.text(), [=, get = query->second](const Limits& limits) { return comparison.holds(get(limits), bound); }});
+    requirements.limits.emplace_back(
+        line.text(), [=, get = query->second](const Limits& limits) { return comparison.holds(get(limits), bound); });
   }
 };
 

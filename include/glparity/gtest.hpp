@@ -163,8 +163,9 @@ inline auto Passes() { return gtest_detail::PassesMatcher(); }
 /// What GLPARITY_TEST does, for tests that are made in a loop. Call it before `run_all_tests`.
 inline bool register_test(const std::string& suite, const std::string& name, const char* file, int line,
                           const std::function<void(Backend&)>& body) {
+  const std::string prefix = name + "/";
   for (const std::string& backend : Backend::names()) {
-    gtest_detail::add_test(suite, name + "/" + backend, file, line, [=] { gtest_detail::run_on(backend, body); });
+    gtest_detail::add_test(suite, prefix + backend, file, line, [=] { gtest_detail::run_on(backend, body); });
   }
   return true;
 }

@@ -153,7 +153,8 @@ GLPARITY_TEST(Verify, GivesCausesAndFindings) {
     return dispatch(kernel.bind("v", values), Groups{1});
   };
   EXPECT_THAT(backend.verify(apply("v[0] / v[1]"), Checks().equals(values, {-2.0 / 3, 3.0})), Passes());
-  EXPECT_EQ(backend.verify(apply("v[0] / v[1]"), Checks().equals(values, {-0.7F, 3.0F})).cause, RunResult::Cause::reference);
+  EXPECT_EQ(backend.verify(apply("v[0] / v[1]"), Checks().equals(values, {-0.7F, 3.0F})).cause,
+            RunResult::Cause::reference);
   const RunResult undefined = backend.verify(apply("pow(v[0], v[1])"));
   EXPECT_EQ(undefined.cause, RunResult::Cause::kernel);
   EXPECT_EQ(undefined.findings.at(0).kind, "domain");

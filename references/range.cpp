@@ -41,7 +41,9 @@ double Arithmetic::round_down(double x) const {
 const Arithmetic& arithmetic_of(Scalar type, Precision precision) {
   using Double = std::numeric_limits<double>;
   using Float = std::numeric_limits<float>;
-  static constexpr Arithmetic wide{binary64, 0x1p-51,     Double::min(),  Double::max(),
+  // A bound that is the least normal double may have been rounded up from a subnormal, which a driver may flush.
+  constexpr double surely_normal = Double::min() + Double::denorm_min();
+  static constexpr Arithmetic wide{binary64, 0x1p-51,     surely_normal,  Double::max(),
                                    -1022,    Scalar::f64, Precision::high};
   static constexpr Arithmetic highp{binary32, 0x1p-23, Float::min(), Float::max(), -126, Scalar::f32, Precision::high};
   static constexpr Arithmetic mediump{{-13, 13, 9}, 0x1p-9, 0x1p-13, 16384, -13, Scalar::f32, Precision::medium};

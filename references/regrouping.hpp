@@ -135,6 +135,10 @@ Bounded<T> multiply(const Bounded<T>& x, const Bounded<T>& y, const Arithmetic& 
                      .small = x.small * y.small,
                      .additions = lesser(x.additions + y.additions, T{} + 1),
                      .mixed = greater(x.mixed, y.mixed)};
+  if (arithmetic.type == Scalar::f64) {
+    // The bounds are doubles too, and underflow along with the product.
+    product.size += (x.size != 0) & (y.size != 0) ? T{} + (2 * std::numeric_limits<double>::denorm_min()) : T{};
+  }
   product.quantum = product.size == 0 ? T{} + infinity : x.quantum * y.quantum;
   // What underflows in some grouping is lost, and then scaled by the large factors.
   const T lost =

@@ -50,8 +50,11 @@ Allowed AllowedRanges::at(const ScalarPlace& place) const {
   allowed.origin = range.origin;
   if (range.anything || (range.is_point() && !is_float(place.type))) return allowed;
   const Scalar type = range.fields == Fields::float_bits ? Scalar::f32 : place.type;
-  allowed.low.bits = Number::from_double(type, range.low).bits;
-  allowed.high.bits = Number::from_double(type, range.high).bits;
+  // Bounds are doubles themselves, so the relative error of a subnormal double is lost when they are computed.
+  const bool is_rounded_double = type == Scalar::f64 && range.computed && range.grain == Range::no_grain;
+  constexpr double lost = 8 * std::numeric_limits<double>::denorm_min();
+  allowed.low.bits = Number::from_double(type, is_rounded_double ? range.low - lost : range.low).bits;
+  allowed.high.bits = Number::from_double(type, is_rounded_double ? range.high + lost : range.high).bits;
   allowed.fields = range.fields;
   allowed.only_rounding = is_float(type) && is_only_rounding(range);
   return allowed;

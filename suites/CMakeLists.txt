@@ -1,5 +1,9 @@
-# Tests of the suites themselves. The case files become tests in tools/tests.
 if(GLPARITY_TESTS)
+  foreach(folder bits histograms layouts math pipelines reductions)
+    glparity_add_cases(${folder} PREFIX ${folder}/ LABELS suites OPTIONS --label quick)
+  endforeach()
+
+  # Tests of the suites themselves.
   add_executable(suites_test suites_test.cpp)
   glparity_compile_options(suites_test)
   target_compile_options(suites_test PRIVATE -O0)

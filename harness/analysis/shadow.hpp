@@ -47,13 +47,41 @@ class Shadow {
     if (size_of(spot.type) == 8) marks_[spot.address + spot.stride] = marks_[spot.address];
   }
   /// With `exactly` the bounds become the floats inside them; without, a sum that goes on keeps all its margin.
-  void store(Spot spot, const Range& range, Allowed::Written written, std::uint8_t epoch, bool exactly);
+  void store(Spot spot, const Range& range, Allowed::Written written, std::uint8_t epoch, bool exactly) {
+    const bool is_plain = !range.computed || (range.is_point() && !is_float(spot.type));
+    marks_[spot.address] = Mark{written, !is_plain, range.computed};
+    if (size_of(spot.type) == 8) marks_[spot.address + spot.stride] = marks_[spot.address];
+    if (is_plain) return;
+
+    has_ranges_ = true;
+    Cell& cell = cells_[spot.address];
+    cell.origin = range.origin;
+    cell.additions = pack_additions(range.additions);
+    cell.grain = range.grain;
+    cell.epoch = epoch;
+    cell.type = spot.type;
+    cell.traits = Traits{false, range.anything, range.mixed, range.fields, range.authority};
+    if (spot.type != Scalar::f32 && range.fields != Fields::float_bits)
+      return store_bounds(spot, range.low, range.high, range.size);
+    const auto low = static_cast<float>(exactly ? float_above(range.low) : float_below(range.low));
+    const auto high = static_cast<float>(exactly ? float_below(range.high) : float_above(range.high));
+    cell.low = std::bit_cast<std::uint32_t>(std::min(low, high));
+    cell.high = std::bit_cast<std::uint32_t>(std::max(low, high));
+    cell.size = std::bit_cast<std::uint32_t>(static_cast<float>(range.size));
+  }
 
   /// Any word may hold anything from now on: a store went to an unknown place, or there is a race.
   void smear(std::uint32_t origin);
   void copy(std::uint32_t address, const Shadow& from, std::uint32_t from_address);
 
  private:
+  struct Traits {
+    bool is_second : 1;
+    bool anything : 1;
+    bool mixed : 1;
+    Fields fields : 2;
+    Authority authority : 3;
+  };
   /// A 64-bit value keeps the upper halves of `low`, `high` and `size` in the cell of its second word.
   struct Cell {
     std::uint32_t low;
@@ -63,14 +91,22 @@ class Shadow {
     std::uint16_t additions;
     std::int16_t grain;
     std::uint8_t epoch;
-    Scalar type : 3;
-    bool is_second : 1;
-    bool anything : 1;
-    bool mixed : 1;
-    Fields fields : 2;
-    Authority authority : 2;
+    Scalar type;
+    Traits traits;
   };
 
+  /// Sums longer than this are counted in steps of it, rounded up, so that any length fits a cell.
+  static constexpr float exact_additions = 32768;
+  static std::uint16_t pack_additions(float count) {
+    if (count < exact_additions) return static_cast<std::uint16_t>(count);
+    return static_cast<std::uint16_t>(std::min(exact_additions + std::ceil(count / exact_additions), 65535.0F));
+  }
+  static float unpack_additions(float code) {
+    return code < exact_additions ? code : (code - exact_additions) * exact_additions;
+  }
+
+  /// Those of an integer or a double.
+  void store_bounds(Spot spot, double low, double high, double size);
   [[nodiscard]] Range unpack(Spot spot) const;
 
   std::size_t words_;

@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <fstream>
+
+#include "harness/base/files.hpp"
+#include "references/accuracy.hpp"
+#include "references/builtins.hpp"
+
+namespace glparity {
+namespace {
+
+std::string manual_page() {
+  std::string page = R"(# Accuracy rules
+
+What [allowed ranges](ranges.md) permit for each operation. This page is generated from the tables in `references/`: run
+`GLPARITY_UPDATE_DOCS=1 build/bin/references_test` after changing them.
+
+## Operations
+
+The source is that of the rule for highp and for desktop `float`. Every rule for mediump and lowp is dEQP's, as the
+specification gives none; where that column is empty, the highp rule applies in the ULP of the lower precision. `double`
+follows the highp rule in its own ULP, with one more for each operation. That is our policy: the specification promises
+it only single precision. Operations on integers are exact wherever GLSL defines them.
+
+| Operation | highp | mediump | Source |
+|---|---|---|---|
+)";
+  for (const Accuracy& rule : accuracy_rules()) {
+    page += fmt::format("| `{}` | {} | {} | {} |\n", rule.name, rule.highp, rule.mediump, name_of(rule.authority));
+  }
+  page +=
+      "\n## Inherited rules\n\nThese builtins may have whatever error their formula can have.\n\n"
+      "| Builtin | Formula | Source |\n|---|---|---|\n";
+  for (const Builtin& builtin : builtins()) {
+    if (!builtin.formula.empty())
+      page += fmt::format("| `{}` | {} | {} |\n", builtin.name, builtin.formula, name_of(builtin.authority));
+  }
+  return page + "\nAll other builtins are one of the operations above, or an exact selection.\n";
+}
+
+TEST(Manual, ListsTheRulesOfTheTables) {
+  const std::filesystem::path path = GLPARITY_SOURCE_DIR "/docs/accuracy.md";
+  if (std::getenv("GLPARITY_UPDATE_DOCS") != nullptr) std::ofstream(path) << manual_page();
+  EXPECT_EQ(read_file(path, 1 << 20), manual_page());
+}
+
+}  // namespace
+}  // namespace glparity

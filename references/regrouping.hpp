@@ -84,8 +84,8 @@ template <class T, class Condition>
 void widen(Bounded<T>& x, Condition exact, T error, const Arithmetic& arithmetic) {
   const double fixed_point = arithmetic.precision == Precision::low ? arithmetic.unit : 0;
   error = exact ? T{} : error + fixed_point;
-  x.low = (x.mixed == 0) & (x.low >= 0) ? greater(x.low - error, T{}) : x.low - error;
-  x.high = (x.mixed == 0) & (x.high <= 0) ? lesser(x.high + error, T{}) : x.high + error;
+  x.low = x.mixed == 0 && x.low >= 0 ? greater(x.low - error, T{}) : x.low - error;
+  x.high = x.mixed == 0 && x.high <= 0 ? lesser(x.high + error, T{}) : x.high + error;
   x.size = greater(magnitude(x), x.size);
   x.quantum = exact ? x.quantum : T{};
   flush(x, arithmetic.min_normal);
@@ -112,7 +112,7 @@ Bounded<T> add(const Bounded<T>& x, const Bounded<T>& y, const Arithmetic& arith
                  .size = x.size + y.size,
                  .additions = x.additions + y.additions + 1,
                  .quantum = lesser(x.quantum, y.quantum)};
-  sum.mixed = (lesser(x.low, y.low) < 0) & (greater(x.high, y.high) > 0) ? T{} + 1 : greater(x.mixed, y.mixed);
+  sum.mixed = lesser(x.low, y.low) < 0 && greater(x.high, y.high) > 0 ? T{} + 1 : greater(x.mixed, y.mixed);
   // A term that moves to the front of the other operand's sum takes part in all of that sum's roundings.
   const T moved = (x.additions * y.size) + (y.additions * x.size);
   widen(sum, is_exact(sum, arithmetic), ((sum.size + moved) * arithmetic.unit) + (sum.mixed * arithmetic.min_normal),
@@ -137,7 +137,7 @@ Bounded<T> multiply(const Bounded<T>& x, const Bounded<T>& y, const Arithmetic& 
                      .mixed = greater(x.mixed, y.mixed)};
   if (arithmetic.type == Scalar::f64) {
     // The bounds are doubles too, and underflow along with the product.
-    product.size += (x.size != 0) & (y.size != 0) ? T{} + (2 * std::numeric_limits<double>::denorm_min()) : T{};
+    product.size += x.size != 0 && y.size != 0 ? T{} + (2 * std::numeric_limits<double>::denorm_min()) : T{};
   }
   product.quantum = product.size == 0 ? T{} + infinity : x.quantum * y.quantum;
   // What underflows in some grouping is lost, and then scaled by the large factors.
@@ -147,7 +147,7 @@ Bounded<T> multiply(const Bounded<T>& x, const Bounded<T>& y, const Arithmetic& 
   const double scaling = arithmetic.precision == Precision::low ? -1 : 1;
   const auto only_scales =
       ((x.low == x.high) & (x.size * scaling == x.quantum)) | ((y.low == y.high) & (y.size * scaling == y.quantum));
-  widen(product, (lost == 0) & (only_scales | is_exact(product, arithmetic)), (product.size * arithmetic.unit) + lost,
+  widen(product, lost == 0 && (only_scales || is_exact(product, arithmetic)), (product.size * arithmetic.unit) + lost,
         arithmetic);
   return product;
 }

@@ -37,7 +37,7 @@ constexpr To to_integer(From x) {
 template <class T>
 T divide_integers(T a, T b) {
   const bool overflows = std::is_signed_v<T> & (a == std::numeric_limits<T>::min()) & (b == static_cast<T>(-1));
-  const T divisor = (b == 0) | overflows ? T{1} : b;
+  const T divisor = ((b == 0) | overflows) ? T{1} : b;
   // Every 32-bit quotient survives the rounding of a double, whose division has a vector instruction.
   if constexpr (sizeof(T) == 4) return static_cast<T>(static_cast<double>(a) / static_cast<double>(divisor));
   return a / divisor;

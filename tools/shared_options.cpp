@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
 
 #include "harness/base/errors.hpp"
@@ -78,7 +79,14 @@ void SharedOptions::define_backends(OptionTable& options) {
   define_repeated(
       options, "--device", "TEXT", "EGL device, by index or part of its name",
       [this](const std::string& text) { device = text; }, "GLPARITY_DEVICE");
-  run.open = [this](const std::string& name) { return open_backend(name, device); };
+  define_repeated(options, "--subgroup-size", "N", "of the backend cpu: 1, 2, 4, ... 64; default: 32",
+                  [this](const std::string& text) {
+                    const std::uint64_t size = parse_count("--subgroup-size", text);
+                    if (!std::has_single_bit(size) || size > 64)
+                      throw InputError(fmt::format("--subgroup-size {}: give a power of two up to 64", text));
+                    cpu_.subgroup_size = static_cast<std::uint32_t>(size);
+                  });
+  run.open = [this](const std::string& name) { return open_backend(name, device, cpu_); };
   define_repeated(options, "--timeout", "SECONDS", "for each case and backend; default: the case's own, else 300",
                   [this](const std::string& text) { run.timeout = parse_positive("--timeout", text); });
 }

@@ -52,6 +52,7 @@ class SharedOptions {
 
  private:
   std::string repeated_;
+  CpuOptions cpu_;
   std::string on_;
 };
 

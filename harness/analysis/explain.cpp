@@ -126,7 +126,7 @@ std::string cause_of_width(const CpuDispatch& dispatch, const TraceStep& step) {
     return fmt::format("{} ({}), which was stored with it", element_name(code.spaces[instruction.space], step.word),
                        place);
   }
-  const std::string subject = fmt::format("`{}` ({})", code.sites[instruction.site].subject, place);
+  std::string subject = fmt::format("`{}` ({})", code.sites[instruction.site].subject, place);
   if (instruction.kind == Kind::narrow) return subject + ", whose operand is held at less than highp";
   const Accuracy* const rule = instruction.kind == Kind::compute ? accuracy_of(instruction.op) : nullptr;
   if (rule == nullptr) return subject;

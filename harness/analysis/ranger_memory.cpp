@@ -162,6 +162,7 @@ void Ranger::run_store_ranges(const Operation& operation, Chunks lanes) {
     if (spot.address == Storage::outside) return;
     if (ranges.is_plain) return shadow.store_plain(spot, computed);
     const Range range = ranges.column.get(lane);
+    if (!range.computed) return shadow.store_plain(spot, computed);
     note_output(instruction, range);
     shadow.store(spot, range, Written::yes, epoch_, exactly);
   });

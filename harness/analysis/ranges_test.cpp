@@ -66,6 +66,21 @@ TEST(Ranges, ZeroIsOrdinaryInput) {
   EXPECT_LT(range_of("o[0] = distance(vec2(a, b), vec2(a, b));", {0.3F, 0.7F}).high.to_double(), 1e-6);
 }
 
+TEST(Ranges, HoldProductsOfDoublesThatUnderflow) {
+  const Allowed sum =
+      range_of("double least = ldexp(double(a), -1074); o[0] = fma(least, double(b), least);", {1, 0.5F}, Scalar::f64);
+  EXPECT_TRUE(sum.admits(Number::of(0.0)) && sum.admits(Number::of(0x1p-1073)));
+}
+
+TEST(Ranges, CertainResultsBesideUncertainOnesCountAsComputed) {
+  TestKernel kernel(
+      R"(layout(local_size_x = 2) in; layout(std430) buffer I { float x[]; }; layout(std430) buffer O { int o[]; };
+    void main() { uint t = gl_LocalInvocationID.x; o[t] = int(x[t] / 3.0 < 1.0); })");
+  const AllowedRanges ranges(kernel.input(std::vector{3.0F, 1.0F}).output(2).job);
+  EXPECT_EQ(ranges.at({1, 0, Scalar::i32}).text(), "[0, 1]");
+  EXPECT_TRUE(ranges.at({1, 4, Scalar::i32}).computed);
+}
+
 TEST(Ranges, FollowPrecisionAndType) {
   const Allowed mediump =
       range_of("mediump float h = a; o[0] = h * h;", {0.3F}, Scalar::f32, {.language = {true, 320}});

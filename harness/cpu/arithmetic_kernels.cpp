@@ -16,7 +16,7 @@ void map_chunks(Result* out, const std::array<Register, 3> operands, Chunks chun
     [](Result* __restrict to, const Operands* __restrict... from) {
     // Kept as a loop until it is vectorised; unrolled first, its selections would stay scalar.
 #pragma GCC unroll 4
-#pragma GCC ivdep
+      GLPARITY_INDEPENDENT_LANES
       for (std::size_t lane = 0; lane < chunk_lanes; ++lane) to[lane] = Function{}(from[lane]...);
     }(out + chunk.first, operands[index].template from<Operands>(chunk.first)...);
   }

@@ -16,8 +16,8 @@ using Axes = std::array<std::uint32_t, 3>;
 
 /// A launch made ready for the CPU: what all threads share. The work groups are cut into batches of whole groups.
 struct CpuDispatch {
-  /// Throws Unsupported. `job` and `launch` must outlive it.
-  CpuDispatch(const Job& job, const Launch& launch, Purpose purpose, const CpuOptions& options);
+  /// Throws Unsupported. `job` and `step` must outlive it.
+  CpuDispatch(const Job& job, const Launch& step, Purpose purpose, const CpuOptions& options);
 
   [[nodiscard]] std::uint64_t batch_count() const { return (group_count + batch_groups - 1) / batch_groups; }
   /// The memory behind a space that is a resource.

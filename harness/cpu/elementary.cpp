@@ -62,7 +62,7 @@ bool round_chunk(const double* approximations, float* out, std::uint32_t* doubtf
   constexpr double margin = 0x1p-41;
   std::uint32_t any = 0;
 #pragma GCC unroll 4
-#pragma GCC ivdep
+  GLPARITY_INDEPENDENT_LANES
   for (std::size_t lane = 0; lane < chunk_lanes; ++lane) {
     const auto inner = static_cast<float>(approximations[lane] * (1 - margin));
     const auto outer = static_cast<float>(approximations[lane] * (1 + margin));

@@ -158,7 +158,7 @@ void blend(std::byte* out, const Register& from, Chunks chunks) {
     T* const to = reinterpret_cast<T*>(out) + chunk.first;
     const T* const values = source.from<T>(chunk.first);
 #pragma GCC unroll 4
-#pragma GCC ivdep
+    GLPARITY_INDEPENDENT_LANES
     for (std::size_t lane = 0; lane < chunk_lanes; ++lane) {
       const T taken = (lane_bits[lane] & chunk.bits) != 0 ? ~T{0} : 0;
       to[lane] = (values[lane] & taken) | (to[lane] & ~taken);

@@ -2,6 +2,13 @@
 
 #include "harness/cpu/cpu_backend.hpp"
 
+/// Before a loop whose turns touch different memory.
+#if defined(__clang__)
+#define GLPARITY_INDEPENDENT_LANES _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define GLPARITY_INDEPENDENT_LANES _Pragma("GCC ivdep")
+#endif
+
 namespace glparity {
 
 /// Compiles `body` once for each instruction set. All of it is inlined into a function that is marked with the set, so

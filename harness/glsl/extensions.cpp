@@ -67,21 +67,22 @@ bool has_extension(const Target& target, std::string_view name) {
 std::string with_driver_macros(std::string_view code, const Target& target, Language language,
                                std::string& definitions) {
   std::string renamed;
-  const char* copied = code.data();
+  std::size_t copied = 0;
   std::string_view previous;
   for (const Token& token : tokenize(code)) {
     const bool is_version = token == "__VERSION__";
     if (is_version || (is_extension_name(token.text) && previous != "extension")) {
       const std::string name = is_version ? "glparity_version" : fmt::format("glparity_{}", token.text);
-      renamed.append(copied, token.text.data()) += name;
-      copied = token.text.data() + token.text.size();
+      const auto start = static_cast<std::size_t>(token.text.begin() - code.begin());
+      renamed.append(code, copied, start - copied) += name;
+      copied = start + token.text.size();
       if (is_version || has_extension(target, token.text)) {
         definitions += fmt::format("#define {} {}\n", name, is_version ? language.version : 1);
       }
     }
     previous = token.text;
   }
-  return renamed.append(copied, code.data() + code.size());
+  return renamed.append(code, copied);
 }
 
 }  // namespace glparity

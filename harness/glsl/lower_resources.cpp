@@ -65,7 +65,7 @@ std::uint8_t fence_bits(TOperator op) {
 std::optional<Terms> texture_function(TOperator op, const Texture& texture, const std::vector<Terms>& a,
                                       CodeBuilder& builder) {
   const Term base = builder.constant(Number::of(0));
-  const auto optional = [&a](std::size_t i, Terms otherwise) { return i < a.size() ? a[i] : std::move(otherwise); };
+  const auto optional = [&a](std::size_t i, const Terms& otherwise) { return i < a.size() ? a[i] : otherwise; };
   const auto component = [&](std::size_t i) { return builder.constant_value(optional(i, {base})[0]).value().bits; };
   switch (op) {
     case EOpImageQuerySize:

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
+#include <cstdlib>
 #include <set>
 #include <vector>
 
@@ -32,7 +34,7 @@ class Unfolder {
 
   std::string run() {
     for (std::size_t i = 0; i < tokens_.size(); i = std::max(i + 1, constant_context_end(i))) {
-      if (tokens_[i].kind == Token::Kind::real) {
+      if (is_hidden_literal(i)) {
         hide(i, i + 1);
       } else if (makes_float(i)) {
         hide(i + 2, end_of(i + 2, ","));
@@ -41,13 +43,13 @@ class Unfolder {
       }
     }
     std::string text;
-    const char* copied = code_.data();
+    const auto* copied = code_.begin();
     for (std::size_t i = 0; i < tokens_.size(); ++i) {
-      text.append(copied, tokens_[i].text.data());
+      text.append(copied, tokens_[i].text.begin());
       for (int n = 0; n < edits_[i].opened; ++n) text += "(0,";
       if (!edits_[i].dropped) text += tokens_[i].text;
       text.append(edits_[i].closed, ')');
-      copied = tokens_[i].text.data() + tokens_[i].text.size();
+      copied = tokens_[i].text.end();
     }
     return text + '\n';
   }
@@ -90,6 +92,19 @@ class Unfolder {
     return array_size ? end_of(i + 1, "]") : i;
   }
 
+  /// A float, or an integer that makes its operation undefined, for which glslang would just make up a result. Other
+  /// integers must stay constants, as they size arrays.
+  [[nodiscard]] bool is_hidden_literal(std::size_t i) const {
+    if (tokens_[i].kind != Token::Kind::integer) return tokens_[i].kind == Token::Kind::real;
+    const std::uint64_t value = std::strtoull(std::string(at(i)).c_str(), nullptr, 0);
+    const std::string_view before = at(i - 1);
+    if ((before == "<" || before == ">") && at(i - 2) == before) return value >= 32;
+    const bool is_negative = before == "-" && !ends_type(i - 2) && at(i - 2) != ")" && at(i - 2) != "]" &&
+                             (i < 2 || tokens_[i - 2].kind != Token::Kind::integer);
+    if (is_negative) return at(i - 2) == "%" || at(i + 1) == "%" || (at(i + 1) == ")" && at(i + 2) == "%");
+    return value == 0 && (before == "/" || before == "%");
+  }
+
   /// A call that makes a float even of integer constants.
   [[nodiscard]] bool makes_float(std::size_t i) const {
     return at(i + 1) == "(" && at(i + 2) != ")" && !ends_type(i - 1) &&
@@ -107,8 +122,7 @@ class Unfolder {
     bool is_float = false;
     for (std::size_t i = keyword; i < end; ++i) {
       const bool reads_variable = demoted_.contains(at(i)) && at(i + 2) != "length" && at(i + 1) != "=";
-      is_float =
-          is_float || tokens_[i].kind == Token::Kind::real || is_float_type(at(i)) || makes_float(i) || reads_variable;
+      is_float = is_float || is_hidden_literal(i) || is_float_type(at(i)) || makes_float(i) || reads_variable;
     }
     edits_[keyword].dropped = is_float;
     for (std::size_t i = keyword; i < end; i = end_of(i, ",") + 1) {

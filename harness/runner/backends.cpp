@@ -41,8 +41,8 @@ std::vector<std::string> parse_backends(std::string_view list, std::string_view 
   return names.empty() ? backend_names() : names;
 }
 
-std::unique_ptr<Executor> open_backend(std::string_view name, std::string_view device) {
-  if (name == cpu_backend_name) return make_cpu_backend();
+std::unique_ptr<Executor> open_backend(std::string_view name, std::string_view device, const CpuOptions& cpu) {
+  if (name == cpu_backend_name) return make_cpu_backend(cpu);
   if (name == twin_backend_name) return make_twin_backend();
   const char* const from_environment = std::getenv("GLPARITY_DEVICE");
   return make_gl_backend(name,

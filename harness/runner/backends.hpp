@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/runtime/executor.hpp"
+#include "harness/cpu/cpu_backend.hpp"
 
 namespace glparity {
 
@@ -25,6 +25,6 @@ std::vector<std::string> parse_list(std::string_view list, std::span<const std::
 
 /// Opens a backend. `device` is as `--device` takes it; if it is empty, GLPARITY_DEVICE decides, and else the default.
 /// Throws Unsupported with the reason why the backend is unavailable, and NoSuchDevice.
-std::unique_ptr<Executor> open_backend(std::string_view name, std::string_view device = "");
+std::unique_ptr<Executor> open_backend(std::string_view name, std::string_view device = "", const CpuOptions& cpu = {});
 
 }  // namespace glparity

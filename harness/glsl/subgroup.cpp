@@ -14,7 +14,7 @@ using Kind = Instruction::Kind;
 
 Term identity(Op op, Term like) {
   if (op == Op::bit_and) return like.type == Scalar::boolean ? like.constant(1) : ~like.constant(0);
-  if (op == Op::min || op == Op::max) return like.constant(op == Op::min ? INFINITY : -INFINITY);
+  if (op == Op::min || op == Op::max) return like.constant(op == Op::min ? HUGE_VAL : -HUGE_VAL);
   return like.constant(op == Op::multiply ? 1 : 0);
 }
 

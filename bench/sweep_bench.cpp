@@ -76,14 +76,30 @@ Best plain_sweep(Executor& backend, const Question& question, const Function& fu
   return best;
 }
 
+std::unique_ptr<Executor> open_device(benchmark::State& state) {
+  try {
+    return make_gl_backend("gles3.1", pick_gl_device(""));
+  } catch (const Unsupported& error) {
+    state.SkipWithError(error.what());
+    return nullptr;
+  }
+}
+
+double seconds_up_to(double limit, const std::string& call, Executor& backend) {
+  const auto give_up = [limit](const std::vector<Result>& results, double /*done*/, std::uint64_t /*next_part*/) {
+    if (results.front().seconds > limit) throw LimitExceeded("too slow");
+  };
+  try {
+    return run_sweep({.call = call}, std::array{Contestant{&backend}}, {.progress = give_up}).front().seconds;
+  } catch (const LimitExceeded&) {
+    return limit;
+  }
+}
+
 /// Seconds are for all 2^32 inputs; with a `step` above 1 they are scaled up to that.
 void compare(benchmark::State& state, const Function& function, std::uint32_t step) {
-  std::unique_ptr<Executor> backend;
-  try {
-    backend = make_gl_backend("gles3.1", pick_gl_device(""));
-  } catch (const Unsupported& error) {
-    return state.SkipWithError(error.what());
-  }
+  const std::unique_ptr<Executor> backend = open_device(state);
+  if (!backend) return;
   const Question question({.call = std::string(function.name) + "(x)"});
   const std::array contestants{Contestant{backend.get()}};
   run_sweep(question.sweep, contestants, {.shards = 1U << 20});  // compiles
@@ -102,6 +118,25 @@ void compare(benchmark::State& state, const Function& function, std::uint32_t st
   state.counters["sweep_over_floor"] = backend->info().hardware ? sweep.wall / floor.wall : sweep.cpu / floor.cpu;
   state.counters["scalar_libm_cpu_s"] = plain_sweep(*backend, question, function).cpu * sparse;
   state.counters["peak_MB"] = static_cast<double>(usage.ru_maxrss) / 1024;
+}
+
+/// Wall seconds of a whole sweep of each one-argument builtin of float. One that takes over two counts as two.
+void median_builtin(benchmark::State& state) {
+  const std::unique_ptr<Executor> backend = open_device(state);
+  if (!backend) return;
+  if (!backend->info().hardware) return state.SkipWithError("it needs a GPU");
+  std::vector<double> seconds;
+  for ([[maybe_unused]] const auto turn : state) {
+    for (const std::string name :
+         {"radians", "degrees", "sin",   "cos",   "tan",   "asin",  "acos",      "atan", "sinh", "cosh",
+          "tanh",    "asinh",   "acosh", "atanh", "exp",   "exp2",  "log",       "log2", "sqrt", "inversesqrt",
+          "abs",     "sign",    "floor", "ceil",  "trunc", "round", "roundEven", "fract"}) {
+      state.counters[name] = seconds.emplace_back(seconds_up_to(2, name + "(x)", *backend));
+    }
+  }
+  std::ranges::sort(seconds);
+  state.counters["median_s"] = (seconds[(seconds.size() - 1) / 2] + seconds[seconds.size() / 2]) / 2;
+  state.SetLabel(backend->info().device);
 }
 
 /// The C library's own function, whose worst errors its authors have published.
@@ -130,6 +165,7 @@ int main(int argc, char** argv) {
         ->Iterations(1)
         ->Unit(benchmark::kSecond);
   }
+  benchmark::RegisterBenchmark("median_builtin", median_builtin)->Iterations(1)->Unit(benchmark::kSecond);
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -243,6 +243,7 @@ double Examiner::bound_ulp(const Point& point, std::span<const Allowed> ranges) 
 
 void Examiner::annotate(SweepFigures& figures) {
   std::vector<Point> points;
+  points.reserve(figures.failures.size() + figures.binades.size());
   for (const SweepCase& failure : figures.failures) points.push_back(parse_point(failure.at));
   for (const BinadeError& binade : figures.binades) points.push_back(parse_point(binade.at));
   const std::vector<Allowed> ranges = subject_.allowed(points);

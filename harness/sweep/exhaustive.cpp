@@ -92,6 +92,7 @@ class Exhaustive final : public Method {
 
   void hand_over(Slot& slot, std::size_t index, const Streams& streams, std::span<const Contestant> contestants) const {
     std::vector<Words> results;
+    results.reserve(streams.all.size());
     for (const auto& stream : streams.all) results.push_back(stream ? stream->wait(index) : Words());
     slot.lane.start([this, &slot, contestants, results]() mutable {
       for (std::size_t i = 0; i < contestants.size(); ++i) {

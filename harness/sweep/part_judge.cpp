@@ -49,6 +49,7 @@ std::vector<SweepFigures> PartJudge::judge(std::size_t part, std::span<const Wor
   yardstick_ = yardstick;
   // The profiles of one driver mostly give the same bits, which are then judged once.
   std::vector<std::size_t> twins;
+  twins.reserve(results.size());
   std::vector<std::size_t> distinct;
   for (std::size_t i = 0; i < results.size(); ++i) {
     const auto twin = std::ranges::find_if(distinct, [&](std::size_t j) {

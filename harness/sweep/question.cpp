@@ -73,6 +73,7 @@ Axis axis_of(const Sweep& sweep, const SweepInput& input, const std::string& usu
 std::vector<Axis> axes_of(const Sweep& sweep) {
   const auto with = [&, inputs = inputs_of(sweep)](const std::string& usual_type) {
     std::vector<Axis> axes;
+    axes.reserve(inputs.size());
     for (const SweepInput& input : inputs) axes.push_back(axis_of(sweep, input, usual_type));
     return axes;
   };
@@ -98,13 +99,14 @@ std::vector<Axis> axes_of(const Sweep& sweep) {
 std::string with_long_literals(const std::string& text) {
   const std::string code = strip_comments(text);
   std::string rewritten;
-  const char* copied = code.data();
+  std::size_t copied = 0;
   for (const Token& token : tokenize(code)) {
     if (token.kind != Token::Kind::real || token.text.find_first_of("fF") != std::string_view::npos) continue;
-    rewritten.append(copied, token.text.data()) += fmt::format("float({}lf)", token.text);
-    copied = token.text.data() + token.text.size();
+    const auto at = static_cast<std::size_t>(token.text.data() - code.data());
+    rewritten += fmt::format("{}float({}lf)", code.substr(copied, at - copied), token.text);
+    copied = at + token.text.size();
   }
-  return rewritten + copied;
+  return rewritten + code.substr(copied);
 }
 
 Subject reference_for(const Sweep& sweep, const std::vector<Axis>& axes, const Subject& call) {

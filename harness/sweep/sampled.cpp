@@ -133,6 +133,7 @@ class Sampled final : public Method {
   [[nodiscard]] std::vector<Record> examine(std::span<const Contestant> contestants, std::span<const Subject> subjects,
                                             std::span<const Point> points) const {
     std::vector<std::vector<Number>> results;
+    results.reserve(subjects.size());
     for (std::size_t i = 0; i < subjects.size(); ++i)
       results.push_back(subjects[i].run(*contestants[i].backend, points));
     std::vector<Record> records(subjects.size());

@@ -137,6 +137,11 @@ TEST(Sweep, HoldsAnApproximationToItsTolerance) {
   EXPECT_EQ(on_cpu(sweep).status, Status::pass);
 }
 
+TEST(Sweep, KeepsTheDigitsOfLiteralsInTheReference) {
+  const Result result = on_cpu({.call = "x * 0.1", .range = {{1, 1}}, .against = "0.1 * x * 1.0"});
+  EXPECT_NEAR(result.sweep->max_ulp, 0.2, 1e-6) << "the distance of the float 0.1 from a tenth";
+}
+
 TEST(Sweep, ShardsMergeToTheFiguresOfTheWhole) {
   const Sweep sweep{.call = "exp2(x)", .range = {{0.9, 1.2}}, .tolerance = {.ulp = 1.25}};
   const Host sloppy = [](float x) { return moved(rounded_exp2(x), 1); };

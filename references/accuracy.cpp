@@ -33,7 +33,9 @@ double log_bound(A a, double x, double exact) {
 }
 
 double sine_bound(A a, double x, double exact) {
-  if (std::fabs(x) <= std::numbers::pi) return by(a, 0x1p-11, ulps(a, 2, exact), ulps(a, 2, exact));
+  // dEQP has only the 2 ULP here. GLSL has no bound, and NVIDIA is further off near π, as if it reduced x in binary16.
+  const double mediump = std::max(ulps(a, 2, exact), 0x1p-10 * std::fabs(x));
+  if (std::fabs(x) <= std::numbers::pi) return by(a, 0x1p-11, mediump, ulps(a, 2, exact));
   return by(a, 0x1p-12 * std::fabs(x), 0x1p-10 * std::fabs(x), ulps(a, 2, exact));
 }
 
@@ -116,9 +118,9 @@ constexpr auto rules = std::to_array<Accuracy>({
      [](C c) { return logarithm(c.op, c.x[0], c.arithmetic); }, log_bound},
     {Op::pow, "pow", specification, "exp2(y · log2(x)); as our policy 0 at x = 0", "",
      [](C c) { return ranges::pow(c.x[0], c.x[1], c.arithmetic); }},
-    {Op::sin, "sin", deqp, "2^-11 absolute up to π, beyond it 2^-12 · abs(x)", "2 ULP up to π, beyond it 2^-10 · abs(x)",
+    {Op::sin, "sin", deqp, "2^-11 absolute up to π, beyond it 2^-12 · abs(x)", "2^-10 · abs(x), or up to π 2 ULP if that is more",
      [](C c) { return sine(c.op, c.x[0], c.arithmetic); }, sine_bound},
-    {Op::cos, "cos", deqp, "2^-11 absolute up to π, beyond it 2^-12 · abs(x)", "2 ULP up to π, beyond it 2^-10 · abs(x)",
+    {Op::cos, "cos", deqp, "2^-11 absolute up to π, beyond it 2^-12 · abs(x)", "2^-10 · abs(x), or up to π 2 ULP if that is more",
      [](C c) { return sine(c.op, c.x[0], c.arithmetic); }, sine_bound},
     {Op::tan, "tan", deqp, "sin(x) · (1 / cos(x))", "", inherited<tan>},
     {Op::asin, "asin", deqp, "2^-11 absolute", "2^-8 absolute",

@@ -56,6 +56,8 @@ class Algebra {
   /// `value` held at a precision. It changes nothing in desktop GLSL.
   virtual Term narrow(Term value, Precision precision) = 0;
   [[nodiscard]] virtual bool is_es() const = 0;
+  /// Of the operation whose formula is being written.
+  [[nodiscard]] virtual Precision precision() const = 0;
 };
 
 inline Term Term::constant(double number) const { return algebra->constant(Number::from_double(type, number)); }

@@ -29,6 +29,16 @@ Term checked_shift(Term shifted, Term x, Term count) {
   return unless(outside, "for a count that is negative, or the type's width or more", {x, count}, shifted, integer);
 }
 
+/// A mediump integer may have only 16 bits, and a lowp one 9: Mesa leaves it as it is for `x >> 16`. To the left, such
+/// a count takes any value but 0 out of its range, which is a finding already.
+Term shift_right(Term x, Term count) {
+  const Term result = checked_shift(x >> count, x, count);
+  const Precision precision = x.algebra->precision();
+  if (precision == Precision::high) return result;
+  return unless(count >= (precision == Precision::medium ? 16 : 9),
+                "for a count of 16 or more at mediump, and of 9 or more at lowp", {x, count}, result, integer);
+}
+
 /// A row vector on the left is a matrix of one row.
 Terms matrix_product(Arguments a) {
   const Argument left = a[0].columns == 1 ? Argument{a[0].terms, a[0].terms.size()} : a[0];
@@ -62,7 +72,7 @@ std::vector<Builtin> operators() {
       {"unary -", "iulLfd", any, "", unary(Op::negate)},
       {"matrix *", "fd", matrix, "sums of products", matrix_product},
       {"<<", "iulL", scalar_or_vector, "", each([](Term x, Term n) { return checked_shift(x << n, x, n); })},
-      {">>", "iulL", scalar_or_vector, "", each([](Term x, Term n) { return checked_shift(x >> n, x, n); })},
+      {">>", "iulL", scalar_or_vector, "", each(shift_right)},
       {"&", "iulL", scalar_or_vector, "", binary(Op::bit_and)},
       {"|", "iulL", scalar_or_vector, "", binary(Op::bit_or)},
       {"^", "iulL", scalar_or_vector, "", binary(Op::bit_xor)},

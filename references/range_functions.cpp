@@ -230,11 +230,9 @@ Range to_half(const Range& x) {
 
 Range from_half(const Range& bits) {
   const auto value = [](double code) { return double{glparity::from_half(static_cast<std::uint16_t>(code))}; };
-  // A range that crosses the sign bit comes from `to_half`, whose magnitudes reach as far on both sides.
-  const bool crosses = bits.low < 0x8000 && bits.high >= 0x8000;
-  if (bits.high > 0xfc00 || (bits.high > 0x7c00 && bits.high < 0x8000) || (crosses && bits.low != 0))
-    return any_value();
-  const auto [low, high] = std::minmax({crosses ? -value(bits.high) : value(bits.low), value(bits.high)});
+  // The codes of infinity and NaN lie between the positive and the negative ones.
+  if (bits.high > 0xfc00 || (bits.high > 0x7c00 && bits.low < 0x8000)) return any_value();
+  const auto [low, high] = std::minmax({value(bits.low), value(bits.high)});
   Range result = fresh(low, high, low == high ? grain_of(low) : std::int16_t{-24});
   allow_flush(result, binary16.min_normal());
   return result;

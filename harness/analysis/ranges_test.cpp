@@ -91,6 +91,19 @@ TEST(Ranges, FollowPrecisionAndType) {
   EXPECT_EQ(wide.authority, Authority::policy);
 }
 
+TEST(Ranges, HoldWhatRandomKernelsFound) {
+  const Target es{.language = {true, 320}};
+  EXPECT_TRUE(range_of("o[0] = a * b;", {NAN, 0}).anything);
+  EXPECT_TRUE(range_of("mediump float h = a; o[0] = sin(h);", {-3.03503466F}, Scalar::f32, es)
+                  .admits(Number::of(-0.10559082F)));
+  EXPECT_TRUE(range_of("mediump int h = int(a), n = int(b); o[0] = h >> n;", {50, 16}, Scalar::i32, es).anything);
+  EXPECT_EQ(range_of("mediump int h = int(a), n = int(b); o[0] = h >> n;", {50, 15}, Scalar::i32, es).text(), "0");
+  EXPECT_TRUE(range_of("o[0] = unpackHalf2x16(1u).x;", {}).admits(Number::of(0.0F)));
+  // The code may be any from 0 to 0x8001, as far as an interval tells.
+  EXPECT_TRUE(
+      range_of("o[0] = unpackHalf2x16((uint(a / b * 1e9) * 77u) % 0x8002u).x;", {1, 3}).admits(Number::of(40.0F)));
+}
+
 TEST(Ranges, UncertainBranchesRunBothSides) {
   EXPECT_EQ(range_of("float r = 7.0; if (a / b < 1.0) r = 5.0; o[0] = r;", {3, 3}).text(), "[5, 7]");
   EXPECT_EQ(range_of("if (a / b < 1.0) o[0] = 5.0; else o[0] = 7.0;", {3, 3}).text(), "[5, 7]");

@@ -131,7 +131,9 @@ std::optional<Term> CodeBuilder::simplified(Op op, Scalar result, std::span<cons
     if (const auto condition = constant_value(operands[0])) return operands[condition->bits != 0 ? 1 : 2];
     return operands[1].value == operands[2].value ? std::optional(operands[1]) : std::nullopt;
   }
-  if (constants.size() == operands.size() && !is_elementary(op) && is_exact(op, result, constants)) {
+  // A subnormal half is a normal float, yet may be flushed.
+  const bool may_vary = is_elementary(op) || op == Op::from_half;
+  if (constants.size() == operands.size() && !may_vary && is_exact(op, result, constants)) {
     return constant(evaluate(op, result, constants));
   }
   if (operands.size() != 2 || constants.size() != 1 || is_float(operands[0].type)) return std::nullopt;

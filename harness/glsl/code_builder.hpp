@@ -47,6 +47,7 @@ class CodeBuilder final : public Algebra {
   Term either(Term first, Term second) override;
   Term narrow(Term value, Precision precision) override;
   [[nodiscard]] bool is_es() const override { return es_; }
+  [[nodiscard]] Precision precision() const override { return es_ ? context_.precision : Precision::high; }
 
   Term word(std::uint32_t number) { return constant(Number::of(number)); }
   Term truth(bool value) { return constant(Number::of(value)); }

@@ -27,7 +27,7 @@ jobs:
     container: debian:12
     steps:
       - uses: actions/checkout@v4
-      - run: ci/nightly benchmarks sanitizers packages
+      - run: ci/nightly random benchmarks sanitizers packages
       - uses: actions/upload-artifact@v4
         if: always()
         with:

@@ -14,7 +14,7 @@ llvmpipe:
 
 self-checks:
   extends: .glparity
-  script: ci/nightly benchmarks sanitizers packages
+  script: ci/nightly random benchmarks sanitizers packages
 
 gpu:
   extends: .glparity

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include "harness/runtime/executor.hpp"
+
+namespace glparity::validate {
+
+struct DriverBug {
+  std::string_view name;  ///< as in docs/validation.md
+  const char* driver;     ///< a regular expression for part of the version string
+  const char* symptom;    ///< and one for part of the report: a smallest case, or a kernel that crashes
+};
+
+inline constexpr auto driver_bugs = std::to_array<DriverBug>({
+    {"clamp-64", "Mesa", R"(clamp\(.*int64_t\(0\), u?int64_t\(1\)\).*\n// crashes)"},
+    {"extended-product", "Mesa 22", R"([ui]mulExtended\((.*, )?([iu]vec\d\(|\(-)?\d)"},
+    {"field-of-constants", "ES.*Mesa", R"(bitfield(Insert|Extract)\(([iu]vec\d\(|u?int\(|\()*-?\d)"},
+    {"bool-precision", "ES.*(Mesa|NVIDIA)",
+     R"((?s)(b(ool|vec\d) a.*(float|vec\d)\(a\d|mediump.*(float|vec\d)\(\(a\d+ [<>=!]).*r0 has)"},
+    {"constant-bits", "ES.*(Mesa|NVIDIA)", R"((?s)mediump.*(BitsTo\w+|pack\w+)\(\(*([iu]?vec\d\()?\(?-?\d)"},
+    {"highp-prototype", "ES.*NVIDIA", R"((?s)mediump \w+ a\d.*(ldexp|frexp|bitfieldReverse)\()"},
+    {"conversion-precision", "ES.*NVIDIA", R"((?s)precision mediump.*[ (](float|vec\d)\()"},
+    {"pack-rounding", R"(^4\..*NVIDIA)", R"(r0 = packUnorm4x8\()"},
+    {"array-64", "NVIDIA", R"((double|dvec\d|int64_t|64vec\d) t0\[3\])"},
+    {"double-literal", "NVIDIA", R"((?m)^[^/\n]*\d\.\d{15,}(e-\d+)?lf)"},
+    {"unsigned-find", "NVIDIA", R"((?s)(uint|uvec\d) a\d.*(min|max|clamp|float|vec\d)\(.*find[LM]SB\()"},
+    {"float-to-64", "NVIDIA", R"((?s)(float|vec\d) a0.*r0 = (u?int64_t|[iu]64vec\d)\(a0\))"},
+    {"pack-negated", "NVIDIA", R"(pack(Int|Uint|Double)2x32\(\(-a0\)\))"},
+    {"negate-64", "NVIDIA", R"((?s)64vec\d a0.*r0 = \(-a0\))"},
+    {"early-half", "NVIDIA", R"(packHalf2x16\((ceil|floor|trunc|round|roundEven)\()"},
+    // Ours, not a driver's: glslang folds this before the analysis sees it.
+    {"constant-division", "", R"(r0 = \([^a]* [/%] [^a]*\b0u?l?[,)])"},
+});
+
+/// Its index in `driver_bugs`.
+std::optional<std::size_t> known_driver_bug(const BackendInfo& backend, const std::string& report);
+
+}  // namespace glparity::validate

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "harness/analysis/ranges.hpp"
+#include "harness/runtime/executor.hpp"
+#include "tools/validate/expression_tree.hpp"
+
+namespace glparity::validate {
+
+/// A value outside its allowed range.
+struct Escape {
+  std::size_t result = 0;
+  std::uint32_t lane = 0;
+  Number value;
+  Allowed allowed;
+};
+
+/// Runs the plan of a TreeKernel, and gives the first escape.
+std::optional<Escape> find_escape(const Plan& plan, const AllowedRanges& ranges, Executor& backend);
+
+struct SmallestCase {
+  TreeKernel kernel;
+  Escape escape;
+
+  /// The statements, the inputs, and the value beside its range.
+  [[nodiscard]] std::string text() const;
+};
+
+/// The smallest kernel that `shrink` finds in which some value still escapes.
+SmallestCase shrink_escape(const TreeKernel& kernel, const Escape& escape, const Target& target, Executor& backend);
+
+/// Drops results and operations for as long as the kernel still `fails`.
+TreeKernel shrink(const TreeKernel& kernel, const Target& target, const std::function<bool(const TreeKernel&)>& fails);
+
+}  // namespace glparity::validate

@@ -72,6 +72,7 @@ std::vector<SweepFigures> PartJudge::judge(std::size_t part, std::span<const Wor
     });
   }
   std::vector<SweepFigures> figures;
+  figures.reserve(twins.size());
   for (const std::size_t twin : twins)
     figures.push_back(twin == figures.size() ? examiners_[twin].finish() : figures[twin]);
   return figures;

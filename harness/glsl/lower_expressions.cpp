@@ -115,10 +115,15 @@ Terms Lowerer::choice(const TIntermSelection& node) {
   }
   const Term condition = scalar(*node.getCondition());
   const Place result = temporary(node.getType(), "a value");
+  const bool is_aggregate = node.isArray() || node.isStruct();
+  const Precision precision = is_aggregate ? Precision::high : precisions_.of_operation(node);
+  const auto choose = [&](const TIntermNode* side) {
+    Terms terms = value(*side->getAsTyped());
+    for (Term& term : terms) term = builder_.narrow(term, precision);
+    result.write(terms, false);
+  };
   locate(*node.getCondition());
-  branch(
-      condition, [&] { result.write(value(*node.getTrueBlock()->getAsTyped()), false); },
-      [&] { result.write(value(*node.getFalseBlock()->getAsTyped()), false); });
+  branch(condition, [&] { choose(node.getTrueBlock()); }, [&] { choose(node.getFalseBlock()); });
   return take(result);
 }
 
@@ -137,6 +142,7 @@ Terms Lowerer::logical(const TIntermBinary& node) {
 Terms Lowerer::assignment(const Operator& node) {
   const std::vector<const Node*> operands = operands_of(node);
   const Place target = place(*operands[0]);
+  if (operands.size() == 2) precisions_.flow(*operands[1], *operands[0]);
   Terms result = operands.size() == 2 ? value(*operands[1]) : Terms{};
   locate(node);
   Terms before;
@@ -153,13 +159,16 @@ Terms Lowerer::assignment(const Operator& node) {
 Terms Lowerer::construct(const Operator& node) {
   const TType& type = node.getType();
   const std::vector<const Node*> operands = operands_of(node);
+  for (std::size_t i = 0; !type.isArray() && type.isStruct() && i < operands.size(); ++i) {
+    precisions_.flow(*operands[i], precision_of((*type.getStruct())[i].type->getQualifier().precision));
+  }
+  const Precision precision = type.isStruct() ? Precision::high : precisions_.of_operation(node);
   Terms terms;
   for (const Node* operand : operands) std::ranges::copy(value(*operand), std::back_inserter(terms));
   if (type.isArray() || type.isStruct()) return terms;
 
   const Scalar scalar = scalar_of_type(type);
   locate(node, glsl_name(scalar));
-  const Precision precision = precisions_.of_operands(node);
   for (Term& term : terms) {
     if (term.type != scalar)
       term = builder_.narrow(checked_conversion(scalar, builder_.narrow(term, precision)), precision);
@@ -175,6 +184,7 @@ Terms Lowerer::builtin_call(const Builtin& builtin, const Operator& node) {
   const std::vector<const Node*> operands = operands_of(node);
   std::vector<Argument> arguments;
   std::vector<Place> outputs;
+  if (!builtin.prototype.result) precisions_.of_operation(node);
   for (std::size_t i = 0; i < operands.size(); ++i) {
     if (is_output(node, i)) {
       outputs.push_back(place(*operands[i]));
@@ -195,7 +205,7 @@ Terms Lowerer::expand(const Builtin& builtin, const Operator& node, std::vector<
   locate(node, builtin.name);
   CodeBuilder::Context& context = builder_.context();
   context.site.authority = builtin.authority;
-  const Precision of_arguments = builtin.prototype.result ? Precision::high : precisions_.of_operands(node);
+  const Precision of_arguments = builtin.prototype.result ? Precision::high : precisions_.of_operation(node);
   for (std::size_t i = 0; i < std::min<std::size_t>(arguments.size(), builtin.prototype.counted_arguments); ++i) {
     for (Term& term : arguments[i].terms) term = builder_.narrow(term, of_arguments);
   }

@@ -110,6 +110,7 @@ void Lowerer::jump(const TIntermBranch& node) {
   }
   if (node.getFlowOp() != EOpReturn) throw Unsupported("cpu cannot run discard in a compute shader");
   if (node.getExpression() != nullptr) {
+    precisions_.flow(*node.getExpression(), calls_.back().precision);
     const Terms result = value(*node.getExpression());
     locate(node);
     if (calls_.back().result != nullptr) calls_.back().result->write(result);
@@ -127,6 +128,7 @@ Terms Lowerer::call(const TIntermAggregate& node) {
     const Node& argument = *node.getSequence()[i]->getAsTyped();
     const TQualifier& qualifier = parameters[i]->getAsTyped()->getQualifier();
     const bool is_opaque = argument.getType().containsOpaque();
+    precisions_.flow(argument, precision_of(qualifier.precision));
     if (is_opaque || qualifier.isParamOutput()) places[i] = place(argument);
     if (!is_opaque && qualifier.storage != EvqOut) values[i] = places[i] ? places[i]->read() : value(argument);
   }
@@ -165,7 +167,7 @@ Terms Lowerer::inline_body(const TIntermAggregate& function, const TIntermNode& 
   }
   const Place* const result = results_.contains(&function) ? &results_.at(&function) : nullptr;
   Label end;
-  calls_.push_back({&end, result});
+  calls_.push_back({&end, result, precision_of(function.getQualifier().precision)});
   if (function.getSequence().size() > 1) statement(function.getSequence()[1]);
   calls_.pop_back();
   builder_.enter(end);

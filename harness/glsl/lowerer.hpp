@@ -80,6 +80,7 @@ class Lowerer {
   struct Function {
     Label* end;
     const Place* result;
+    Precision precision;  ///< of its return type
   };
 
   const SyntaxTree& tree_;

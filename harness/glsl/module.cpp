@@ -72,12 +72,21 @@ void check_limits(const Module& module, const Limits& limits) {
   check(module.shared_bytes, limits.shared_bytes, "GL_MAX_COMPUTE_SHARED_MEMORY_SIZE");
 }
 
-void add_lowering_units(Module& module, const std::vector<std::string>& units) {
-  for (const std::string& unit : units) module.lowering_units.push_back(unfold(unit));
-  if (module.lowering_units != units && !SyntaxTree(module.lowering_units, module.source, unfolded_preamble).ok()) {
-    module.lowering_units = units;
-    module.folded_in_double = true;
+/// The most that can be hidden from glslang's folding while the kernel still compiles.
+std::optional<std::vector<std::string>> unfolded_units(const std::vector<std::string>& units,
+                                                       const PreparedSource& source) {
+  for (const Hidden hidden : {Hidden::numbers, Hidden::floats}) {
+    std::vector<std::string> unfolded;
+    for (const std::string& unit : units) unfolded.push_back(unfold(unit, hidden));
+    if (unfolded == units || SyntaxTree(unfolded, source, unfolded_preamble).ok()) return unfolded;
   }
+  return std::nullopt;
+}
+
+void add_lowering_units(Module& module, const std::vector<std::string>& units) {
+  const std::optional<std::vector<std::string>> unfolded = unfolded_units(units, module.source);
+  module.lowering_units = unfolded.value_or(units);
+  module.folded_in_double = !unfolded;
   Hash hash;
   hash.add(module.source.language.es ? "es" : "desktop");
   // ESSL 3.10 alone promises less of barrier(); otherwise the version changes nothing that is computed.

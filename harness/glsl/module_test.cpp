@@ -146,7 +146,8 @@ TEST_F(Includes, NamesTheFault) {
 }
 
 TEST(Unfold, HidesFloatsButNotSizes) {
-  EXPECT_EQ(unfold("const float k = 1.0 - .5e-1; const int n = 2; float a[int(2.0)]; const int m = int(k); sqrt(n);"),
+  EXPECT_EQ(unfold("const float k = 1.0 - .5e-1; const int n = 2; float a[int(2.0)]; const int m = int(k); sqrt(n);",
+                   Hidden::floats),
             " float k = (0,1.0) - (0,.5e-1); const int n = 2; float a[int(2.0)];  int m = int(k); sqrt((0,n));\n");
 }
 

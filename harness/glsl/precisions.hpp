@@ -11,15 +11,20 @@ namespace glparity {
 /// eagerly: it takes `1 << findMSB(x)` to be highp.
 class Precisions {
  public:
-  /// The highest among the operands that count. Without any, the expression is constant, and so highp.
-  Precision of_operands(const glslang::TIntermOperator& node) { return highest(node).value_or(Precision::high); }
+  /// That of an operation or a `?:`: the highest among the operands that count, or else that of its consumer, or else
+  /// highp. It becomes the consumer of its operands, so ask before they are lowered.
+  Precision of_operation(const glslang::TIntermTyped& node);
+  /// If the value of `node` has no precision of its own, it takes that of `consumer`: a variable or a function.
+  void flow(const glslang::TIntermTyped& node, const glslang::TIntermTyped& consumer);
+  void flow(const glslang::TIntermTyped& node, Precision consumer);
 
  private:
   std::optional<Precision> of(const glslang::TIntermTyped& node);
   std::optional<Precision> derive(const glslang::TIntermTyped& node);
-  std::optional<Precision> highest(const glslang::TIntermOperator& node);
+  std::optional<Precision> highest(const glslang::TIntermTyped& node);
 
   std::unordered_map<const glslang::TIntermTyped*, std::optional<Precision>> known_;
+  std::unordered_map<const glslang::TIntermTyped*, Precision> consumers_;
 };
 
 }  // namespace glparity

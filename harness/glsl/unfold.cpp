@@ -30,11 +30,13 @@ bool is_float_builtin(std::string_view word) {
 
 class Unfolder {
  public:
-  explicit Unfolder(std::string_view code) : code_(code), tokens_(tokenize(code)), edits_(tokens_.size()) {}
+  Unfolder(std::string_view code, Hidden hidden)
+      : code_(code), hidden_(hidden), tokens_(tokenize(code)), edits_(tokens_.size()) {}
 
   std::string run() {
     for (std::size_t i = 0; i < tokens_.size(); i = std::max(i + 1, constant_context_end(i))) {
-      if (is_hidden_literal(i)) {
+      if (at(i) == "[") folded_until_ = std::max(folded_until_, end_of(i + 1, "]"));
+      if (is_hidden_literal(i) || is_hidden_integer(i)) {
         hide(i, i + 1);
       } else if (makes_float(i)) {
         hide(i + 2, end_of(i + 2, ","));
@@ -105,6 +107,16 @@ class Unfolder {
     return value == 0 && (before == "/" || before == "%");
   }
 
+  /// Any other integer literal, and a named constant that divides or shifts.
+  [[nodiscard]] bool is_hidden_integer(std::size_t i) const {
+    if (hidden_ != Hidden::numbers || i < folded_until_) return false;
+    if (tokens_[i].kind == Token::Kind::integer) return true;
+    const std::string_view before = at(i - 1);
+    const bool is_shift = (before == "<" || before == ">") && at(i - 2) == before;
+    return constants_.contains(at(i)) && (before == "/" || before == "%" || is_shift) && at(i + 1) != "[" &&
+           at(i + 1) != "(" && (at(i + 1) != at(i + 2) || at(i + 1) == ")");
+  }
+
   /// A call that makes a float even of integer constants.
   [[nodiscard]] bool makes_float(std::size_t i) const {
     return at(i + 1) == "(" && at(i + 2) != ")" && !ends_type(i - 1) &&
@@ -125,24 +137,28 @@ class Unfolder {
       is_float = is_float || is_hidden_literal(i) || is_float_type(at(i)) || makes_float(i) || reads_variable;
     }
     edits_[keyword].dropped = is_float;
+    if (!is_float) folded_until_ = std::max(folded_until_, end);
     for (std::size_t i = keyword; i < end; i = end_of(i, ",") + 1) {
       std::size_t name = std::min(end_of(i, "="), end) - 1;
       while (at(name) == "]") {
         while (at(name) != "[") --name;
         --name;
       }
-      if (is_float) demoted_.insert(at(name));
+      (is_float ? demoted_ : constants_).insert(at(name));
     }
   }
 
   std::string_view code_;
+  Hidden hidden_;
   std::vector<Token> tokens_;
   std::vector<Edit> edits_;
   std::set<std::string_view> demoted_;
+  std::set<std::string_view> constants_;
+  std::size_t folded_until_ = 0;  ///< the end of an index or a `const`, in which integers must stay constants
 };
 
 }  // namespace
 
-std::string unfold(std::string_view code) { return Unfolder(code).run(); }
+std::string unfold(std::string_view code, Hidden hidden) { return Unfolder(code, hidden).run(); }
 
 }  // namespace glparity

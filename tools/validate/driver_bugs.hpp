@@ -32,8 +32,6 @@ inline constexpr auto driver_bugs = std::to_array<DriverBug>({
     {"pack-negated", "NVIDIA", R"(pack(Int|Uint|Double)2x32\(\(-a0\)\))"},
     {"negate-64", "NVIDIA", R"((?s)64vec\d a0.*r0 = \(-a0\))"},
     {"early-half", "NVIDIA", R"(packHalf2x16\((ceil|floor|trunc|round|roundEven)\()"},
-    // Ours, not a driver's: glslang folds this before the analysis sees it.
-    {"constant-division", "", R"(r0 = \([^a]* [/%] [^a]*\b0u?l?[,)])"},
 });
 
 /// Its index in `driver_bugs`.

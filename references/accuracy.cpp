@@ -154,6 +154,9 @@ Range without_authority(C call) {
     return call.x[0].is_point() ? call.x[call.x[0].low != 0 ? 1 : 2] : join(call.x[1], call.x[2], call.result_type);
   }
   if (call.op == Op::bitcast) return bitcast_range(call.x[0], call.operand_type, call.result_type);
+  if (is_float(call.operand_type) && call.op < Op::ldexp) {
+    return std::ranges::any_of(call.x, &Range::anything) ? any_value() : accuracy_of(call.op)->range(call);
+  }
   RangeCall plain = call;
   for (Range& x : plain.x) {
     x = as_integer(x, call.operand_type);
@@ -195,7 +198,7 @@ Authority authority_of(Op op, const Arithmetic& arithmetic) {
   return std::max(rule->authority, arithmetic.precision == Precision::high ? specification : deqp);
 }
 
-Range range_of(const RangeCall& call) {
+[[gnu::flatten]] Range range_of(const RangeCall& call) {
   Range result = without_authority(call);
   if (call.op == Op::select && call.x[0].is_point()) return result;
   const bool on_floats = is_float(call.operand_type) || is_float(call.result_type);

@@ -31,25 +31,16 @@ Range join(const Range& a, const Range& b, Scalar type) {
   return result;
 }
 
-double Arithmetic::round_down(double x) const {
-  if (type == Scalar::f64 || !std::isfinite(x)) return x;
-  if (precision == Precision::high) return float_below(x);
-  const double step = std::ldexp(1.0, std::max(x == 0 ? 0 : std::ilogb(x), format.min_exponent) - format.fraction_bits);
-  return std::floor(x / step) * step;
-}
-
 const Arithmetic& arithmetic_of(Scalar type, Precision precision) {
   using Double = std::numeric_limits<double>;
-  using Float = std::numeric_limits<float>;
   // A bound that is the least normal double may have been rounded up from a subnormal, which a driver may flush.
   constexpr double surely_normal = Double::min() + Double::denorm_min();
   static constexpr Arithmetic wide{binary64, 0x1p-51,     surely_normal,  Double::max(),
                                    -1022,    Scalar::f64, Precision::high};
-  static constexpr Arithmetic highp{binary32, 0x1p-23, Float::min(), Float::max(), -126, Scalar::f32, Precision::high};
   static constexpr Arithmetic mediump{{-13, 13, 9}, 0x1p-9, 0x1p-13, 16384, -13, Scalar::f32, Precision::medium};
   static constexpr Arithmetic lowp{{0, 0, 7}, 0x1p-7, 0x1p-7, 2, -7, Scalar::f32, Precision::low};
   if (type == Scalar::f64) return wide;
-  return precision == Precision::high ? highp : precision == Precision::medium ? mediump : lowp;
+  return precision == Precision::high ? highp_float : precision == Precision::medium ? mediump : lowp;
 }
 
 }  // namespace glparity

@@ -44,8 +44,6 @@ struct Range {
   [[nodiscard]] double magnitude() const { return std::max(-low, high); }
   /// The least magnitude.
   [[nodiscard]] double least() const { return std::max({low, -high, 0.0}); }
-  /// What `small` is for a single factor. A whole number is 0 or at least 1, and neither can underflow.
-  [[nodiscard]] double as_small_factor() const { return grain >= 0 ? 1 : std::min(least(), 1.0); }
   [[nodiscard]] bool contains(double x) const { return low <= x && x <= high; }
 };
 
@@ -61,12 +59,19 @@ inline Range any_value() {
 }
 
 /// A result that no compiler can regroup with what it was made of.
+///
+/// Copying a Range that was just built stalls the processor, so the hot rules build theirs in place, as this does.
 inline Range fresh(double low, double high, std::int16_t grain = Range::no_grain) {
-  Range range{.low = low, .high = high, .grain = grain, .mixed = low < 0 && high > 0, .computed = true};
-  range.size = range.magnitude();
-  range.big = std::max(range.size, 1.0);
-  range.small = range.as_small_factor();
-  return range;
+  const double magnitude = std::max(-low, high);
+  return {.low = low,
+          .high = high,
+          .size = magnitude,
+          .big = std::max(magnitude, 1.0),
+          // A whole number is 0 or at least 1, and neither can underflow.
+          .small = grain >= 0 ? 1 : std::min(std::max({low, -high, 0.0}), 1.0),
+          .grain = grain,
+          .mixed = low < 0 && high > 0,
+          .computed = true};
 }
 
 /// The exponent of the lowest bit that is set.
@@ -99,6 +104,11 @@ inline bool is_wide(const Range& range) {
 
 /// The nearest binary32 on that side of `x`; past the largest, infinity.
 inline double float_below(double x) {
+  if (std::fabs(x) >= std::numeric_limits<float>::min() && std::fabs(x) <= std::numeric_limits<float>::max()) {
+    constexpr std::uint64_t extra_bits = (std::uint64_t{1} << 29) - 1;
+    const auto bits = std::bit_cast<std::uint64_t>(x);
+    return std::bit_cast<double>((bits + ((bits >> 63) * extra_bits)) & ~extra_bits);
+  }
   const auto nearest = static_cast<float>(x);
   const auto bits = std::bit_cast<std::uint32_t>(nearest);
   const std::uint32_t step = nearest > x ? 1 : 0;
@@ -120,9 +130,19 @@ struct Arithmetic {
   Precision precision;
 
   /// The nearest value of the format on that side of `x`; past the largest, infinity.
-  [[nodiscard]] double round_down(double x) const;
+  [[nodiscard]] double round_down(double x) const {
+    if (type == Scalar::f64 || !std::isfinite(x)) return x;
+    if (precision == Precision::high) return float_below(x);
+    const double step =
+        std::ldexp(1.0, std::max(x == 0 ? 0 : std::ilogb(x), format.min_exponent) - format.fraction_bits);
+    return std::floor(x / step) * step;
+  }
   [[nodiscard]] double round_up(double x) const { return -round_down(-x); }
 };
+
+inline constexpr Arithmetic highp_float{
+    binary32,    0x1p-23,        std::numeric_limits<float>::min(), std::numeric_limits<float>::max(), -126,
+    Scalar::f32, Precision::high};
 
 /// mediump and lowp are dEQP's formats. Double's unit is doubled, as its bounds are themselves rounded doubles.
 const Arithmetic& arithmetic_of(Scalar type, Precision precision);

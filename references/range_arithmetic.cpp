@@ -42,13 +42,20 @@ bool is_infinite(const Range& x) { return x.least() == infinity; }
 
 }  // namespace
 
-Range rounded_outward(double low, double high, const Arithmetic& arithmetic) {
-  if (std::isnan(low) || std::isnan(high)) return any_value();
-  if (arithmetic.precision != Precision::high && std::max(-low, high) > arithmetic.max) return any_value();
-  Range result =
-      fresh(std::min(arithmetic.round_down(low), arithmetic.max), std::max(arithmetic.round_up(high), -arithmetic.max));
-  allow_flush(result, arithmetic.min_normal);
-  return result;
+Range cancelled(Range sum, const Range& shared, const Range& slope, const Range& other_slope,
+                const Arithmetic& arithmetic) {
+  const bool opposite = (slope.low > 0 && other_slope.high < 0) || (slope.high < 0 && other_slope.low > 0);
+  if (!opposite || shared.additions != 0 || !(std::max(sum.size, shared.size) < arithmetic.max / 2)) return sum;
+  // A compiler that sees the store may fuse a product into one of its uses, so the two agree only up to its rounding.
+  const double width = shared.high - shared.low - (2 * arithmetic.unit * shared.size) - (2 * arithmetic.min_normal);
+  // Where a bound was held at 0 to keep a sign, rounding lessens the slope instead.
+  constexpr double sure_share = 1 - 0x1p-10;
+  const double excess = (std::min(slope.least(), other_slope.least()) * width * sure_share) - arithmetic.min_normal;
+  if (!(excess > 0) || 2 * excess >= sum.high - sum.low) return sum;
+  sum.low += excess;
+  sum.high -= excess;
+  allow_flush(sum, arithmetic.min_normal);
+  return sum;
 }
 
 Range careful_add(const Range& x, const Range& y, const Arithmetic& arithmetic, bool precise) {

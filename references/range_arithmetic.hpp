@@ -34,8 +34,20 @@ inline Range square(const Range& x, const Arithmetic& arithmetic, bool precise =
   return x.anything ? x : multiply(factor, factor, arithmetic, precise);
 }
 
+/// The range of a sum whose two terms depend on `shared`, with these slopes. If their signs differ, the terms cannot
+/// both be at the top of their ranges.
+Range cancelled(Range sum, const Range& shared, const Range& slope, const Range& other_slope,
+                const Arithmetic& arithmetic);
+
 /// `[low, high]` rounded outward, with overflow to the largest value or to infinity, and subnormals flushed.
-Range rounded_outward(double low, double high, const Arithmetic& arithmetic);
+inline Range rounded_outward(double low, double high, const Arithmetic& arithmetic) {
+  if (std::isnan(low) || std::isnan(high)) return any_value();
+  if (arithmetic.precision != Precision::high && std::max(-low, high) > arithmetic.max) return any_value();
+  const double below = std::min(arithmetic.round_down(low), arithmetic.max);
+  const double above = std::max(arithmetic.round_up(high), -arithmetic.max);
+  return fresh(below < arithmetic.min_normal ? std::min(below, 0.0) : below,
+               above > -arithmetic.min_normal ? std::max(above, 0.0) : above);
+}
 
 /// A float held at the arithmetic's precision. Anything, if it may not fit.
 Range narrow_float(const Range& x, const Arithmetic& arithmetic);

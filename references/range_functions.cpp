@@ -5,6 +5,7 @@
 #include "references/range_arithmetic.hpp"
 #include "references/range_fields.hpp"
 
+// The commonest rules are flattened, which drops the unused parts of the ranges between their steps.
 namespace glparity::ranges {
 namespace {
 
@@ -12,15 +13,15 @@ using std::numbers::pi;
 
 double bound(Op op, A a, double x, double exact) { return std::isinf(exact) ? 0 : accuracy_of(op)->bound(a, x, exact); }
 
-Range cut(Range x, double lowest, double highest) {
-  return x.anything ? x : fresh(std::clamp(x.low, lowest, highest), std::clamp(x.high, lowest, highest));
+Range cut(const Range& x, double lowest, double highest) {
+  return x.anything ? any_value() : fresh(std::clamp(x.low, lowest, highest), std::clamp(x.high, lowest, highest));
 }
 
 double round_half_down(double x) { return x - std::floor(x) <= 0.5 ? std::floor(x) : std::ceil(x); }
 
 }  // namespace
 
-Range divide(const Range& x, const Range& y, A a) {
+[[gnu::flatten]] Range divide(const Range& x, const Range& y, A a) {
   if (x.anything || y.anything) return any_value();
   if (y.is_point() && y.low == 0 && !y.computed && !x.contains(0)) return fresh(x.low / y.low, x.low / y.low);
   if (y.least() == infinity && x.magnitude() < infinity) return fresh(0, 0, Range::any_grain);
@@ -39,15 +40,18 @@ Range divide(const Range& x, const Range& y, A a) {
   const double regrouped =
       is_single || std::isinf(size) ? 0 : (size + (2.5 * (size - (x.magnitude() / y.least())))) * a.unit;
   const double lost = !is_single && small < a.min_normal ? std::min(a.min_normal * big, size) : 0;
-  Range quotient = rounded_outward(low - bound(Op::divide, a, 0, low) - regrouped - lost,
-                                   high + bound(Op::divide, a, 0, high) + regrouped + lost, a);
-  if (quotient.anything) return quotient;
-  if (!x.mixed) quotient = cut(quotient, low >= 0 ? 0 : -infinity, high <= 0 ? 0 : infinity);
-  quotient.size = std::max(quotient.size, size);
-  quotient.big = std::max(quotient.big, big);
-  quotient.small = std::min(quotient.small, small);
-  quotient.mixed = x.mixed;
-  return quotient;
+  const Range rounded = rounded_outward(low - bound(Op::divide, a, 0, low) - regrouped - lost,
+                                        high + bound(Op::divide, a, 0, high) + regrouped + lost, a);
+  if (rounded.anything) return any_value();
+  const Range quotient = cut(rounded, !x.mixed && low >= 0 ? 0 : -infinity, !x.mixed && high <= 0 ? 0 : infinity);
+  return {.low = quotient.low,
+          .high = quotient.high,
+          .size = std::max(quotient.size, size),
+          .big = std::max(quotient.big, big),
+          .small = std::min(quotient.small, small),
+          .grain = Range::no_grain,
+          .mixed = x.mixed,
+          .computed = true};
 }
 
 Range monotonic(Op op, double (*function)(double), const Range& x, A a, double lowest, double highest) {
@@ -60,14 +64,14 @@ Range monotonic(Op op, double (*function)(double), const Range& x, A a, double l
                          std::max(first + first_error, second + second_error), a);
 }
 
-Range inverse_sqrt(const Range& x, A a) {
+[[gnu::flatten]] Range inverse_sqrt(const Range& x, A a) {
   return cut(
       monotonic(
           Op::inverse_sqrt, [](double v) { return 1 / std::sqrt(v); }, x, a, std::numeric_limits<double>::denorm_min()),
       0, infinity);
 }
 
-Range sqrt(const Range& x, A a) {
+[[gnu::flatten]] Range sqrt(const Range& x, A a) {
   if (x.anything || x.low < 0 || x.high == infinity) return any_value();
   if (x.high == 0) return fresh(0, 0, Range::any_grain);
   // lowp has no division with a bound, and no room for the inverse root.
@@ -79,7 +83,7 @@ Range sqrt(const Range& x, A a) {
   return root.anything ? root : rounded_outward(x.low < inner.min_normal ? 0 : root.low, root.high, a);
 }
 
-Range exponential(Op op, const Range& x, A a) {
+[[gnu::flatten]] Range exponential(Op op, const Range& x, A a) {
   if (x.anything) return x;
   if (x.high == -infinity) return fresh(0, 0, Range::any_grain);
   // Beyond these the result has long been 0 or infinite, and only the bound would grow.
@@ -88,17 +92,16 @@ Range exponential(Op op, const Range& x, A a) {
   return cut(monotonic(op, function, near, a), 0, infinity);
 }
 
-Range logarithm(Op op, const Range& x, A a) {
+[[gnu::flatten]] Range logarithm(Op op, const Range& x, A a) {
   const auto function = op == Op::log ? +[](double v) { return std::log(v); } : +[](double v) { return std::log2(v); };
-  Range result = monotonic(op, function, x, a, std::numeric_limits<double>::denorm_min());
-  if (x.least() == infinity) return x;
+  Range result = x.least() == infinity ? x : monotonic(op, function, x, a, std::numeric_limits<double>::denorm_min());
   for (const double edge : {0.5, 2.0}) {  // where the bound changes its kind
     if (x.contains(edge)) result = join(result, monotonic(op, function, fresh(edge, edge), a), a.type);
   }
   return result;
 }
 
-Range pow(const Range& x, const Range& y, A a) {
+[[gnu::flatten]] Range pow(const Range& x, const Range& y, A a) {
   if (x.low < 0 || (x.low == 0 && y.low <= 0)) return any_value();
   if (x.high == 0) return fresh(0, 0, Range::any_grain);
   const Range positive = x.low == 0 ? fresh(std::min(x.high, a.min_normal), x.high) : x;
@@ -106,7 +109,7 @@ Range pow(const Range& x, const Range& y, A a) {
   return x.low == 0 && !power.anything ? fresh(0, power.high) : power;
 }
 
-Range sine(Op op, const Range& x, A a) {
+[[gnu::flatten]] Range sine(Op op, const Range& x, A a) {
   if (x.anything || x.magnitude() == infinity) return any_value();
   const auto function = [op](double v) { return op == Op::sin ? std::sin(v) : std::cos(v); };
   const double first = function(x.low);

@@ -57,7 +57,7 @@ T least(const Bounded<T>& x) {
   return greater(greater(x.low, -x.high), T{});
 }
 
-/// For a value that starts a product of its own; see Range::as_small_factor.
+/// For a value that starts a product of its own; see `fresh`.
 template <class T>
 void start_product(Bounded<T>& x) {
   const T one = T{} + 1;
@@ -82,8 +82,8 @@ auto is_exact(const Bounded<T>& x, const Arithmetic& arithmetic) {
 /// Widens by `error` unless `exact`. Terms of one sign keep it, however they are rounded.
 template <class T, class Condition>
 void widen(Bounded<T>& x, Condition exact, T error, const Arithmetic& arithmetic) {
-  const double fixed_point = arithmetic.precision == Precision::low ? arithmetic.unit : 0;
-  error = exact ? T{} : error + fixed_point;
+  if (arithmetic.precision == Precision::low) error += arithmetic.unit;  // fixed point
+  error = exact ? T{} : error;
   x.low = x.mixed == 0 && x.low >= 0 ? greater(x.low - error, T{}) : x.low - error;
   x.high = x.mixed == 0 && x.high <= 0 ? lesser(x.high + error, T{}) : x.high + error;
   x.size = greater(magnitude(x), x.size);

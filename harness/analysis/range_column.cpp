@@ -10,6 +10,19 @@ using namespace regrouping;
 /// The vectors are those of AVX2, and GCC splits their comparisons up when it has AVX-512's mask registers.
 InstructionSet at_most_avx2(InstructionSet set) { return std::min(set, InstructionSet::avx2); }
 
+/// GCC would copy the whole through the stack, in halves of vectors.
+template <class T>
+void assign(Bounded<T>& to, const Bounded<T>& from) {
+  to.low = from.low;
+  to.high = from.high;
+  to.size = from.size;
+  to.big = from.big;
+  to.small = from.small;
+  to.additions = from.additions;
+  to.quantum = from.quantum;
+  to.mixed = from.mixed;
+}
+
 }  // namespace
 
 void RangeColumn::set_uniform(const Range& range) {
@@ -39,7 +52,7 @@ void RangeColumn::floats_kernel(Block* out, const Register& values, Chunks lanes
       start_product(given);
       given.big = given.size < infinity ? given.big : Doubles{} + infinity;  // a NaN is irregular too
       flush(given, std::numeric_limits<float>::min());
-      block.bounded = given;
+      assign(block.bounded, given);
       block.origin = block.authority = Doubles{};
     }
   }
@@ -49,10 +62,10 @@ void RangeColumn::set_floats(const Register& values, Chunks lanes, InstructionSe
   Multiversion<floats_kernel>::of(at_most_avx2(set))(blocks_.data(), values, lanes);
 }
 
-template <RangeColumn::Operator what>
+template <RangeColumn::Operator what, bool is_highp_float>
 void RangeColumn::combine_kernel(Block* out, const Combination& combination, const RangeColumn& x, const RangeColumn& y,
                                  Chunks lanes, Mask& irregular) {
-  const Arithmetic arithmetic = combination.arithmetic;
+  const Arithmetic arithmetic = is_highp_float ? highp_float : combination.arithmetic;
   const Doubles authority = Doubles{} + static_cast<double>(combination.authority);
   const Doubles here = Doubles{} + static_cast<double>(combination.origin);
   std::array<Flags, block_lanes> flags{};
@@ -63,31 +76,47 @@ void RangeColumn::combine_kernel(Block* out, const Combination& combination, con
     if constexpr (what == Operator::multiply) return multiply(a, b, arithmetic);
     if constexpr (what == Operator::square) return multiply(root_of_square(a), root_of_square(a), arithmetic);
   };
+  const auto any = [](auto mask) { return (mask[0] | mask[1] | mask[2] | mask[3]) != 0; };
+  const auto is_wide = [](const Bounded<Doubles>& range) {
+    return range.high - range.low > magnitude(range) * wide_share;
+  };
   for (const Chunk chunk : lanes) {
     const std::size_t first = chunk.first / block_lanes;
+    const std::size_t end = first + (chunk_lanes / block_lanes);
     auto all_regular = Doubles{} == 0;
-    for (std::size_t i = first; i < first + (chunk_lanes / block_lanes); ++i) {
+    auto some_wide = ~all_regular;
+    for (std::size_t i = first; i < end; ++i) {
       const Block& a = x.blocks_[i & x.block_mask_];
       const Block& b = y.blocks_[i & y.block_mask_];
       const Bounded<Doubles> result = result_of(a.bounded, b.bounded);
-      const Doubles inherited = a.origin != 0 ? a.origin : b.origin != 0 ? b.origin : here;
-      out[i].origin = result.high - result.low > magnitude(result) * wide_share ? inherited : Doubles{};
+      out[i].origin = Doubles{};
       out[i].authority = greater(greater(a.authority, b.authority), authority);
-      out[i].bounded = result;
+      assign(out[i].bounded, result);
       out[i].flags = flags;
       all_regular &= is_regular(result, arithmetic);
+      some_wide |= is_wide(result);
     }
-    if ((all_regular[0] & all_regular[1] & all_regular[2] & all_regular[3]) == 0) irregular.push_back(chunk);
+    if (!any(some_wide | ~all_regular)) continue;
+    if (any(~all_regular)) irregular.push_back(chunk);
+    for (std::size_t i = first; i < end; ++i) {
+      out[i].origin = origin_of(is_wide(out[i].bounded), x.blocks_[i & x.block_mask_].origin,
+                                y.blocks_[i & y.block_mask_].origin, here);
+    }
   }
 }
 
 void RangeColumn::combine(const Combination& combination, const RangeColumn& x, const RangeColumn& y, Chunks lanes,
                           Mask& irregular) {
   const InstructionSet set = at_most_avx2(combination.set);
-  const std::array kernels{Multiversion<combine_kernel<Operator::add>>::of(set),
-                           Multiversion<combine_kernel<Operator::subtract>>::of(set),
-                           Multiversion<combine_kernel<Operator::multiply>>::of(set),
-                           Multiversion<combine_kernel<Operator::square>>::of(set)};
+  const auto kernels_for = [set]<bool is_highp_float>() {
+    return std::array{Multiversion<combine_kernel<Operator::add, is_highp_float>>::of(set),
+                      Multiversion<combine_kernel<Operator::subtract, is_highp_float>>::of(set),
+                      Multiversion<combine_kernel<Operator::multiply, is_highp_float>>::of(set),
+                      Multiversion<combine_kernel<Operator::square, is_highp_float>>::of(set)};
+  };
+  const Arithmetic& arithmetic = combination.arithmetic;
+  const bool is_highp_float = arithmetic.type == Scalar::f32 && arithmetic.precision == Precision::high;
+  const std::array kernels = is_highp_float ? kernels_for.operator()<true>() : kernels_for.operator()<false>();
   irregular.clear();
   kernels.at(static_cast<std::size_t>(combination.what))(blocks_.data(), combination, x, y, lanes, irregular);
 }

@@ -10,6 +10,12 @@
 
 namespace glparity {
 
+/// A wide result keeps the origin of a wide operand; otherwise the width jumped `here`. For numbers or vectors.
+template <class Origin, class Condition>
+Origin origin_of(Condition is_wide, Origin first, Origin second, Origin here) {
+  return is_wide ? (first != 0 ? first : second != 0 ? second : here) : Origin{};
+}
+
 /// A range for each lane, laid out so that sums and products run on several lanes at once.
 class RangeColumn {
  public:
@@ -95,7 +101,7 @@ class RangeColumn {
 
   [[nodiscard]] const Block& block_of(std::size_t lane) const { return blocks_[(lane / block_lanes) & block_mask_]; }
   static void floats_kernel(Block* out, const Register& values, Chunks lanes);
-  template <Operator what>
+  template <Operator what, bool is_highp_float>
   static void combine_kernel(Block* out, const Combination& combination, const RangeColumn& x, const RangeColumn& y,
                              Chunks lanes, Mask& irregular);
 

@@ -47,13 +47,13 @@ Ranger::Ranger(const CpuDispatch& dispatch, RangeState& state)
 }
 
 RangeColumn& Ranger::make_varying(std::uint32_t reg) {
-  ranges_[reg].is_plain = false;
+  set_is_plain(reg, false);
   ranges_[reg].column.reset(dispatch_.batch_lanes);
   return ranges_[reg].column;
 }
 
 void Ranger::make_uniform(std::uint32_t reg, const Range& range) {
-  ranges_[reg].is_plain = false;
+  set_is_plain(reg, false);
   ranges_[reg].column.set_uniform(range);
 }
 
@@ -151,7 +151,7 @@ void Ranger::merge(const Assignment& assignment, Chunks lanes, Chunks waiting) {
   bool any_wild = false;
   if (ghosts_ != 0) for_each_lane(lanes, [&](std::uint32_t lane) { any_wild = any_wild || is_wild(lane); });
   if (!any_wild && is_plain(from) && overlap_.empty() && (waiting.empty() || is_plain(to))) {
-    ranges_[to].is_plain = true;
+    set_is_plain(to, true);
     return;
   }
   if (!any_wild && waiting.empty()) {

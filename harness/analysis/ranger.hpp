@@ -41,6 +41,7 @@ class Ranger : public Machine {
   /// Most integers depend on no rounding: then the plain value is all there is, and no range is kept.
   struct Ranges {
     bool is_plain = true;
+    bool is_converted = false;  ///< though it is plain, `column` has its value in all lanes, for `column_of`
     RangeColumn column;
   };
   struct Copies {
@@ -56,6 +57,10 @@ class Ranger : public Machine {
     return is_plain(reg) ? registers_[reg].is_uniform() : ranges_[reg].column.is_uniform();
   }
   [[nodiscard]] bool is_wild(std::uint32_t lane) const { return !is_real(lane) && block_ < copies_[lane].wild_until; }
+  void set_is_plain(std::uint32_t reg, bool is_plain) {
+    ranges_[reg].is_plain = is_plain;
+    ranges_[reg].is_converted = false;
+  }
   RangeColumn& make_varying(std::uint32_t reg);
   void make_uniform(std::uint32_t reg, const Range& range);
 
@@ -69,6 +74,7 @@ class Ranger : public Machine {
   void run_compute(const Operation& operation, Chunks lanes);
   void run_note(const Operation& operation, Chunks lanes);
   Range required(const Operation& operation, std::uint32_t lane);
+  void run_cancel(const Operation& operation, Chunks lanes);
   void run_subgroup(const Operation& operation, Chunks lanes);
   /// Moves the plain value of a ghost into its range. A certain integer is known by its plain value.
   void keep_inside(const Operation& operation, std::uint32_t lane, const Range& range);
@@ -101,7 +107,6 @@ class Ranger : public Machine {
   std::uint32_t ghosts_ = 0;
   std::uint32_t block_ = 0;
   std::uint8_t epoch_ = 1;
-  std::array<RangeColumn, 2> operand_columns_;
   Mask irregular_, real_, overlap_, moved_;
 };
 

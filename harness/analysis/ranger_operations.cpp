@@ -14,9 +14,8 @@ namespace {
 
 using Kind = Instruction::Kind;
 
-/// A wide result keeps the origin of a wide operand; otherwise the width jumped here.
 void trace_origin(Range& result, std::uint32_t inherited, std::uint32_t here) {
-  result.origin = !is_wide(result) ? 0 : inherited != 0 ? inherited : here;
+  result.origin = origin_of(is_wide(result), inherited, 0U, here);
 }
 
 bool is_outside(const Range& range, Number value) {
@@ -86,12 +85,12 @@ void Ranger::set_ranges(const Operation& operation, Chunks lanes, Rule rule) {
       if (ghosts_ != 0 && !is_real(lane)) keep_inside(operation, lane, range);
     });
   }
-  ranges_[operation.result].is_plain = all_certain;
+  set_is_plain(operation.result, all_certain);
 }
 
 void Ranger::run_plain(const Operation& operation, Chunks lanes) {
   execute(operation, lanes);
-  ranges_[operation.result].is_plain = true;
+  set_is_plain(operation.result, true);
 }
 
 void Ranger::keep_inside(const Operation& operation, std::uint32_t lane, const Range& range) {
@@ -106,12 +105,14 @@ void Ranger::keep_inside(const Operation& operation, std::uint32_t lane, const R
 
 const RangeColumn& Ranger::column_of(const Operation& operation, std::size_t i, Chunks lanes) {
   const std::uint32_t reg = operation.operands[i];
-  if (!is_plain(reg)) return ranges_[reg].column;
-  RangeColumn& column = operand_columns_.at(i);
+  RangeColumn& column = ranges_[reg].column;
+  if (!is_plain(reg) || ranges_[reg].is_converted) return column;
+  const bool is_f32 = operand_type(operation, i) == Scalar::f32;
+  ranges_[reg].is_converted = is_uniform(reg) || (is_f32 && lanes.size() * chunk_lanes >= lanes_);
   column.reset(is_uniform(reg) ? 1 : dispatch_.batch_lanes);
   if (is_uniform(reg)) {
     column.set_uniform(operand_range(operation, i, 0));
-  } else if (operation.instruction->type == Scalar::f32) {
+  } else if (is_f32) {
     column.set_floats(registers_[reg], lanes, program_.instruction_set);
   } else {
     for_each_lane(lanes, [&](std::uint32_t lane) { column.set(lane, operand_range(operation, i, lane)); });
@@ -172,26 +173,32 @@ void Ranger::run_compute(const Operation& operation, Chunks lanes) {
   RangeCall call{
       op, type, instruction.type, arithmetic_of(float_type, instruction.precision), instruction.precise, same_operands};
   const Authority authority = program_.code.sites[instruction.site].authority;
-  const auto rule = [&](std::uint32_t lane) {
+  std::array<bool, 3> varies{};
+  std::size_t count = 0;
+  for (; count < varies.size() && instruction.operands[count] != no_value; ++count) {
+    varies[count] = !is_uniform(operation.operands[count]);
+    if (!varies[count]) call.x[count] = operand_range(operation, count, 0);
+  }
+  // A fraction that could be any is noise, however the width of its argument came about.
+  const bool is_fraction = op == Op::fract || program_.code.sites[instruction.site].subject == "mod";
+  const auto rule = [&](std::uint32_t lane) __attribute__((flatten)) {
     bool is_certain = is_exact && op != Op::select;
     std::uint32_t inherited = 0;
-    for (std::size_t i = 0; i < 3 && instruction.operands[i] != no_value; ++i) {
-      const Range& x = call.x[i] = operand_range(operation, i, lane);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (varies[i]) new (&call.x[i]) Range(operand_range(operation, i, lane));
+      const Range& x = call.x[i];
       is_certain = is_certain && (!x.computed || (x.is_point() && (!is_float(type) || x.low != 0)));
       if (inherited == 0) inherited = x.origin;
     }
-    if (is_certain) return given(number_at(operation.result, instruction.type, lane));
-    Range result = range_of(call);
-    if (op == Op::select && call.x[0].is_point()) return result;
+    Range result = is_certain ? given(number_at(operation.result, instruction.type, lane)) : range_of(call);
+    if (is_certain || (op == Op::select && call.x[0].is_point())) return result;
     result.authority = std::max(result.authority, authority);
     if (is_float(type) && (op <= Op::divide || (op >= Op::fma && op <= Op::atanh))) result.held = instruction.precision;
-    // A fraction that could be any is noise, however the width of its argument came about.
-    if (!result.anything && (op == Op::fract || program_.code.sites[instruction.site].subject == "mod")) inherited = 0;
+    if (!result.anything && is_fraction) inherited = 0;
     trace_origin(result, inherited, first_origin_ + instruction.site);
     return result;
   };
-  const bool is_varying = !is_uniform(operation.operands[0]) || !is_uniform(operation.operands[1]);
-  if (!is_float(type) || op > Op::multiply || instruction.precise || !is_varying)
+  if (!is_float(type) || op > Op::multiply || instruction.precise || !(varies[0] || varies[1]))
     return set_ranges(operation, lanes, rule);
   for_each_lane(run_arithmetic(operation, lanes),
                 [&](std::uint32_t lane) { ranges_[operation.result].column.set(lane, rule(lane)); });
@@ -237,6 +244,10 @@ void Ranger::run_note(const Operation& operation, Chunks lanes) {
   if (is_plain(first) && (is_unchanged || kind == Kind::pinned || (kind == Kind::in_bounds && is_plain(second)))) {
     return run_plain(operation, lanes);
   }
+  if (is_unchanged && !is_uniform(first) && ghosts_ == 0) {
+    execute(operation, lanes);
+    return make_varying(operation.result).copy(ranges_[first].column, lanes);
+  }
   set_ranges(operation, lanes, [&](std::uint32_t lane) {
     const Range x = operand_range(operation, 0, lane);
     if (is_unchanged) return x;
@@ -259,6 +270,22 @@ void Ranger::run_note(const Operation& operation, Chunks lanes) {
     trace_origin(result, x.origin, first_origin_ + instruction.site);
     return result;
   });
+}
+
+void Ranger::run_cancel(const Operation& operation, Chunks lanes) {
+  const std::uint32_t sum = operation.operands[0];
+  if (is_plain(sum) || is_plain(operation.operands[1])) return;
+  const Arithmetic& arithmetic = arithmetic_of(operation.instruction->type, Precision::high);
+  const auto rule = [&](std::uint32_t lane) {
+    const auto operand = [&](std::size_t i) { return operand_range(operation, i, lane); };
+    Range result = ranges::cancelled(operand(0), operand(1), operand(2), operand(3), arithmetic);
+    trace_origin(result, result.origin, first_origin_ + operation.instruction->site);
+    // A ghost's plain value may be no conforming one, and must stay inside.
+    return is_outside(result, number_at(sum, operation.instruction->type, lane)) && !is_real(lane) ? operand(0)
+                                                                                                   : result;
+  };
+  if (is_uniform(sum)) return make_uniform(sum, rule(first_lane(lanes)));
+  for_each_lane(lanes, [&](std::uint32_t lane) { ranges_[sum].column.set(lane, rule(lane)); });
 }
 
 void Ranger::run_subgroup(const Operation& operation, Chunks lanes) {
@@ -303,6 +330,8 @@ void Ranger::run_operation(const Operation& operation, Chunks lanes) {
     case Kind::subgroup_barrier:
     case Kind::fence:
       return;
+    case Kind::cancel:
+      return run_cancel(operation, lanes);
     case Kind::ballot:
     case Kind::shuffle:
       return run_subgroup(operation, lanes);

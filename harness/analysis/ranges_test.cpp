@@ -43,6 +43,46 @@ TEST(Ranges, SumsOfWholeNumbersAreExact) {
             "1491500");
 }
 
+TEST(Ranges, ALoadedValueCancelsAgainstItself) {
+  const auto width = [](const Allowed& x) { return x.high.to_double() - x.low.to_double(); };
+  const auto after = [](const std::string& result, float k) {
+    return range_of("o[1] = sin(a); barrier(); float u = o[1], k = c; o[0] = " + result + ";", {1, 0.3F, k});
+  };
+  const Allowed stored = after("u", 0);
+  for (const float k : {-0.5F, 0.25F, 0.9F, 1.0F, 1.75F}) {
+    for (const char* formula : {"u + k * (b - u)", "-(k * (u - b)) + u", "(u - k * u * 0.5) - (u * 0.5 - b) * k"}) {
+      const Allowed relaxed = after(formula, k);
+      for (const float u : {stored.low.as<float>(), stored.high.as<float>()}) {
+        EXPECT_TRUE(relaxed.admits(Number::of(u + (k * (0.3F - u))))) << formula << " at " << k;
+      }
+      EXPECT_NEAR(width(relaxed) / width(stored), std::fabs(1 - k), 0.01) << formula << " at " << k;
+    }
+  }
+  const Allowed parabola = after("u - u * u * c", 0.6F);  // flat here, so its largest value is inside the range of u
+  const float top = 1 / 1.2F;
+  const float u = std::clamp(top, stored.low.as<float>(), stored.high.as<float>());
+  EXPECT_TRUE(parabola.admits(Number::of(u - (u * u * 0.6F))));
+}
+
+TEST(Ranges, ConstantsTakeThePrecisionOfTheirConsumer) {
+  const Target es{.language = {true, 320}};
+  const auto number = [&](const std::string& body) { return range_of(body, {1, 15}, Scalar::f32, es); };
+  EXPECT_TRUE(number("mediump float m = a; o[0] = m * (1.0 - 0.999);").admits(Number::of(0x1p-10F)));
+  EXPECT_FALSE(number("o[0] = a * (1.0 - 0.999);").admits(Number::of(0x1p-10F)));
+  EXPECT_TRUE(number("mediump float m = a; o[0] = b < 0.0 ? m : 3.81873274;").admits(Number::of(3.8183594F)));
+  EXPECT_EQ(number("o[0] = b < 0.0 ? a : 3.81873274;").text(), "3.8187327");
+  const auto whole = [&](const std::string& body) { return range_of(body, {1, 15}, Scalar::i32, es); };
+  EXPECT_TRUE(whole("mediump int n = int(b); o[0] = (-94 - 1) << n;").anything);
+  EXPECT_EQ(whole("const highp int k = -95; mediump int n = int(b); o[0] = k << n;").text(), "-3112960");
+}
+
+TEST(Ranges, UndefinedConstantsAreNotFolded) {
+  for (const char* body : {"o[0] = (ivec2(1) / ivec2(0)).x;", "const int n = 1, z = 0; o[0] = n / z;",
+                           "o[0] = 1 << (4 * 8);", "o[0] = 5 % (2 - 2);"}) {
+    EXPECT_TRUE(range_of(body, {}, Scalar::i32).anything) << body;
+  }
+}
+
 TEST(Ranges, CoverRegroupingAndContraction) {
   EXPECT_TRUE(range_of("o[0] = (c + a) + 1.7;", {54.58898F, 0, -54.58898F}).admits(Number::of(1.7000008F)));
   const Allowed error = range_of("float s = a + b; o[0] = b - (s - a);", {1, 0x1p-30F});

@@ -37,7 +37,8 @@ std::uint32_t lanes_of(const Axes& size) {
 
 /// As many groups as keep the registers and the memory of a batch in the nearest caches.
 std::uint32_t groups_per_batch(const Program& program, std::uint32_t group_lanes, Purpose purpose) {
-  const std::uint64_t cache_bytes = purpose == Purpose::ranges ? 0 : 64 << 10;  // a range is twenty times a value
+  const std::uint64_t cache_bytes =
+      purpose == Purpose::ranges ? 24 << 10 : 64 << 10;  // a range is twenty times a value
   constexpr std::uint64_t most_bytes = 16 << 20;
   std::uint64_t register_bytes = 4;
   for (const Program::RegisterInfo& info : program.registers)

@@ -5,6 +5,7 @@
 #include "harness/base/recent_cache.hpp"
 #include "harness/cpu/optimize.hpp"
 #include "harness/cpu/registers.hpp"
+#include "harness/glsl/cancellation.hpp"
 #include "harness/glsl/lower.hpp"
 #include "harness/glsl/simplify.hpp"
 
@@ -77,7 +78,10 @@ std::shared_ptr<const Program> assemble(Code lowered, InstructionSet set) {
 Code code_for(const Module& module, const Specialization& specialization, Purpose purpose) {
   Code code = lower(module, specialization);
   if (purpose == Purpose::findings) drop_notes(code, {Kind::either, Kind::pinned, Kind::assume});
-  if (purpose == Purpose::ranges) drop_notes(code, {Kind::use});
+  if (purpose == Purpose::ranges) {
+    drop_notes(code, {Kind::use});
+    note_cancellations(code);
+  }
   if (purpose == Purpose::values) {
     drop_notes(code,
                {Kind::in_bounds, Kind::require, Kind::use, Kind::narrow, Kind::either, Kind::pinned, Kind::assume});

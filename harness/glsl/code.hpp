@@ -66,6 +66,9 @@ struct Instruction {
     either,     ///< a driver may compute the second operand instead
     pinned,     ///< any value near this one would give the same result, so its range is this one value
     assume,     ///< on this side of a branch, the Relation `variant` to the second operand holds
+    /// It has no result, and narrows the range of its first operand: a sum whose two terms depend on the second operand
+    /// with the slopes in the other two.
+    cancel,
   };
 
   Kind kind = Kind::compute;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstdint>
 
 #include "harness/numeric/scalar.hpp"
@@ -13,7 +16,13 @@ struct FloatFormat {
   int fraction_bits;
 
   /// The gap between neighbouring values at the exact result `x`; at a power of two, the smaller gap.
-  [[nodiscard]] double ulp(double x) const;
+  [[nodiscard]] double ulp(double x) const {
+    // One less in the bits lowers the exponent of a power of two, and of nothing else.
+    const std::uint64_t below = std::max<std::uint64_t>(std::bit_cast<std::uint64_t>(std::fabs(x)), 1) - 1;
+    const int exponent = std::isfinite(x) ? std::max(static_cast<int>(below >> 52) - 1023, min_exponent) : max_exponent;
+    const auto power_of_two = [](int n) { return std::bit_cast<double>(static_cast<std::uint64_t>(n + 1023) << 52); };
+    return power_of_two(exponent) * power_of_two(-fraction_bits);
+  }
   [[nodiscard]] double max() const;
   [[nodiscard]] double min_normal() const;
 };

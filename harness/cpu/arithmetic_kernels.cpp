@@ -28,13 +28,18 @@ void map(std::byte* out, const Register& a, const Register& b, const Register& c
     map_chunks<Function, Result, Operands...>(reinterpret_cast<Result*>(out), operands, chunks,
                                               std::index_sequence_for<Operands...>{});
   };
-  // The commonest operations are so short that finding their operands is half the work, so they get a loop that knows
-  // that none is uniform.
+  // The commonest operations are so short that finding their operands is half the work, so they get loops that know
+  // which one is uniform.
+  constexpr std::size_t all = ~std::size_t{0};
+  const unsigned uniform =
+      (a.is_uniform() ? 1U : 0U) | (b.is_uniform() ? 2U : 0U) | (c.is_uniform() && sizeof...(Operands) == 3 ? 4U : 0U);
   if constexpr (sizeof...(Operands) > 1 && (std::is_same_v<Operands, float> && ...)) {
-    if (!a.is_uniform() && !b.is_uniform() && (sizeof...(Operands) == 2 || !c.is_uniform())) {
-      constexpr std::size_t all = ~std::size_t{0};
-      return run({Register{a.data, all}, Register{b.data, all}, Register{c.data, all}});
-    }
+    if (uniform == 0) return run({Register{a.data, all}, Register{b.data, all}, Register{c.data, all}});
+  }
+  if constexpr (requires { requires Function::is_hot; }) {
+    if (uniform == 1) return run({Register{a.data, 0}, Register{b.data, all}, Register{c.data, all}});
+    if (uniform == 2) return run({Register{a.data, all}, Register{b.data, 0}, Register{c.data, all}});
+    if (uniform == 4) return run({Register{a.data, all}, Register{b.data, all}, Register{c.data, 0}});
   }
   run({a, b, c});
 }
@@ -44,13 +49,19 @@ ArithmeticKernel kernel_of(Result (Function::* /*signature*/)(Operands...) const
   return Multiversion<map<Function, Result, Operands...>>::of(set);
 }
 
-template <class T, class Outer, class Inner, bool inner_is_second>
+template <class T, class Outer, class Inner, bool inner_is_second, bool quiets>
 struct Fused {
-  T operator()(T a, T b, T c) const {
-    const T result = inner_is_second ? Outer{}(c, Inner{}(a, b)) : Outer{}(Inner{}(a, b), c);
-    if constexpr (std::is_floating_point_v<T>) return semantics::quiet(result);
-    return result;
+  static constexpr bool is_hot = std::is_same_v<T, float> && !quiets;
+  using Result = std::conditional_t<std::is_same_v<Outer, std::less<>>, semantics::Bool, T>;
+  Result operator()(T a, T b, T c) const {
+    const Result result = inner_is_second ? Outer{}(c, Inner{}(a, b)) : Outer{}(Inner{}(a, b), c);
+    return quiets ? semantics::quiet(result) : result;
   }
+};
+
+template <class Operator>
+struct WithAnyNan {
+  float operator()(float a, float b) const { return Operator{}(a, b); }
 };
 
 template <class Visit>
@@ -59,13 +70,20 @@ ArithmeticKernel with_operator(Op op, Visit visit) {
   return op == Op::subtract ? visit(std::minus{}) : visit(std::multiplies{});
 }
 
-template <class T>
-ArithmeticKernel fused_kernel_of(Op outer, Op inner, bool inner_is_second, InstructionSet set) {
-  return with_operator(inner, [&]<class Inner>(Inner) {
-    if (outer == Op::subtract && inner_is_second)
-      return kernel_of(&Fused<T, std::minus<>, Inner, true>::operator(), set);
-    return with_operator(
-        outer, [&]<class Outer>(Outer) { return kernel_of(&Fused<T, Outer, Inner, false>::operator(), set); });
+template <class T, bool quiets>
+ArithmeticKernel fused_kernel_of(const Fusion& fusion, InstructionSet set) {
+  return with_operator(fusion.inner.value(), [&]<class Inner>(Inner) {
+    if constexpr (std::is_same_v<T, float> && !quiets) {
+      if (fusion.outer == Op::less) {
+        return fusion.inner_is_second ? kernel_of(&Fused<T, std::less<>, Inner, true, false>::operator(), set)
+                                      : kernel_of(&Fused<T, std::less<>, Inner, false, false>::operator(), set);
+      }
+    }
+    if (fusion.outer == Op::subtract && fusion.inner_is_second)
+      return kernel_of(&Fused<T, std::minus<>, Inner, true, quiets>::operator(), set);
+    return with_operator(fusion.outer, [&]<class Outer>(Outer) {
+      return kernel_of(&Fused<T, Outer, Inner, false, quiets>::operator(), set);
+    });
   });
 }
 
@@ -77,9 +95,14 @@ ArithmeticKernel arithmetic_kernel(Op op, Scalar operands, Scalar result, Instru
                                     [set]<class Function>(Function) { return kernel_of(&Function::operator(), set); });
 }
 
-ArithmeticKernel fused_kernel(Op outer, Op inner, bool inner_is_second, Scalar type, InstructionSet set) {
-  return type == Scalar::f32 ? fused_kernel_of<float>(outer, inner, inner_is_second, set)
-                             : fused_kernel_of<std::uint32_t>(outer, inner, inner_is_second, set);
+ArithmeticKernel fused_kernel(const Fusion& fusion, Scalar type, InstructionSet set) {
+  if (!fusion.inner) {
+    return with_operator(fusion.outer,
+                         [set]<class Outer>(Outer) { return kernel_of(&WithAnyNan<Outer>::operator(), set); });
+  }
+  if (type != Scalar::f32) return fused_kernel_of<std::uint32_t, false>(fusion, set);
+  return fusion.any_nan || fusion.outer == Op::less ? fused_kernel_of<float, false>(fusion, set)
+                                                    : fused_kernel_of<float, true>(fusion, set);
 }
 
 }  // namespace glparity

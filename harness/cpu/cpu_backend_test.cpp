@@ -52,6 +52,12 @@ TEST(ControlFlow, LoopsEndAtDifferentTurns) {
   } return a * 10 + b;);
 }
 
+TEST(ControlFlow, AUniformSideOfAndDecidesOrDefers) {
+  EXPECT_LIKE_CPP(int n = 0; for (; n < 9 && n * 7 < i; ++n) {} return n;);
+  EXPECT_LIKE_CPP(int n = 0; for (; n * 7 < i && n < 9; ++n) {} return n;);
+  EXPECT_LIKE_CPP(int n = 0; for (; float(i) < 50.0F - float(n) && float(n) + 0.5F < float(i); ++n) {} return n;);
+}
+
 TEST(ControlFlow, JumpsOutOfNestedLoops) {
   EXPECT_LIKE_CPP(int sum = 0; for (int a = 0; a < 9; ++a) {
     if (a == i % 4) continue;
@@ -187,6 +193,16 @@ TEST(Images, LoadStoreAndFilter) {
   kernel.input(std::vector{0.0F, 0.4F}, {floats, {.filter = SamplerState::Filter::linear}});
   kernel.input(Ints{1, 2, 3, 4, 5, 6, 7, 250}, {bytes}).run();
   EXPECT_THAT(kernel.read<std::int32_t>(), ElementsAre(4, 3, 2, 1, 255, 7, 6, 5));
+}
+
+TEST(Determinism, EveryNanThatIsComputedShowsTheSameBits) {
+  const std::string text = R"(
+    int f(int i) {
+      float x = intBitsToFloat(0x7fc00001 + i), sum = 1.0;
+      for (int k = 0; k <= i % 3; ++k) sum = sum * 2.0 + x * x;
+      return floatBitsToInt(i % 2 == 0 ? sum : x);
+    })";
+  EXPECT_EQ(table_of(text), table_in_cpp([](int i) { return i % 2 == 0 ? 0x7fc00000 : 0x7fc00001 + i; }));
 }
 
 TEST(Determinism, BitsDependOnNeitherInstructionSetNorThreads) {

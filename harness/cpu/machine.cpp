@@ -5,27 +5,33 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "harness/base/errors.hpp"
 
 namespace glparity {
 namespace {
 
-void unite(const Mask& a, const Mask& b, Mask& out) {
-  out.resize(a.size() + b.size());
-  Chunk* next = out.data();
-  auto i = a.begin();
-  auto j = b.begin();
-  while (i != a.end() && j != b.end()) {
-    const bool from_a = i->first <= j->first;
-    const bool from_b = j->first <= i->first;
-    *next++ = {std::min(i->first, j->first),
-               static_cast<std::uint16_t>((from_a ? i->bits : 0) | (from_b ? j->bits : 0))};
-    i += from_a ? 1 : 0;
-    j += from_b ? 1 : 0;
+/// Adds `more` to `lanes`. Mostly they are few, and lie in chunks that `lanes` has already.
+void unite(Mask& lanes, const Mask& more, Mask& missing) {
+  missing.clear();
+  std::size_t end = lanes.size();
+  for (const Chunk chunk : more | std::views::reverse) {
+    end = std::min<std::size_t>(end, (chunk.first / chunk_lanes) + 1);
+    while (end > 0 && lanes[end - 1].first > chunk.first) --end;
+    if (end > 0 && lanes[end - 1].first == chunk.first) {
+      lanes[end - 1].bits |= chunk.bits;
+    } else {
+      missing.push_back(chunk);
+    }
   }
-  next = std::copy(j, b.end(), std::copy(i, a.end(), next));
-  out.resize(next - out.data());
+  std::size_t kept = lanes.size();
+  lanes.resize(kept + missing.size());
+  auto to = lanes.end();
+  for (const Chunk chunk : missing) {
+    while (kept > 0 && lanes[kept - 1].first > chunk.first) *--to = lanes[--kept];
+    *--to = chunk;
+  }
 }
 
 }  // namespace
@@ -149,7 +155,6 @@ void Machine::send(std::uint32_t block, std::size_t edge, Mask& lanes) {
     waiting.swap(lanes);
   } else {
     unite(waiting, lanes, merged_);
-    waiting.swap(merged_);
   }
 }
 

@@ -95,6 +95,7 @@ class Machine {
   void set_up_spaces();
   void send(std::uint32_t block, std::size_t edge, Mask& lanes);
   void charge_turn(std::uint32_t block, const Mask& lanes);
+  void run_without_kernel(const Operation& operation, Chunks lanes);
   void run_input(const Operation& operation, Chunks lanes);
   void run_load(const Operation& operation, Chunks lanes);
   void run_ballot(const Operation& operation, Chunks lanes);

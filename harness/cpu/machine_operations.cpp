@@ -51,20 +51,38 @@ T update(std::uint32_t* word, bool concurrent, const Instruction& instruction, T
 }  // namespace
 
 void Machine::run_block(std::uint32_t block, const Mask& lanes) {
-  for (const Operation& operation : program_.stages[block].operations) execute(operation, lanes);
+  const Program::Stage& stage = program_.stages[block];
+  const std::span<const Operation> operations = stage.operations;
+  for (const Operation& operation : operations.first(operations.size() - (stage.ends_in_and ? 1 : 0))) {
+    execute(operation, lanes);
+  }
+  if (!stage.ends_in_and) return;
+  // In `i < n && ...` one side is the same in all lanes, and the branch can read the other one in place.
+  const Operation& last = operations.back();
+  const Register& a = registers_[last.operands[0]];
+  const Register& b = registers_[last.operands[1]];
+  if (!a.is_uniform() && !b.is_uniform()) return execute(last, lanes);
+  const Register& deciding =
+      a.is_uniform() ? (a.at<semantics::Bool>(0) != 0 ? b : a) : (b.at<semantics::Bool>(0) != 0 ? a : b);
+  registers_[last.result].data = deciding.data;
+  registers_[last.result].lane_mask = deciding.lane_mask;
 }
 
 void Machine::execute(const Operation& operation, Chunks lanes) {
+  if (operation.kernel == nullptr) return run_without_kernel(operation, lanes);
   Register& result = registers_[operation.result];
   const Register& a = registers_[operation.operands[0]];
   const Register& b = registers_[operation.operands[1]];
   const Register& c = registers_[operation.operands[2]];
-  if (operation.kernel != nullptr) {
-    const bool uniform = (a.lane_mask | b.lane_mask | c.lane_mask) == 0;
-    operation.kernel(uniform ? result.make_uniform() : result.make_varying(), a, b, c,
-                     uniform ? Chunks(&uniform_chunk, 1) : lanes);
-    return;
-  }
+  const bool uniform = (a.lane_mask | b.lane_mask | c.lane_mask) == 0;
+  operation.kernel(uniform ? result.make_uniform() : result.make_varying(), a, b, c,
+                   uniform ? Chunks(&uniform_chunk, 1) : lanes);
+}
+
+[[gnu::noinline]] void Machine::run_without_kernel(const Operation& operation, Chunks lanes) {
+  Register& result = registers_[operation.result];
+  const Register& a = registers_[operation.operands[0]];
+  const Register& c = registers_[operation.operands[2]];
   const Instruction& instruction = *operation.instruction;
   switch (instruction.kind) {
     case Kind::input:

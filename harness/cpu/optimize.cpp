@@ -1,9 +1,7 @@
 #include "harness/cpu/optimize.hpp"
 
 #include <algorithm>
-#include <optional>
 
-#include "harness/cpu/arithmetic_kernels.hpp"
 #include "harness/glsl/simplify.hpp"
 
 namespace glparity {
@@ -37,6 +35,44 @@ std::optional<std::vector<std::uint32_t>> constant_contents(const Code& code, st
   return is_complete ? std::optional(std::move(words)) : std::nullopt;
 }
 
+/// The bits of a `compute`'s `variant`. Its `offset` is the inner Op.
+constexpr std::uint8_t inner_first = 1;
+constexpr std::uint8_t inner_second = 2;
+constexpr std::uint8_t any_nan = 4;
+
+/// Marks the sums and products of floats that only feed others, or comparisons.
+void mark_unseen_nans(Code& code) {
+  std::vector<std::vector<Value>> sources(code.values.size());
+  std::vector<Value> open;
+  for (const Block& block : code.blocks) {
+    for (const Instruction& instruction : block.instructions) {
+      const Op op = instruction.op;
+      const bool is_blind =
+          instruction.kind == Kind::compute && (op <= Op::multiply || (op >= Op::less && op <= Op::not_equal));
+      if (!is_blind) open.insert(open.end(), instruction.operands.begin(), instruction.operands.end());
+    }
+    for (const Edge& edge : block.edges) {
+      for (const Move& move : edge.moves) sources[move.to].push_back(move.from);
+    }
+  }
+  std::vector<bool> is_seen(code.values.size());
+  while (!open.empty()) {
+    const Value value = open.back();
+    open.pop_back();
+    if (value == no_value || is_seen[value]) continue;
+    is_seen[value] = true;
+    open.insert(open.end(), sources[value].begin(), sources[value].end());
+  }
+  for (Block& block : code.blocks) {
+    for (Instruction& instruction : block.instructions) {
+      if (instruction.kind == Kind::compute && instruction.op <= Op::multiply && instruction.type == Scalar::f32 &&
+          !is_seen[instruction.result]) {
+        instruction.variant |= any_nan;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void share_constant_arrays(Code& code) {
@@ -57,14 +93,16 @@ void fuse_arithmetic(Code& code) {
   std::vector<const Instruction*> candidates(code.values.size());
   for (Block& block : code.blocks) {
     for (Instruction& outer : block.instructions) {
-      if (outer.kind != Kind::compute || !is_fusable(outer.op, outer.type)) continue;
+      if (outer.kind != Kind::compute) continue;
+      const bool compares = outer.op == Op::less && code.values[outer.operands[0]].type == Scalar::f32;
+      if (!compares && !is_fusable(outer.op, outer.type)) continue;
       const bool second = candidates[outer.operands[0]] == nullptr;
       const Instruction* const inner = candidates[outer.operands[second ? 1 : 0]];
       if (inner == nullptr) {
-        if (uses[outer.result] == 1) candidates[outer.result] = &outer;
+        if (!compares && uses[outer.result] == 1) candidates[outer.result] = &outer;
         continue;
       }
-      outer.variant = static_cast<std::uint8_t>(second ? Fusion::inner_second : Fusion::inner_first);
+      outer.variant = second ? inner_second : inner_first;
       outer.offset = static_cast<std::uint32_t>(inner->op);
       outer.operands = {inner->operands[0], inner->operands[1], outer.operands[second ? 0 : 1], no_value};
     }
@@ -73,6 +111,15 @@ void fuse_arithmetic(Code& code) {
     }
   }
   simplify(code);
+  mark_unseen_nans(code);
+}
+
+std::optional<Fusion> fusion_of(const Instruction& instruction) {
+  const std::uint8_t bits = instruction.variant;
+  if (bits == 0) return std::nullopt;
+  const bool has_inner = (bits & (inner_first | inner_second)) != 0;
+  return Fusion{instruction.op, has_inner ? std::optional(static_cast<Op>(instruction.offset)) : std::nullopt,
+                (bits & inner_second) != 0, (bits & any_nan) != 0};
 }
 
 }  // namespace glparity

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+
+#include "harness/cpu/arithmetic_kernels.hpp"
 #include "harness/glsl/code.hpp"
 
 namespace glparity {
@@ -7,10 +10,11 @@ namespace glparity {
 /// Turns each local array that only ever holds constants into one table for all lanes.
 void share_constant_arrays(Code& code);
 
-/// A `compute` with this `variant` is two operations; see `fused_kernel`. Its `offset` is the inner Op.
-enum class Fusion : std::uint8_t { none, inner_first, inner_second };
-
-/// Joins pairs of sums and products, which halves the passes over the registers. For plain values only.
+/// Joins pairs of sums, products and comparisons, which halves the passes over the registers, and finds the results
+/// whose NaN need not be made the one quiet NaN. For plain values only.
 void fuse_arithmetic(Code& code);
+
+/// What `fuse_arithmetic` has made of a `compute`, if anything.
+std::optional<Fusion> fusion_of(const Instruction& instruction);
 
 }  // namespace glparity

@@ -35,12 +35,8 @@ void order_moves(Code& code) {
 ArithmeticKernel kernel_for(const Code& code, const Instruction& instruction, InstructionSet set) {
   if (instruction.kind == Kind::in_bounds) return arithmetic_kernel(Op::less, Scalar::u32, Scalar::boolean, set);
   if (instruction.kind != Kind::compute) return nullptr;
-  const auto fusion = static_cast<Fusion>(instruction.variant);
-  if (fusion != Fusion::none) {
-    return fused_kernel(instruction.op, static_cast<Op>(instruction.offset), fusion == Fusion::inner_second,
-                        instruction.type, set);
-  }
   const Scalar operands = instruction.op == Op::select ? instruction.type : code.values[instruction.operands[0]].type;
+  if (const std::optional<Fusion> fusion = fusion_of(instruction)) return fused_kernel(*fusion, operands, set);
   return arithmetic_kernel(instruction.op, operands, instruction.type, set);
 }
 
@@ -51,6 +47,8 @@ std::shared_ptr<const Program> assemble(Code lowered, InstructionSet set) {
   const Code& code = program->code;
   Allocation allocation = allocate_registers(code);
   const auto register_of = [&](Value value) { return value == no_value ? 0 : allocation.register_of[value]; };
+  std::vector<std::uint32_t> uses(code.values.size());
+  for (const Block& block : code.blocks) for_each_use(block, [&uses](Value value) { ++uses[value]; });
   for (const Block& block : code.blocks) {
     const std::size_t index = program->stages.size();
     Program::Stage& stage = program->stages.emplace_back();
@@ -61,6 +59,10 @@ std::shared_ptr<const Program> assemble(Code lowered, InstructionSet set) {
       stage.operations.push_back(operation);
     }
     stage.condition = register_of(block.condition);
+    if (block.condition != no_value && uses[block.condition] == 1 && !block.instructions.empty()) {
+      const Instruction& last = block.instructions.back();
+      stage.ends_in_and = last.result == block.condition && last.kind == Kind::compute && last.op == Op::bit_and;
+    }
     for (std::size_t e = 0; e < block.edges.size(); ++e) {
       const std::vector<Move>& moves = block.edges[e].moves;
       for (const Move& move : moves) {

@@ -34,6 +34,7 @@ struct Program {
   struct Stage {
     std::vector<Operation> operations;
     std::uint32_t condition = 0;
+    bool ends_in_and = false;                            ///< the last operation is an `&&` that only the branch reads
     std::array<std::vector<Assignment>, 2> assignments;  ///< by edge
   };
 

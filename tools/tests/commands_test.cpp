@@ -155,6 +155,32 @@ TEST_F(Commands, ALogHasNoEscapesAndEndsWithItsFailures) {
   EXPECT_THAT(shell("glparity run cases --on cpu -q").out, AllOf(Not(HasSubstr("PASS")), HasSubstr("FAIL")));
 }
 
+TEST_F(Commands, AFailingReductionPrintsTheLimits) {
+  folder.write("sum.toml", R"(
+[buffer.total]
+values = [0]
+[[dispatch]]
+source = '''
+layout(local_size_x = 4) in;
+layout(std430, binding = 0) buffer Out { uint total[]; };
+shared uint parts[4];
+void main() {
+  parts[gl_LocalInvocationIndex] = gl_LocalInvocationIndex;
+  memoryBarrierShared();
+  barrier();
+  if (gl_LocalInvocationIndex == 0u) total[0] = parts[1] + parts[2] + parts[3];
+}
+'''
+groups = 1
+[[check]]
+buffer = "total"
+equals = [7]
+)");
+  EXPECT_THAT(
+      judged("run sum.toml --on gl4.5").out,
+      HasSubstr("limits: 65535 groups of up to 1024 invocations, 32768 bytes of shared memory, subgroup size 8"));
+}
+
 TEST_F(Commands, ReproIsCutToTheFailingWorkGroup) {
   folder.write("cases/big.toml", R"(
 [buffer.x]

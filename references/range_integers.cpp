@@ -120,6 +120,8 @@ Range integer_operation(const RangeCall& call) {
 
 Range comparison(Op op, const Range& x, const Range& y) {
   if (x.anything || y.anything) return fresh(0, 1, 0);
+  // A compiler may take `a` from both sides of `a < a + b`, which for an infinite `a` changes the answer.
+  if (x.least() == infinity && x.low == y.low && y.is_point() && x.additions + y.additions > 0) return fresh(0, 1, 0);
   const auto answer = [](bool must, bool may) { return fresh(must ? 1 : 0, may ? 1 : 0, 0); };
   if (op == Op::less) return answer(x.high < y.low, x.low < y.high);
   if (op == Op::less_equal) return answer(x.high <= y.low, x.low <= y.high);

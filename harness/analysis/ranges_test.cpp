@@ -76,6 +76,11 @@ TEST(Ranges, ConstantsTakeThePrecisionOfTheirConsumer) {
   EXPECT_EQ(whole("const highp int k = -95; mediump int n = int(b); o[0] = k << n;").text(), "-3112960");
 }
 
+TEST(Ranges, ATermMayCancelAcrossAComparison) {
+  EXPECT_EQ(range_of("o[0] = int(a != a + b);", {INFINITY, 2}, Scalar::i32).text(), "[0, 1]");
+  EXPECT_EQ(range_of("o[0] = int(a != b);", {INFINITY, INFINITY}, Scalar::i32).text(), "0");
+}
+
 TEST(Ranges, UndefinedConstantsAreNotFolded) {
   for (const char* body : {"o[0] = (ivec2(1) / ivec2(0)).x;", "const int n = 1, z = 0; o[0] = n / z;",
                            "o[0] = 1 << (4 * 8);", "o[0] = 5 % (2 - 2);"}) {

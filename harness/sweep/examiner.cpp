@@ -187,9 +187,10 @@ double Examiner::bound_at(const Point& point, double exact) const {
 void Examiner::consult_model() {
   std::vector<Point> points(doubts_.size());
   std::ranges::transform(doubts_, points.begin(), &Observation::point);
+  points.erase(std::ranges::unique(points).begin(), points.end());  // the components of one result
   const std::vector<Allowed> ranges = subject_.allowed(points);
-  for (std::size_t i = 0; i < doubts_.size(); ++i) {
-    const Observation& seen = doubts_[i];
+  for (std::size_t i = 0; const Observation& seen : doubts_) {
+    if (seen.point != points[i]) ++i;
     const Allowed& allowed = ranges[(i * subject_.components) + seen.component];
     if (allowed.anything) {
       ++tally.counts.undefined;

@@ -12,22 +12,26 @@ namespace glparity::validate {
 struct DriverBug {
   std::string_view name;  ///< as in docs/validation.md
   const char* driver;     ///< a regular expression for part of the version string
-  const char* symptom;    ///< and one for part of the report: a smallest case, or a kernel that crashes
+  const char* symptom;    ///< and one for part of the smallest case, followed by its `constant_parts`
 };
 
 inline constexpr auto driver_bugs = std::to_array<DriverBug>({
-    {"clamp-64", "Mesa", R"(clamp\(.*int64_t\(0\), u?int64_t\(1\)\).*\n// crashes)"},
-    {"extended-product", "Mesa 22", R"([ui]mulExtended\((.*, )?([iu]vec\d\(|\(-)?\d)"},
+    {"clamp-64", "Mesa", R"((?s)(int64_t|64vec\d) a\d.*clamp\(.*// crashes.*// constant)"},
+    {"extended-product", "Mesa 22", R"((?s)[ui]mulExtended\(.*// constant)"},
     {"field-of-constants", "ES.*Mesa", R"(bitfield(Insert|Extract)\(([iu]vec\d\(|u?int\(|\()*-?\d)"},
-    {"bool-precision", "ES.*(Mesa|NVIDIA)",
-     R"((?s)(b(ool|vec\d) a.*(float|vec\d)\(a\d|mediump.*(float|vec\d)\(\(a\d+ [<>=!]).*r0 has)"},
-    {"constant-bits", "ES.*(Mesa|NVIDIA)",
-     R"((?s)mediump.*(BitsTo\w+|pack\w+|bitfieldReverse)\(\(*([iu]?vec\d\()?\(?-?\d)"},
+    {"zero-divisor", "Mesa 22", R"((?s) / .*has nan \(0x7ffdcafe\), allowed -?inf.*// constant)"},
+    {"ldexp-zero", "Mesa 22", R"((?s)(double|dvec\d) a\d.*r0 = ldexp\(.*allowed -?0\n)"},
+    {"floor-double", "Mesa 22", R"((?s)(double|dvec\d) a\d.*r0 = (floor|ceil|trunc)\(.*has -?\d+\.\d)"},
+    {"shift-64", "Mesa 22", R"(r0 = \([iu]64vec\d\([^a]*(<<|>>) \(*[iu]vec)"},
     {"constant-choice", "ES.*Mesa 22", R"((?s)mediump \w+ a\d.*\((true|false) \? )"},
-    {"zero-divisor", "Mesa 22", R"((?s) / .*0\.0\b.*has nan \(0x7ffdcafe\), allowed -?inf)"},
-    {"ldexp-zero", "Mesa 22", R"((?s)0\.0lf.*r0 = ldexp\(.*allowed 0\n)"},
+    {"mixed-geometry", "ES.*NVIDIA", R"((?s)mediump \w+ a\d.*(reflect|refract|faceforward)\()"},
+    {"bool-precision", "ES.*(Mesa|NVIDIA)",
+     R"((?s)(b(ool|vec\d) a.*(float|vec\d)\(a\d|mediump.*(float|vec\d)\((\(a\d+ [<>=!]|(bool|bvec\d|\w*[eE]qual|\w+Than)\()).*r0 has)"},
+    {"constant-bits", "ES.*(Mesa|NVIDIA)",
+     R"((?s)mediump.*// constant: [^\n]*(BitsTo|\bpack|bitfieldReverse|ldexp|frexp))"},
     {"highp-prototype", "ES.*NVIDIA", R"((?s)mediump \w+ a\d.*(ldexp|frexp|bitfieldReverse)\()"},
-    {"conversion-precision", "ES.*NVIDIA", R"((?s)precision mediump.*[ (](float|vec\d)\()"},
+    {"conversion-precision", "ES.*NVIDIA", R"((?s)precision mediump.*[ (](float|vec\d)\(\(*(a\d|floatBitsTo|pack))"},
+    {"sign-of-abs", "NVIDIA", R"((?s)\(-2147483647 - 1\).*sign\(abs\()"},
     {"pack-rounding", R"(^4\..*NVIDIA)", R"(r0 = packUnorm4x8\()"},
     {"array-64", "NVIDIA", R"((double|dvec\d|int64_t|64vec\d) t0\[3\])"},
     {"double-literal", "NVIDIA", R"((?m)^[^/\n]*\d\.\d{15,}(e-\d+)?lf)"},

@@ -85,6 +85,15 @@ View member_view(const Resource& block, std::size_t memory, std::size_t member) 
   return {.name = part.name, .memory = memory, .offset = part.offset, .type = array};
 }
 
+bool list_constant_parts(const Tree& tree, std::string& lines) {
+  bool is_constant = !tree.input && tree.text.find("terms") == std::string::npos;
+  for (const Tree& operand : tree.operands) is_constant = list_constant_parts(operand, lines) && is_constant;
+  std::string text = tree.text;
+  std::ranges::replace(text, '\n', ' ');
+  if (is_constant) lines += "// constant: " + text + '\n';
+  return is_constant;
+}
+
 }  // namespace
 
 std::string Shape::name() const {
@@ -117,6 +126,12 @@ std::string listing(const TreeKernel& kernel, std::uint32_t lane) {
                         literal(leaf.shape, std::span(leaf.input->values).subspan(lane * size, size)));
   }
   return text + writer.statements;
+}
+
+std::string constant_parts(const TreeKernel& kernel) {
+  std::string lines;
+  for (const Tree& tree : kernel.results) list_constant_parts(tree, lines);
+  return lines;
 }
 
 Plan plan_of(const TreeKernel& kernel, const Target& target) {

@@ -55,6 +55,9 @@ struct TreeKernel {
 /// The kernel's statements, with the values that its inputs have in one lane.
 std::string listing(const TreeKernel& kernel, std::uint32_t lane);
 
+/// A line "// constant: TEXT" for each part of the kernel's trees that no input reaches.
+std::string constant_parts(const TreeKernel& kernel);
+
 /// Its `buffers` are one array of `lanes` values for each result. Throws as `compile` does.
 Plan plan_of(const TreeKernel& kernel, const Target& target);
 

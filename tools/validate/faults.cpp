@@ -29,8 +29,9 @@ constexpr auto mistakes = std::to_array<Mistake>({
 
 constexpr std::string_view helpers =
     " int fault_turn = 0;"
-    " float fault_half(float x) { return unpackHalf2x16(packHalf2x16(vec2(x))).x; }"
-    " vec2 fault_half(vec2 v) { return unpackHalf2x16(packHalf2x16(v)); }"
+    // Not through packHalf2x16 and back, which NVIDIA's compiler removes.
+    " float fault_half(float x) { return uintBitsToFloat((floatBitsToUint(x) + 0x1000u) & 0xffffe000u); }"
+    " vec2 fault_half(vec2 v) { return vec2(fault_half(v.x), fault_half(v.y)); }"
     " vec3 fault_half(vec3 v) { return vec3(fault_half(v.xy), fault_half(v.z)); }"
     " vec4 fault_half(vec4 v) { return vec4(fault_half(v.xy), fault_half(v.zw)); }"
     " vec2 fault_swap(vec2 v) { return v.yx; }"

@@ -35,7 +35,8 @@ std::string SoundnessTrial::run(std::uint64_t seed, Executor& backend) {
     // The context may be lost, and then every later kernel would fail too.
     throw DriverError(fmt::format("seed {}: {}\n{}", seed, error.what(), listing(random.kernel, 0)));
   } catch (const std::runtime_error& error) {
-    report += classify("error", backend.info(), fmt::format("{}// {}\n", listing(random.kernel, 0), error.what()));
+    report += classify("error", backend.info(), random.kernel,
+                       fmt::format("{}// {}\n", listing(random.kernel, 0), error.what()));
   }
   return report.empty() ? "" : fmt::format("== seed {}: {}\n", seed, report);
 }
@@ -44,16 +45,18 @@ std::string SoundnessTrial::check(const TreeKernel& kernel, const Plan& plan, co
                                   const Target& target, Executor& backend) {
   const std::optional<Escape> escape = find_escape(plan, ranges, backend);
   if (!escape) return "";
-  return classify("escape", backend.info(), shrink_escape(kernel, *escape, target, backend).text());
+  const SmallestCase smallest = shrink_escape(kernel, *escape, target, backend);
+  return classify("escape", backend.info(), smallest.kernel, smallest.text());
 }
 
 std::string SoundnessTrial::note_crash(std::uint64_t seed, const TreeKernel& smallest, const BackendInfo& backend) {
   const std::string text = listing(smallest, 0) + "// crashes\n";
-  return fmt::format("== seed {}: {}\n", seed, classify("crash", backend, text));
+  return fmt::format("== seed {}: {}\n", seed, classify("crash", backend, smallest, text));
 }
 
-std::string SoundnessTrial::classify(std::string_view event, const BackendInfo& backend, const std::string& text) {
-  const std::optional<std::size_t> bug = known_driver_bug(backend, text);
+std::string SoundnessTrial::classify(std::string_view event, const BackendInfo& backend, const TreeKernel& kernel,
+                                     const std::string& text) {
+  const std::optional<std::size_t> bug = known_driver_bug(backend, text + constant_parts(kernel));
   ++(bug ? bug_counts_.at(*bug) : unexplained_);
   return bug ? fmt::format("known bug `{}` on {}\n{}", driver_bugs.at(*bug).name, backend.name, text)
              : fmt::format("UNEXPLAINED {} on {}\n{}", event, backend.name, text);

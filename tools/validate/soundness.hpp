@@ -37,7 +37,8 @@ class SoundnessTrial {
 
   std::string check(const TreeKernel& kernel, const Plan& plan, const AllowedRanges& ranges, const Target& target,
                     Executor& backend);
-  std::string classify(std::string_view event, const BackendInfo& backend, const std::string& text);
+  std::string classify(std::string_view event, const BackendInfo& backend, const TreeKernel& kernel,
+                       const std::string& text);
   void measure(const TreeKernel& kernel, const Plan& plan, const AllowedRanges& ranges);
   [[nodiscard]] double share_judged(Precision precision) const;
   [[nodiscard]] double median_width_from(std::uint64_t least) const;

@@ -115,7 +115,7 @@ void Machine::run_batch(std::uint64_t batch) {
   waiting_[0].resize((lanes_ + chunk_lanes - 1) / chunk_lanes);
   for (std::size_t i = 0; i < waiting_[0].size(); ++i)
     waiting_[0][i] = {static_cast<std::uint16_t>(i * chunk_lanes), whole_chunk};
-  waiting_[0].back().bits >>= (waiting_[0].size() * chunk_lanes) - lanes_;
+  waiting_[0].back().bits = static_cast<std::uint16_t>(whole_chunk >> ((waiting_[0].size() * chunk_lanes) - lanes_));
   begin_batch();
 
   for (std::uint32_t block = 0; block < waiting_.size();) {

@@ -7,13 +7,14 @@
 namespace glparity::sweeps {
 namespace {
 
-/// Not unpackHalf2x16, which may flush subnormals and is itself among the things that are swept.
+/// Not unpackHalf2x16, which may flush subnormals and is itself among the things that are swept. Nor does it end in a
+/// bit cast: of one that goes straight into a mediump variable, NVIDIA takes the low 16 bits.
 constexpr std::string_view from_half_source = R"(
 float glparity_half(uint bits) {
   uint magnitude = bits & 0x7fffu;
   uint normal = (magnitude << 13) + (magnitude >= 0x7c00u ? 0x70000000u : 0x38000000u);
-  uint small = floatBitsToUint(float(magnitude) * 5.9604644775390625e-8);
-  return uintBitsToFloat((magnitude < 0x400u ? small : normal) | ((bits & 0x8000u) << 16));
+  float value = magnitude < 0x400u ? float(magnitude) * 5.9604644775390625e-8 : uintBitsToFloat(normal);
+  return (bits & 0x8000u) != 0u ? -value : value;
 })";
 
 /// The value of an axis, from a `uint` whose low bits are its pattern.

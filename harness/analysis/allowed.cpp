@@ -59,6 +59,15 @@ std::uint64_t Allowed::choices() const {
   return widest;
 }
 
+void Allowed::for_each_span(const std::function<void(double, double)>& visit) const {
+  if (anything) return visit(-infinity, infinity);
+  if (fields == Fields::whole) return visit(low.to_double(), high.to_double());
+  if (fields == Fields::float_bits) return visit(as_float(low).to_double(), as_float(high).to_double());
+  for_each_field(fields, [&](std::uint64_t mask, int shift) {
+    visit(static_cast<double>((low.bits >> shift) & mask), static_cast<double>((high.bits >> shift) & mask));
+  });
+}
+
 std::string Allowed::text() const {
   if (anything) return "anything";
   if (low == high) return low.decimal();

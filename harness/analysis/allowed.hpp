@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include "harness/numeric/scalar.hpp"
@@ -28,6 +29,8 @@ struct Allowed {
   [[nodiscard]] bool admits(Number value) const;
   /// How many values an integer, or its widest field, may take. Saturates.
   [[nodiscard]] std::uint64_t choices() const;
+  /// Gives the bounds as numbers: those of each field of a packed word, and for the bits of a float those of the float.
+  void for_each_span(const std::function<void(double low, double high)>& visit) const;
   /// "[0, 41]", "3", "anything".
   [[nodiscard]] std::string text() const;
 };

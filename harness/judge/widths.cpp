@@ -24,26 +24,16 @@ struct Span {
   }
 };
 
-double as_float(Number bits) {
-  return Number{size_of(bits.type) == 4 ? Scalar::f32 : Scalar::f64, bits.bits}.to_double();
-}
-
 /// The range itself, or that of the widest field of a packed word.
 Span span_of(const Allowed& allowed) {
-  using enum Allowed::Fields;
-  if (allowed.anything) return {-infinity, infinity};
-  if (allowed.fields == whole) return {allowed.low.to_double(), allowed.high.to_double()};
-  if (allowed.fields == float_bits) return {as_float(allowed.low), as_float(allowed.high)};
-  const int step = allowed.fields == bytes ? 8 : 16;
   std::optional<Span> widest;
-  for (int shift = 0; shift < 32; shift += step) {
-    const auto field_of = [&](Number word) { return static_cast<double>((word.bits >> shift) & ((1U << step) - 1)); };
-    const Span field{field_of(allowed.low), field_of(allowed.high)};
+  allowed.for_each_span([&widest](double low, double high) {
+    const Span field{low, high};
     if (!widest || std::pair(!field.is_narrow(), field.width()) > std::pair(!widest->is_narrow(), widest->width())) {
       widest = field;
     }
-  }
-  return *widest;
+  });
+  return widest.value();
 }
 
 bool is_judged_by_itself(const Allowed& allowed, const Span& span, Scalar type) {

@@ -49,7 +49,10 @@ class Hash {
   }
   for (const std::string& name : text.extensions) {
     const bool unknown = log.find("extension not supported: " + name) != std::string::npos;
-    if ((unknown && !has_extension(Target{}, name)) || name == "GL_ARB_bindless_texture") {
+    // See compute_builtins.cpp.
+    const bool is_left_out = name == "GL_AMD_gpu_shader_half_float_fetch" || name == "GL_EXT_shader_image_int64" ||
+                             name.starts_with("GL_EXT_shader_subgroup_extended_types");
+    if ((unknown && !has_extension(Target{}, name)) || name == "GL_ARB_bindless_texture" || is_left_out) {
       throw Unsupported("glparity cannot read kernels that use " + name);
     }
     if (name == "GL_INTEL_shader_atomic_float_minmax" &&

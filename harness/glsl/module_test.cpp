@@ -157,5 +157,20 @@ TEST(Unfold, GivesWayWhereAConstantIsNeeded) {
   EXPECT_TRUE(compile_text(constants + "const int n = int(r * 2.0); void main() { float a[n]; }")->folded_in_double);
 }
 
+TEST(Compile, KnowsTheBuiltinsOfComputeShadersAndTheirExtensions) {
+  const auto refusal = [](const std::string& statement, const Target& target = {}) -> std::string {
+    try {
+      compile_text("layout(local_size_x = 1) in; void main() { " + statement + " }", target);
+      return "none";
+    } catch (const CompileError& error) {
+      return error.what();
+    }
+  };
+  EXPECT_THAT(refusal("float x = fma(1.0, 2.0, 3.0);", es31), testing::HasSubstr("gpu_shader5"));
+  EXPECT_EQ(refusal("float x = fma(1.0, 2.0, 3.0);", {.language = {true, 320}}), "none");
+  EXPECT_THAT(refusal("bool b = subgroupAny(true);"), testing::HasSubstr("GL_KHR_shader_subgroup_vote"));
+  EXPECT_THAT(refusal("vec4 x = gl_FragCoord;"), testing::HasSubstr("undeclared"));
+}
+
 }  // namespace
 }  // namespace glparity

@@ -22,6 +22,7 @@ inline constexpr auto driver_bugs = std::to_array<DriverBug>({
     {"zero-divisor", "Mesa 22", R"((?s) / .*has nan \(0x7ffdcafe\), allowed -?inf.*// constant)"},
     {"ldexp-zero", "Mesa 22", R"((?s)(double|dvec\d) a\d.*r0 = ldexp\(.*allowed -?0\n)"},
     {"floor-double", "Mesa 22", R"((?s)(double|dvec\d) a\d.*r0 = (floor|ceil|trunc)\(.*has -?\d+\.\d)"},
+    {"trunc-large", "Mesa 26", R"((?s)(double|dvec\d) a\d.*r0 = (trunc|modf)\()"},
     {"shift-64", "Mesa 22", R"(r0 = \([iu]64vec\d\([^a]*(<<|>>) \(*[iu]vec)"},
     {"constant-choice", "ES.*Mesa 22", R"((?s)mediump \w+ a\d.*\((true|false) \? )"},
     {"mixed-geometry", "ES.*NVIDIA", R"((?s)mediump \w+ a\d.*(reflect|refract|faceforward)\()"},

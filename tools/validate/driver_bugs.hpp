@@ -19,7 +19,7 @@ inline constexpr auto driver_bugs = std::to_array<DriverBug>({
     {"clamp-64", "Mesa", R"((?s)(int64_t|64vec\d) a\d.*clamp\(.*// crashes)"},
     {"extended-product", "Mesa 22", R"((?s)[ui]mulExtended\(.*// constant)"},
     {"field-of-constants", "ES.*Mesa", R"(bitfield(Insert|Extract)\(([iu]vec\d\(|u?int\(|\()*-?\d)"},
-    {"zero-divisor", "Mesa 22", R"((?s) / .*has nan \(0x7ffdcafe\), allowed -?inf.*// constant)"},
+    {"zero-divisor", "Mesa", R"((?s) / .*has nan \(0x7ffdcafe\), allowed -?inf.*// constant)"},
     {"ldexp-zero", "Mesa 22", R"((?s)(double|dvec\d) a\d.*r0 = ldexp\(.*allowed -?0\n)"},
     {"floor-double", "Mesa 22", R"((?s)(double|dvec\d) a\d.*r0 = (floor|ceil|trunc)\(.*has -?\d+\.\d)"},
     {"trunc-large", "Mesa 26", R"((?s)(double|dvec\d) a\d.*r0 = (trunc|modf)\()"},

@@ -39,7 +39,7 @@ void RangeColumn::copy(const RangeColumn& from, Chunks lanes) {
 
 void RangeColumn::floats_kernel(Block* out, const Register& values, Chunks lanes) {
   using Floats = float __attribute__((vector_size(block_lanes * sizeof(float)), aligned(4), may_alias));
-  using Bits = std::int64_t __attribute__((vector_size(sizeof(Doubles))));
+  using Bits = std::uint64_t __attribute__((vector_size(sizeof(Doubles))));
   for (const Chunk chunk : lanes) {
     for (std::size_t lane = chunk.first; lane < chunk.first + chunk_lanes; lane += block_lanes) {
       const Doubles x = __builtin_convertvector(*reinterpret_cast<const Floats*>(values.from<float>(lane)), Doubles);

@@ -29,7 +29,7 @@ inline constexpr auto driver_bugs = std::to_array<DriverBug>({
     {"bool-precision", "ES.*(Mesa|NVIDIA)",
      R"((?s)(b(ool|vec\d) a.*(float|vec\d)\(a\d|mediump.*(float|vec\d)\((\(a\d+ [<>=!]|(bool|bvec\d|\w*[eE]qual|\w+Than)\()).*r0 has)"},
     {"constant-bits", "ES.*(Mesa|NVIDIA)",
-     R"((?s)mediump.*// constant: [^\n]*(BitsTo|\bpack|bitfieldReverse|ldexp|frexp))"},
+     R"((?s)mediump.*// constant: [^\n]*(BitsTo|\bpack|norm2x16|bitfieldReverse|ldexp|frexp))"},
     {"highp-prototype", "ES.*NVIDIA", R"((?s)mediump \w+ a\d.*(ldexp|frexp|bitfieldReverse)\()"},
     {"conversion-precision", "ES.*NVIDIA",
      R"((?s)precision mediump.*[ (](float|vec\d)\(\(*([atx]\d|floatBitsTo|pack))"},

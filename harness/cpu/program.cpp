@@ -78,7 +78,9 @@ std::shared_ptr<const Program> assemble(Code lowered, InstructionSet set) {
 }
 
 Code code_for(const Module& module, const Specialization& specialization, Purpose purpose) {
-  Code code = lower(module, specialization);
+  // A case asks for the three purposes in turn.
+  static RecentCache<std::pair<std::uint64_t, Specialization>, Code> lowered(4);
+  Code code = lowered.get({module.fingerprint, specialization}, [&] { return lower(module, specialization); });
   if (purpose == Purpose::findings) drop_notes(code, {Kind::either, Kind::pinned, Kind::assume});
   if (purpose == Purpose::ranges) {
     drop_notes(code, {Kind::use});

@@ -80,6 +80,7 @@ std::optional<std::vector<std::string>> unfolded_units(const std::vector<std::st
                                                        const PreparedSource& source) {
   for (const Hidden hidden : {Hidden::numbers, Hidden::floats}) {
     std::vector<std::string> unfolded;
+    unfolded.reserve(units.size());
     for (const std::string& unit : units) unfolded.push_back(unfold(unit, hidden));
     if (unfolded == units || SyntaxTree(unfolded, source, unfolded_preamble).ok()) return unfolded;
   }

@@ -1,6 +1,6 @@
 // At its first use of each language version, glslang parses and copies the builtins of all fourteen shader stages,
-// which is most of the time that a small case takes. It has no option against that, so the linker sends its one `new
-// TBuiltIns` here. With a shared glslang the linker cannot, and start-up is merely slower.
+// which is most of the time that a small case takes. It has no option against that, so the linker sends its call of
+// the constructor of TBuiltIns here. With a shared glslang the linker cannot, and start-up is merely slower.
 #include <glslang/MachineIndependent/Initialize.h>
 
 #include <algorithm>

@@ -42,7 +42,6 @@ constexpr std::uint8_t any_nan = 4;
 
 /// Marks the sums and products of floats that only feed others, or comparisons.
 void mark_unseen_nans(Code& code) {
-  std::vector<std::vector<Value>> sources(code.values.size());
   std::vector<Value> open;
   for (const Block& block : code.blocks) {
     for (const Instruction& instruction : block.instructions) {
@@ -51,18 +50,8 @@ void mark_unseen_nans(Code& code) {
           instruction.kind == Kind::compute && (op <= Op::multiply || (op >= Op::less && op <= Op::not_equal));
       if (!is_blind) open.insert(open.end(), instruction.operands.begin(), instruction.operands.end());
     }
-    for (const Edge& edge : block.edges) {
-      for (const Move& move : edge.moves) sources[move.to].push_back(move.from);
-    }
   }
-  std::vector<bool> is_seen(code.values.size());
-  while (!open.empty()) {
-    const Value value = open.back();
-    open.pop_back();
-    if (value == no_value || is_seen[value]) continue;
-    is_seen[value] = true;
-    open.insert(open.end(), sources[value].begin(), sources[value].end());
-  }
+  const std::vector<bool> is_seen = reached_from(std::move(open), move_sources(code));
   for (Block& block : code.blocks) {
     for (Instruction& instruction : block.instructions) {
       if (instruction.kind == Kind::compute && instruction.op <= Op::multiply && instruction.type == Scalar::f32 &&
@@ -88,8 +77,7 @@ void share_constant_arrays(Code& code) {
 }
 
 void fuse_arithmetic(Code& code) {
-  std::vector<std::uint32_t> uses(code.values.size());
-  for (const Block& block : code.blocks) for_each_use(block, [&uses](Value value) { ++uses[value]; });
+  const std::vector<std::uint32_t> uses = use_counts(code);
   std::vector<const Instruction*> candidates(code.values.size());
   for (Block& block : code.blocks) {
     for (Instruction& outer : block.instructions) {

@@ -47,8 +47,7 @@ std::shared_ptr<const Program> assemble(Code lowered, InstructionSet set) {
   const Code& code = program->code;
   Allocation allocation = allocate_registers(code);
   const auto register_of = [&](Value value) { return value == no_value ? 0 : allocation.register_of[value]; };
-  std::vector<std::uint32_t> uses(code.values.size());
-  for (const Block& block : code.blocks) for_each_use(block, [&uses](Value value) { ++uses[value]; });
+  const std::vector<std::uint32_t> uses = use_counts(code);
   for (const Block& block : code.blocks) {
     const std::size_t index = program->stages.size();
     Program::Stage& stage = program->stages.emplace_back();

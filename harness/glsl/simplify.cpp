@@ -32,16 +32,6 @@ class Aliases {
   std::vector<Value> original_;
 };
 
-std::vector<std::vector<Value>> move_sources(const Code& code) {
-  std::vector<std::vector<Value>> sources(code.values.size());
-  for (const Block& block : code.blocks) {
-    for (const Edge& edge : block.edges) {
-      for (const Move& move : edge.moves) sources[move.to].push_back(move.from);
-    }
-  }
-  return sources;
-}
-
 /// Removes the merges of one value with itself, unless they carry it out of a loop.
 void remove_trivial_moves(Code& code) {
   std::vector<std::uint32_t> made_in(code.values.size(), 0);
@@ -86,14 +76,7 @@ void remove_dead_values(Code& code) {
       list.insert(list.end(), instruction.operands.begin(), instruction.operands.end());
     }
   }
-  std::vector<bool> live(code.values.size());
-  while (!open.empty()) {
-    const Value value = open.back();
-    open.pop_back();
-    if (value == no_value || live[value]) continue;
-    live[value] = true;
-    open.insert(open.end(), needs[value].begin(), needs[value].end());
-  }
+  const std::vector<bool> live = reached_from(std::move(open), needs);
   for (Block& block : code.blocks) {
     std::erase_if(block.instructions, [&](const Instruction& i) { return !i.has_effect() && !live[i.result]; });
     for (Instruction& instruction : block.instructions) {
@@ -155,6 +138,34 @@ void join_blocks(Code& code) {
 }
 
 }  // namespace
+
+std::vector<std::vector<Value>> move_sources(const Code& code) {
+  std::vector<std::vector<Value>> sources(code.values.size());
+  for (const Block& block : code.blocks) {
+    for (const Edge& edge : block.edges) {
+      for (const Move& move : edge.moves) sources[move.to].push_back(move.from);
+    }
+  }
+  return sources;
+}
+
+std::vector<bool> reached_from(std::vector<Value> open, const std::vector<std::vector<Value>>& next) {
+  std::vector<bool> reached(next.size());
+  while (!open.empty()) {
+    const Value value = open.back();
+    open.pop_back();
+    if (value == no_value || reached[value]) continue;
+    reached[value] = true;
+    open.insert(open.end(), next[value].begin(), next[value].end());
+  }
+  return reached;
+}
+
+std::vector<std::uint32_t> use_counts(const Code& code) {
+  std::vector<std::uint32_t> uses(code.values.size());
+  for (const Block& block : code.blocks) for_each_use(block, [&uses](Value value) { ++uses[value]; });
+  return uses;
+}
 
 void drop_notes(Code& code, std::initializer_list<Kind> kinds) {
   const auto yes = static_cast<Value>(code.values.size());

@@ -94,13 +94,17 @@ class Unfolder {
     return array_size ? end_of(i + 1, "]") : i;
   }
 
+  [[nodiscard]] bool follows_shift(std::size_t i) const {
+    return (at(i - 1) == "<" || at(i - 1) == ">") && at(i - 2) == at(i - 1);
+  }
+
   /// A float, or an integer that makes its operation undefined, for which glslang would just make up a result. Other
   /// integers must stay constants, as they size arrays.
   [[nodiscard]] bool is_hidden_literal(std::size_t i) const {
     if (tokens_[i].kind != Token::Kind::integer) return tokens_[i].kind == Token::Kind::real;
     const std::uint64_t value = std::strtoull(std::string(at(i)).c_str(), nullptr, 0);
     const std::string_view before = at(i - 1);
-    if ((before == "<" || before == ">") && at(i - 2) == before) return value >= 32;
+    if (follows_shift(i)) return value >= 32;
     const bool is_negative = before == "-" && !ends_type(i - 2) && at(i - 2) != ")" && at(i - 2) != "]" &&
                              (i < 2 || tokens_[i - 2].kind != Token::Kind::integer);
     if (is_negative) return at(i - 2) == "%" || at(i + 1) == "%" || (at(i + 1) == ")" && at(i + 2) == "%");
@@ -111,10 +115,10 @@ class Unfolder {
   [[nodiscard]] bool is_hidden_integer(std::size_t i) const {
     if (hidden_ != Hidden::numbers || i < folded_until_) return false;
     if (tokens_[i].kind == Token::Kind::integer) return true;
-    const std::string_view before = at(i - 1);
-    const bool is_shift = (before == "<" || before == ">") && at(i - 2) == before;
-    return constants_.contains(at(i)) && (before == "/" || before == "%" || is_shift) && at(i + 1) != "[" &&
-           at(i + 1) != "(" && (at(i + 1) != at(i + 2) || at(i + 1) == ")");
+    // A variable may hide the constant's name, and then be followed by `++` or `--`.
+    const bool may_step = at(i + 1) == at(i + 2) && at(i + 1) != ")";
+    return constants_.contains(at(i)) && (at(i - 1) == "/" || at(i - 1) == "%" || follows_shift(i)) &&
+           at(i + 1) != "[" && at(i + 1) != "(" && !may_step;
   }
 
   /// A call that makes a float even of integer constants.

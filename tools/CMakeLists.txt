@@ -6,8 +6,8 @@ set_target_properties(glparity_cli PROPERTIES OUTPUT_NAME glparity)
 add_executable(glparity::cli ALIAS glparity_cli)
 glparity_compile_options(glparity_cli)
 target_link_libraries(glparity_cli PRIVATE glparity_runner glparity_timing CLI11::CLI11)
-# Optimising CLI11 takes far longer than parsing any command line.
-set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# CLI11 is slow to optimise. Not -O0: the whole process, drivers included, would get this file's copies of std::string.
+set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 if(GLPARITY_TESTS AND GLPARITY_GL)
   add_subdirectory(tests)

@@ -74,7 +74,7 @@ Object link_program(const std::shared_ptr<Context>& context, const PreparedSourc
 Program::Program(const std::shared_ptr<Context>& context, std::shared_ptr<const Module> module)
     : module_(std::move(module)),
       object_(link_module(context, *module_)),
-      asks_for_lengths_(std::ranges::any_of(module_->lowering_units, calls_length)) {
+      asks_for_lengths_(std::ranges::any_of(module_->front_end_units, calls_length)) {
   glUseProgram(name());
   std::map<Resource::Kind, GLuint> units_taken;
   for (const Resource& resource : module_->resources) {

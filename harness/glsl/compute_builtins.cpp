@@ -8,6 +8,8 @@
 #include <string_view>
 #include <utility>
 
+#include "harness/glsl/syntax_tree.hpp"
+
 namespace glparity {
 namespace {
 
@@ -24,7 +26,6 @@ thread_local bool has_given_common = false;
 
 class ComputeBuiltins final : public glslang::TBuiltIns {
  public:
-  using TBuiltIns::initialize;
   void initialize(int version, EProfile profile, const glslang::SpvVersion& spirv) override {
     TBuiltIns::initialize(version, profile, spirv);
     glslang::TString usable;
@@ -38,6 +39,12 @@ class ComputeBuiltins final : public glslang::TBuiltIns {
     for (int stage = 0; stage < EShLangCount; ++stage) {
       if (stage != EShLangCompute) stageBuiltins[stage].clear();
     }
+  }
+
+  /// Declares gl_MaxImageUnits and a hundred more, anew for every parse, which takes longer than most kernels do.
+  void initialize(const TBuiltInResource& resources, int version, EProfile profile, const glslang::SpvVersion& spirv,
+                  EShLanguage stage) override {
+    if (&resources == &front_end_limits(true)) TBuiltIns::initialize(resources, version, profile, spirv, stage);
   }
 
   /// On ES a second copy is asked for, with the default precisions of fragment shaders.

@@ -84,6 +84,20 @@ bool replace_all(std::string& text, std::string_view from, std::string_view to) 
   return found;
 }
 
+/// `code` with the target's own values for the two limits that kernels size their work by.
+std::string with_group_limits(std::string_view code, const Limits& limits) {
+  std::string text;
+  const auto* copied = code.begin();
+  for (const Token& token : tokenize(code)) {
+    const bool is_count = token == "gl_MaxComputeWorkGroupCount";
+    if (!is_count && token != "gl_MaxComputeWorkGroupSize") continue;
+    const auto [x, y, z] = is_count ? limits.group_count : limits.group_size;
+    text.append(copied, token.text.begin()) += fmt::format("ivec3({}, {}, {})", x, y, z);
+    copied = token.text.end();
+  }
+  return text.append(copied, code.end());
+}
+
 std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, const Target& target) {
   std::string definitions;
   const std::string renamed = with_driver_macros(source.units[unit], target, source.language, definitions);
@@ -104,6 +118,10 @@ std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, co
   const bool uses_clock = code.find("GL_ARB_shader_clock") != std::string::npos;
   const bool uses_ballot = code.find("GL_ARB_shader_ballot") != std::string::npos;
   const Language language = front_end_language(source.language, uses_int64 || uses_clock || uses_ballot);
+  // Without a directive, only the predefined macros could expand. The parser finds all other faults too.
+  const bool is_plain = code.find_first_of("#\\") == code.npos && code.find("__") == code.npos &&
+                        code.find("GL_") == code.npos && definitions.empty();
+  if (is_plain) return "#version " + language.name() + code;
   const Preprocessed result = preprocess(code, definitions, language);
   if (!result.ok && uses_int64 && language.es) throw Unsupported("OpenGL ES has no 64-bit integers");
   if (!result.ok) throw CompileError(source.translate_log(unit, result.log), CompileError::Compiler::glslang, source);
@@ -119,7 +137,7 @@ std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, co
 FrontEndText front_end_text(const PreparedSource& source, const Target& target) {
   FrontEndText text;
   for (std::size_t unit = 0; unit < source.units.size(); ++unit) {
-    const std::string preprocessed = preprocessed_unit(source, unit, target);
+    const std::string preprocessed = with_group_limits(preprocessed_unit(source, unit, target), target.limits);
     std::string code;
     for (const std::string_view line : split_lines(preprocessed)) {
       code += line.starts_with("#extension") ? extension_line(line, target, text) : line;
@@ -132,6 +150,9 @@ FrontEndText front_end_text(const PreparedSource& source, const Target& target) 
     text.names_double = text.names_double || std::ranges::any_of(tokens, [](const Token& token) {
                           return token == "double" || token.text.starts_with("dvec") || token.text.starts_with("dmat");
                         });
+    for (const Token& token : tokens) {
+      if (token.text.starts_with("gl_Max") || token.text.starts_with("gl_Min")) text.driver_constant = token.text;
+    }
     text.units.push_back(std::move(code));
   }
   return text;

@@ -16,6 +16,7 @@ struct FrontEndText {
   std::vector<std::string> units;               ///< line for line with the prepared units
   std::vector<std::string> extensions;          ///< enabled, and the target has them
   std::vector<std::string> missing_extensions;  ///< asked for with `enable`, which only warns
+  std::string driver_constant;                  ///< as in Module
   bool variable_local_size = false;
   bool names_double = false;
 };

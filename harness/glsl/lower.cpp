@@ -1,10 +1,9 @@
 #include "harness/glsl/lower.hpp"
 
-#include <stdexcept>
-
+#include "harness/base/errors.hpp"
 #include "harness/glsl/lowerer.hpp"
+#include "harness/glsl/lowering_tree.hpp"
 #include "harness/glsl/simplify.hpp"
-#include "harness/glsl/unfold.hpp"
 
 namespace glparity {
 
@@ -37,9 +36,8 @@ void Lowerer::locate(const TIntermNode& node, std::string_view subject) {
 }
 
 Code lower(const Module& module, const Specialization& specialization) {
-  const SyntaxTree tree(module.lowering_units, module.source, unfolded_preamble);
-  if (!tree.ok()) throw std::logic_error("a compiled module no longer parses: " + tree.log());
-  Code code = Lowerer(tree, module, specialization).run();
+  if (!module.driver_constant.empty()) throw Unsupported("only a driver knows the value of " + module.driver_constant);
+  Code code = Lowerer(*lowering_tree(module), module, specialization).run();
   simplify(code);
   return code;
 }

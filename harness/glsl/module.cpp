@@ -4,13 +4,13 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <span>
 
 #include "harness/base/errors.hpp"
 #include "harness/base/recent_cache.hpp"
 #include "harness/glsl/extensions.hpp"
 #include "harness/glsl/front_end_text.hpp"
 #include "harness/glsl/reflect.hpp"
-#include "harness/glsl/unfold.hpp"
 
 namespace glparity {
 namespace {
@@ -18,9 +18,9 @@ namespace {
 class Hash {
  public:
   void add(std::string_view bytes) { value_ = XXH3_64bits_withSeed(bytes.data(), bytes.size(), value_); }
-  template <class T>
-  void add_all(const std::vector<T>& values) {
-    value_ = XXH3_64bits_withSeed(values.data(), values.size() * sizeof(T), value_);
+  template <std::ranges::contiguous_range Values>
+  void add_all(const Values& values) {
+    value_ = XXH3_64bits_withSeed(values.data(), std::span(values).size_bytes(), value_);
   }
   /// Where the lines come from: a module's messages depend on it.
   void add_places(const PreparedSource& source) {
@@ -75,29 +75,14 @@ void check_limits(const Module& module, const Limits& limits) {
   check(module.shared_bytes, limits.shared_bytes, "GL_MAX_COMPUTE_SHARED_MEMORY_SIZE");
 }
 
-/// The most that can be hidden from glslang's folding while the kernel still compiles.
-std::optional<std::vector<std::string>> unfolded_units(const std::vector<std::string>& units,
-                                                       const PreparedSource& source) {
-  for (const Hidden hidden : {Hidden::numbers, Hidden::floats}) {
-    std::vector<std::string> unfolded;
-    unfolded.reserve(units.size());
-    for (const std::string& unit : units) unfolded.push_back(unfold(unit, hidden));
-    if (unfolded == units || SyntaxTree(unfolded, source, unfolded_preamble).ok()) return unfolded;
-  }
-  return std::nullopt;
-}
-
-void add_lowering_units(Module& module, const std::vector<std::string>& units) {
-  const std::optional<std::vector<std::string>> unfolded = unfolded_units(units, module.source);
-  module.lowering_units = unfolded.value_or(units);
-  module.folded_in_double = !unfolded;
+std::uint64_t fingerprint_of(const Module& module) {
   Hash hash;
   hash.add(module.source.language.es ? "es" : "desktop");
   // ESSL 3.10 alone promises less of barrier(); otherwise the version changes nothing that is computed.
   hash.add(module.source.language == Language{true, 310} ? "310" : "");
-  for (const std::string_view unit : module.lowering_units) hash.add(unit.substr(unit.find('\n')));
+  for (const std::string_view unit : module.front_end_units) hash.add(unit.substr(unit.find('\n')));
   hash.add_places(module.source);
-  module.fingerprint = hash.value();
+  return hash.value();
 }
 
 std::shared_ptr<const Module> build(PreparedSource source, const Target& target) {
@@ -116,7 +101,9 @@ std::shared_ptr<const Module> build(PreparedSource source, const Target& target)
   }
   module->extensions = text.extensions;
   module->variable_local_size = text.variable_local_size;
-  add_lowering_units(*module, text.units);
+  module->driver_constant = text.driver_constant;
+  module->front_end_units = text.units;
+  module->fingerprint = fingerprint_of(*module);
   return module;
 }
 
@@ -127,6 +114,8 @@ std::shared_ptr<const Module> compile(const KernelSource& source, const Target& 
   Hash key;
   for (const std::string& unit : prepared.units) key.add(unit);
   key.add_places(prepared);
+  key.add_all(target.limits.group_count);
+  key.add_all(target.limits.group_size);
   if (target.extensions) {
     key.add("driver");
     for (const std::string& name : *target.extensions) key.add(name);

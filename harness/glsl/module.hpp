@@ -64,11 +64,10 @@ struct Module {
 
   /// Equal for modules that compute the same, such as one kernel compiled for GL 4.3 and for GL 4.5.
   std::uint64_t fingerprint = 0;
-  /// The front end needed a float constant for an array size or the like, and so folded constants in double. A driver
-  /// may fold them otherwise: never blame it for a difference.
-  bool folded_in_double = false;
-  /// The preprocessed units that the lowering reads, line for line with those of `source`.
-  std::vector<std::string> lowering_units;
+  /// A constant such as gl_MaxImageUnits that the kernel names, and whose value only its driver knows; or empty.
+  std::string driver_constant;
+  /// The preprocessed units that glslang reads, line for line with those of `source`.
+  std::vector<std::string> front_end_units;
 };
 
 /// The kernel does not compile or link. `what()` is the log, in the user's own files and lines.

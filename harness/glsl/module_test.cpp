@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "harness/base/errors.hpp"
+#include "harness/glsl/lowering_tree.hpp"
 #include "harness/glsl/unfold.hpp"
 
 namespace glparity {
@@ -153,8 +154,8 @@ TEST(Unfold, HidesFloatsButNotSizes) {
 
 TEST(Unfold, GivesWayWhereAConstantIsNeeded) {
   const std::string constants = header + "const float r = 1.5; const float t[2] = float[](r, 2.0 * r);\n";
-  EXPECT_FALSE(compile_text(constants + "void main() { float a[t.length()]; }", es31)->folded_in_double);
-  EXPECT_TRUE(compile_text(constants + "const int n = int(r * 2.0); void main() { float a[n]; }")->folded_in_double);
+  EXPECT_FALSE(folds_in_double(*compile_text(constants + "void main() { float a[t.length()]; }", es31)));
+  EXPECT_TRUE(folds_in_double(*compile_text(constants + "const int n = int(r * 2.0); void main() { float a[n]; }")));
 }
 
 TEST(Compile, KnowsTheBuiltinsOfComputeShadersAndTheirExtensions) {

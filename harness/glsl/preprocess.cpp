@@ -42,8 +42,8 @@ Preprocessed preprocess(std::string_view code, const std::string& preamble, Lang
   shader.setPreamble(preamble.c_str());
   Includer includer(include);
   Preprocessed result;
-  result.ok = shader.preprocess(&front_end_limits(), language.version, language.es ? EEsProfile : ECoreProfile, true,
-                                false, EShMsgDefault, &result.text, includer);
+  result.ok = shader.preprocess(&front_end_limits(false), language.version, language.es ? EEsProfile : ECoreProfile,
+                                true, false, EShMsgDefault, &result.text, includer);
   result.log = shader.getInfoLog();
   return result;
 }

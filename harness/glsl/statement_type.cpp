@@ -1,13 +1,13 @@
 #include "harness/glsl/statement_type.hpp"
 
+#include "harness/glsl/lowering_tree.hpp"
 #include "harness/glsl/syntax_tree.hpp"
-#include "harness/glsl/unfold.hpp"
 
 namespace glparity {
 
 std::optional<Type> last_statement_type(const Module& module) {
-  const SyntaxTree tree(module.lowering_units, module.source, unfolded_preamble);
-  for (TIntermNode* const node : tree.top_level()) {
+  const std::unique_ptr<SyntaxTree> tree = lowering_tree(module);
+  for (TIntermNode* const node : tree->top_level()) {
     glslang::TIntermAggregate* const function = node->getAsAggregate();
     if (function == nullptr || function->getName() != "main(") continue;
     const glslang::TIntermSequence& body = function->getSequence().back()->getAsAggregate()->getSequence();

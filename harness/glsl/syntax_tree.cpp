@@ -2,6 +2,9 @@
 
 #include <glslang/Public/ResourceLimits.h>
 
+#include <algorithm>
+#include <array>
+
 #include "harness/base/errors.hpp"
 #include "harness/glsl/tokens.hpp"
 
@@ -23,11 +26,17 @@ std::string tidy_log(std::string_view log, const std::string& unit_name) {
   return tidy;
 }
 
+/// glslang itself looks them up to check the sizes of gl_TexCoord, gl_ClipDistance and gl_CullDistance.
+bool needs_limit_constants(std::string_view unit) {
+  return std::ranges::any_of(std::array{"gl_M", "gl_T", "gl_C"},
+                             [unit](const char* start) { return unit.find(start) != unit.npos; });
+}
+
 }  // namespace
 
 void start_glslang() { [[maybe_unused]] static const bool started = glslang::InitializeProcess(); }
 
-const TBuiltInResource& front_end_limits() {
+const TBuiltInResource& front_end_limits(bool as_constants) {
   // Generous, so that the target's own limits decide, with a message that names them.
   static const TBuiltInResource limits = [] {
     TBuiltInResource raised = *GetDefaultResources();
@@ -36,7 +45,8 @@ const TBuiltInResource& front_end_limits() {
     raised.maxImageUnits = raised.maxCombinedTextureImageUnits = 192;
     return raised;
   }();
-  return limits;
+  static const TBuiltInResource unnamed = limits;
+  return as_constants ? limits : unnamed;
 }
 
 SyntaxTree::SyntaxTree(const std::vector<std::string>& units, const PreparedSource& source, const char* preamble)
@@ -54,7 +64,7 @@ SyntaxTree::SyntaxTree(const std::vector<std::string>& units, const PreparedSour
     const std::string lines =
         std::string(has_float_atomics ? "#extension GL_EXT_shader_atomic_float : enable\n" : "") + preamble;
     shader.setPreamble(lines.c_str());
-    ok_ = shader.parse(&front_end_limits(), 450, false, EShMsgDefault);
+    ok_ = shader.parse(&front_end_limits(needs_limit_constants(units[i])), 450, false, EShMsgDefault);
     log_ += source.translate_log(i, tidy_log(shader.getInfoLog(), names_[i]));
     if (!ok_) return;
   }

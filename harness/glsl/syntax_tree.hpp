@@ -42,7 +42,8 @@ class SyntaxTree {
 
 /// Sets up glslang, once.
 void start_glslang();
-const TBuiltInResource& front_end_limits();
+/// Unless `as_constants`, a kernel cannot name them: see compute_builtins.cpp.
+const TBuiltInResource& front_end_limits(bool as_constants);
 
 inline std::string text_of(const glslang::TString& text) { return {text.data(), text.size()}; }
 

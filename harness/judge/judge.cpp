@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 
+#include "harness/glsl/lowering_tree.hpp"
 #include "harness/judge/check_judge.hpp"
 #include "harness/judge/unordered.hpp"
 #include "harness/judge/view_scalars.hpp"
@@ -31,10 +32,10 @@ bool is_read(const Job& job, std::size_t memory) {
   });
 }
 
-bool folds_in_double(const Job& job) {
+bool any_folds_in_double(const Job& job) {
   return std::ranges::any_of(job.steps, [](const Step& step) {
     const auto* const launch = std::get_if<Launch>(&step);
-    return launch != nullptr && launch->module->folded_in_double;
+    return launch != nullptr && folds_in_double(*launch->module);
   });
 }
 
@@ -160,7 +161,7 @@ Verdict judge(const Plan& plan, const Job& finished, Evidence& evidence, const J
   Verdict verdict = combine(verdicts);
   Result& result = verdict.result;
   if (result.status == Status::pass) conclude_pass(result, hearing, meaningful);
-  if (result.cause == Cause::driver && folds_in_double(plan.job)) {
+  if (result.cause == Cause::driver && any_folds_in_double(plan.job)) {
     result.fail(Cause::unknown, result.message +
                                     "\nbut a float constant sizes an array or the like, so the analysis had to fold "
                                     "constants in double, which the driver need not do");

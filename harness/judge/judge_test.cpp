@@ -41,11 +41,16 @@ class Scene final : public Evidence {
  public:
   explicit Scene(std::vector<T> cpu_values, std::uint64_t components = 1) : cpu(std::move(cpu_values)) {
     plan.job.memories = {std::make_shared<Memory>(Memory::output(cpu.size() * 4))};
-    module->resources = {{.written = true}};
+    use_kernel("void main() {}");
     plan.job.steps = {Launch{module, {{0}}}};
     plan.buffers = {
         {"y", 0, 0, array_type(vector_type(scalar_of<T>, components), cpu.size() / components, Layout::std430)}};
     for (const T value : cpu) ranges.push_back(between(value, value));
+  }
+
+  void use_kernel(const std::string& code) {
+    *module = *compile({.units = {{"k.comp", "layout(local_size_x = 1) in;" + code}}}, {});
+    module->resources = {{.written = true}};
   }
 
   Check& check(Tolerance tolerance = {}) {
@@ -212,9 +217,9 @@ TEST(Judge, BlamesTheDriverOnlyWhenItIsSure) {
   scene.options.twin = true;
   EXPECT_EQ(scene.verdict({6}), "reference");
   scene.options.twin = false;
-  scene.module->folded_in_double = true;
+  scene.use_kernel("const int n = int(1.5 * 2.0); void main() { float a[n]; }");
   EXPECT_EQ(scene.verdict({6}), "unknown");
-  scene.module->folded_in_double = false;
+  scene.use_kernel("void main() {}");
   scene.ranges = {between(7U, 7U)};
   EXPECT_EQ(scene.verdict({6}), "unknown");
   EXPECT_EQ(scene.verdict({5}), "unknown");

@@ -52,7 +52,7 @@ bool may_use_subgroups(const Module& module) {
     return std::ranges::any_of(texts, [&](const std::string& text) { return text.find(word) != std::string::npos; });
   };
   return mentions(module.extensions, "subgroup") || mentions(module.extensions, "ballot") ||
-         mentions(module.lowering_units, "anyInvocation") || mentions(module.lowering_units, "allInvocations");
+         mentions(module.front_end_units, "anyInvocation") || mentions(module.front_end_units, "allInvocations");
 }
 
 Analysis::Analysis(Job job, const Limits& limits, bool findings)

@@ -1,0 +1,34 @@
+#include "harness/glsl/lowering_tree.hpp"
+
+#include <stdexcept>
+
+#include "harness/glsl/syntax_tree.hpp"
+#include "harness/glsl/unfold.hpp"
+
+namespace glparity {
+namespace {
+
+/// Null if the kernel does not compile even with only its floats hidden.
+std::unique_ptr<SyntaxTree> unfolded_tree(const Module& module) {
+  for (const Hidden hidden : {Hidden::numbers, Hidden::floats}) {
+    std::vector<std::string> units;
+    units.reserve(module.front_end_units.size());
+    for (const std::string& unit : module.front_end_units) units.push_back(unfold(unit, hidden));
+    auto tree = std::make_unique<SyntaxTree>(units, module.source, unfolded_preamble);
+    if (tree->ok()) return tree;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::unique_ptr<SyntaxTree> lowering_tree(const Module& module) {
+  std::unique_ptr<SyntaxTree> tree = unfolded_tree(module);
+  if (!tree) tree = std::make_unique<SyntaxTree>(module.front_end_units, module.source);
+  if (!tree->ok()) throw std::logic_error("a compiled module no longer parses: " + tree->log());
+  return tree;
+}
+
+bool folds_in_double(const Module& module) { return unfolded_tree(module) == nullptr; }
+
+}  // namespace glparity

@@ -4,6 +4,8 @@ function(glparity_compile_options target)
   # Without -ffp-contract=off GCC fuses a * b + c, and results would depend on the instruction set.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
                                            -Wno-missing-field-initializers -ffp-contract=off)
+  # Otherwise position-independent code inlines only static functions.
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
   if(PROJECT_IS_TOP_LEVEL)
     target_compile_options(${target} PRIVATE -Werror)
   endif()

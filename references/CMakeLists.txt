@@ -2,5 +2,3 @@ pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
 glparity_component(references PUBLIC glparity_numeric PRIVATE PkgConfig::mpfr)
 # GCC 12 drops the rounding of two adjacent double -> float -> double casts when it joins them into one vector.
 target_compile_options(glparity_references PRIVATE -fno-tree-slp-vectorize)
-# The range rules are many small functions, which position-independent code would not inline.
-target_compile_options(glparity_references PRIVATE -fno-semantic-interposition)

@@ -76,6 +76,8 @@ const std::vector<Pair> pairs{
     {"ConstantShift", "const uint mask = (1u << 32) - 1u; o[i] = float(i & mask);",
      "const int bits = 1 << 1; float a[bits]; a[1] = v; o[i] = a[1];", "integer@6: `<<`"},
     {"ConstantDivisor", "o[i] = float(7 / 0);", "o[i] = float(9 - 7 % 3);", "integer@6: `/`"},
+    {"NamedDivisor", "const int a = 2, b = 2; const int q = 7 / (a - b); o[i] = float(q);",
+     "const int a = 4; const int half_a = a / 2; float h[half_a]; h[1] = v; o[i] = h[1];", "integer@6: `/`"},
     {"ConstantRemainder", "o[i] = float(-7 % 3);", "o[i] = float(-(7 % 3));", "integer@6: `%`"},
     {"Conversion", "o[i] = float(uint(v));", "o[i] = float(uint(k));", "conversion@6: `uint` is undefined"},
     {"Mediump", "mediump vec2 a = vec2(300, 400) + v; o[i] = length(a);",

@@ -15,6 +15,7 @@ class ZeroedArray {
  public:
   ZeroedArray() = default;
   explicit ZeroedArray(std::size_t count) : elements_(nullptr, Release{(count + 1) * sizeof(T)}) {
+    static_assert(alignof(T) <= alignof(std::max_align_t));
     const std::size_t bytes = elements_.get_deleter().bytes;
     if (bytes < least_mapped_bytes) {
       elements_.reset(static_cast<T*>(std::calloc(bytes, 1)));

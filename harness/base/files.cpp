@@ -26,10 +26,10 @@ std::string clean_text(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::string clean;
   clean.reserve(text.size());
-  for (const char c : text) {
-    if (c == '\n' && clean.ends_with('\r')) clean.pop_back();
-    clean += c;
+  for (std::size_t at = 0; (at = text.find("\r\n")) != std::string_view::npos; text.remove_prefix(at + 1)) {
+    clean += text.substr(0, at);
   }
+  clean += text;
   return clean;
 }
 

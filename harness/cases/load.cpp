@@ -54,8 +54,11 @@ std::vector<FoundFile> find_files(std::span<const fs::path> paths, const fs::pat
   const fs::path root = bundled.empty() ? bundled : fs::weakly_canonical(bundled);
   std::vector<FoundFile> files;
   std::set<std::string> seen;
+  std::map<std::string, fs::path> real_folders;
   const auto add = [&](const fs::path& file, fs::path name) {
-    const fs::path real = fs::weakly_canonical(fs::absolute(file).parent_path()) / file.filename();
+    const auto [folder, is_new] = real_folders.try_emplace(file.parent_path().string());
+    if (is_new) folder->second = fs::weakly_canonical(fs::absolute(file).parent_path());
+    const fs::path real = folder->second / file.filename();
     if (const fs::path inside = real.lexically_relative(root); !inside.empty() && *inside.begin() != "..")
       name = inside;
     if (seen.insert(real.string()).second) files.push_back({file, name.replace_extension().generic_string()});

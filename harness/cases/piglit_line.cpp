@@ -10,11 +10,11 @@
 namespace glparity::piglit {
 namespace {
 
-constexpr std::string_view separators = " \t\r\f\v(),";
+bool is_separator(char c) { return c == ' ' || (c >= '\t' && c <= '\r') || c == '(' || c == ')' || c == ','; }
 
 std::string_view first_word(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(separators), text.size()));
-  return text.substr(0, std::min(text.find_first_of(separators), text.find('#')));
+  const auto* const start = std::ranges::find_if_not(text, is_separator);
+  return {start, std::find_if(start, text.end(), [](char c) { return is_separator(c) || c == '#'; })};
 }
 
 std::string_view after(std::string_view text, std::string_view word) { return {word.end(), text.end()}; }

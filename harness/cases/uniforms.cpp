@@ -43,10 +43,12 @@ std::optional<std::string> path_in_member(const Resource& resource, std::size_t 
     location -= resource.uses[member].location;
     return path_at_location(resource.type.members[member].type, location);
   }
-  for (const std::string& prefix : {std::string(), resource.name + ".", resource.instance + "."}) {
-    if (auto path = path_after(name, prefix + resource.type.members[member].name)) return path;
-  }
-  return std::nullopt;
+  const std::string& own_name = resource.type.members[member].name;
+  if (auto path = path_after(name, own_name)) return path;
+  const std::size_t dot = name.find('.');
+  const std::string_view block = std::string_view(name).substr(0, dot);
+  if (dot == std::string::npos || (block != resource.name && block != resource.instance)) return std::nullopt;
+  return path_after(std::string_view(name).substr(dot + 1), own_name);
 }
 
 }  // namespace

@@ -12,4 +12,3 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 # The tests run the same text as GLSL and as C++, and GLSL has no [[fallthrough]].
 set_source_files_properties(cpu_backend_test.cpp PROPERTIES COMPILE_OPTIONS -Wno-implicit-fallthrough)
-target_compile_options(glparity_cpu PRIVATE -fno-semantic-interposition)

@@ -38,22 +38,35 @@ void unite(Mask& lanes, const Mask& more, Mask& missing) {
 
 Machine::Machine(const CpuDispatch& dispatch, Order order)
     : dispatch_(dispatch), program_(*dispatch.program), order_(order), waiting_(program_.stages.size()) {
+  registers_.reserve(program_.registers.size());
   for (const Program::RegisterInfo& info : program_.registers) {
     const bool is_constant = info.constant != no_value;
     Register& reg = registers_.emplace_back(extra_register(is_constant ? 0 : info.width));
     if (is_constant)
       set_uniform(reg, {program_.code.values[info.constant].type, *program_.code.values[info.constant].constant});
   }
-  for (std::uint32_t lane = 0; lane < dispatch.batch_lanes; ++lane) {
-    // Lanes that only fill up the last chunk count as part of the last group.
-    group_of_.push_back(std::min(lane / dispatch.group_lanes, dispatch.batch_groups - 1));
-    local_index_of_.push_back(lane % dispatch.group_lanes);
-    const Axes local = dispatch.local_id(local_index_of_.back());
-    for (std::size_t axis = 0; axis < 3; ++axis) local_id_of_[axis].push_back(local[axis]);
-    row_x_of_.push_back((group_of_.back() * dispatch.local_size[0]) + local[0]);
-  }
+  number_lanes();
   scratch_ = extra_register(0);
   set_up_spaces();
+}
+
+void Machine::number_lanes() {
+  for (auto* const table : {&group_of_, &local_index_of_, &row_x_of_}) table->resize(dispatch_.batch_lanes);
+  for (auto& table : local_id_of_) table.resize(dispatch_.batch_lanes);
+  std::uint32_t group = 0;
+  std::uint32_t index = 0;
+  Axes local{};
+  for (std::uint32_t lane = 0; lane < dispatch_.batch_lanes; ++lane) {
+    group_of_[lane] = group;
+    local_index_of_[lane] = index;
+    row_x_of_[lane] = (group * dispatch_.local_size[0]) + local[0];
+    for (std::size_t axis = 0; axis < 3; ++axis) local_id_of_[axis][lane] = local[axis];
+    for (std::size_t axis = 0; axis < 3 && ++local[axis] == dispatch_.local_size[axis]; ++axis) local[axis] = 0;
+    if (++index < dispatch_.group_lanes) continue;
+    index = 0;
+    // Lanes that only fill up the last chunk count as part of the last group.
+    group = std::min(group + 1, dispatch_.batch_groups - 1);
+  }
 }
 
 Register Machine::extra_register(std::uint32_t width) {

@@ -92,6 +92,7 @@ class Machine {
     std::array<std::byte, 64> bytes;
   };
 
+  void number_lanes();
   void set_up_spaces();
   void send(std::uint32_t block, std::size_t edge, Mask& lanes);
   void charge_turn(std::uint32_t block, const Mask& lanes);

@@ -119,7 +119,7 @@ std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, co
   const bool uses_ballot = code.find("GL_ARB_shader_ballot") != std::string::npos;
   const Language language = front_end_language(source.language, uses_int64 || uses_clock || uses_ballot);
   // Without a directive, only the predefined macros could expand. The parser finds all other faults too.
-  const bool is_plain = code.find_first_of("#\\") == code.npos && code.find("__") == code.npos &&
+  const bool is_plain = code.find('#') == code.npos && code.find('\\') == code.npos && code.find("__") == code.npos &&
                         code.find("GL_") == code.npos && definitions.empty();
   if (is_plain) return "#version " + language.name() + code;
   const Preprocessed result = preprocess(code, definitions, language);

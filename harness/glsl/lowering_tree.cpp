@@ -10,7 +10,7 @@ namespace {
 
 /// Null if the kernel does not compile even with only its floats hidden.
 std::unique_ptr<SyntaxTree> unfolded_tree(const Module& module) {
-  for (const Hidden hidden : {Hidden::numbers, Hidden::floats}) {
+  for (const Hidden hidden : {Hidden::constants, Hidden::numbers, Hidden::floats}) {
     std::vector<std::string> units;
     units.reserve(module.front_end_units.size());
     for (const std::string& unit : module.front_end_units) units.push_back(unfold(unit, hidden));

@@ -116,7 +116,8 @@ std::shared_ptr<const Module> compile(const KernelSource& source, const Target& 
   key.add_places(prepared);
   key.add_all(target.limits.group_count);
   key.add_all(target.limits.group_size);
-  if (target.extensions) {
+  const auto may_name_extension = [](const std::string& unit) { return unit.find("GL_") != std::string::npos; };
+  if (target.extensions && std::ranges::any_of(prepared.units, may_name_extension)) {
     key.add("driver");
     for (const std::string& name : *target.extensions) key.add(name);
   }

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "harness/base/errors.hpp"
+#include "harness/glsl/lower.hpp"
 #include "harness/glsl/lowering_tree.hpp"
 #include "harness/glsl/unfold.hpp"
 
@@ -91,6 +92,30 @@ TEST(Compile, DefinesTheTargetsOwnMacros) {
   EXPECT_THROW(compile_text(text, es31), CompileError);
 }
 
+TEST(Compile, DefinesTheMacrosOfTheLanguage) {
+  const auto defines = [](const std::string& name, const Target& target) {
+    return compile_text("#ifdef " + name + "\nuniform int u;\n#endif\n" + header + "void main() {}", target)
+               ->resources.size() == 1;
+  };
+  EXPECT_TRUE(defines("GL_ES", es31) && defines("GL_FRAGMENT_PRECISION_HIGH", es31));
+  EXPECT_TRUE(defines("GL_core_profile", gl45));
+  EXPECT_FALSE(defines("GL_ES", gl45) || defines("GL_core_profile", es31));
+  EXPECT_EQ(compile_text("layout(local_size_x = GL_ES + __LINE__) in; void main() {}", es31)->local_size[0], 3);
+}
+
+TEST(Compile, GivesTheLimitConstantsTheTargetsValues) {
+  const std::string text =
+      "layout(local_size_x = gl_MaxComputeWorkGroupSize.z, local_size_y = gl_MaxComputeWorkGroupCount.y) in; void "
+      "main() {}";
+  for (const std::uint32_t limit : {8U, 16U}) {
+    const Target target{.limits = {.group_count = {1, limit + 1, 1}, .group_size = {64, 64, limit}}};
+    EXPECT_THAT(compile_text(text, target)->local_size, testing::ElementsAre(limit, limit + 1, 1));
+  }
+  const auto module = compile_text(header + "void main() { int units = gl_MaxImageUnits; }");
+  EXPECT_THAT([&] { lower(*module, {}); }, ThrowsMessage<Unsupported>(HasSubstr("gl_MaxImageUnits")));
+  EXPECT_THROW(compile_text(header + "float gl_ClipDistance[4]; void main() {}"), CompileError);
+}
+
 TEST(Compile, ReadsOlderVersionsWithExtensions) {
   EXPECT_NO_THROW(
       compile_text("#version 330\n#extension GL_ARB_compute_shader : require\n" + header + "void main() {}"));
@@ -150,6 +175,11 @@ TEST(Unfold, HidesFloatsButNotSizes) {
   EXPECT_EQ(unfold("const float k = 1.0 - .5e-1; const int n = 2; float a[int(2.0)]; const int m = int(k); sqrt(n);",
                    Hidden::floats),
             " float k = (0,1.0) - (0,.5e-1); const int n = 2; float a[int(2.0)];  int m = int(k); sqrt((0,n));\n");
+}
+
+TEST(Unfold, KeepsOnlyTheConstantsThatSizeOrIndex) {
+  EXPECT_EQ(unfold("const int a = 4; const int n = a / 2; const int q = a / 2; float f[n];", Hidden::constants),
+            "const int a = 4; const int n = a / 2;  int q = a / (0,2); float f[n];\n");
 }
 
 TEST(Unfold, GivesWayWhereAConstantIsNeeded) {

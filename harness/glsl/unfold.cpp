@@ -34,6 +34,7 @@ class Unfolder {
       : code_(code), hidden_(hidden), tokens_(tokenize(code)), edits_(tokens_.size()) {}
 
   std::string run() {
+    if (hidden_ == Hidden::constants) find_needed_constants();
     for (std::size_t i = 0; i < tokens_.size(); i = std::max(i + 1, constant_context_end(i))) {
       if (at(i) == "[") folded_until_ = std::max(folded_until_, end_of(i + 1, "]"));
       if (is_hidden_literal(i) || is_hidden_integer(i)) {
@@ -113,7 +114,7 @@ class Unfolder {
 
   /// Any other integer literal, and a named constant that divides or shifts.
   [[nodiscard]] bool is_hidden_integer(std::size_t i) const {
-    if (hidden_ != Hidden::numbers || i < folded_until_) return false;
+    if (hidden_ == Hidden::floats || i < folded_until_) return false;
     if (tokens_[i].kind == Token::Kind::integer) return true;
     // A variable may hide the constant's name, and then be followed by `++` or `--`.
     const bool may_step = at(i + 1) == at(i + 2) && at(i + 1) != ")";
@@ -132,24 +133,51 @@ class Unfolder {
     ++edits_[end - 1].closed;
   }
 
-  void demote(std::size_t keyword) {
-    const std::size_t end = end_of(keyword, ";");
-    if (at(end) != ";") return;  // a parameter
-    bool is_float = false;
-    for (std::size_t i = keyword; i < end; ++i) {
-      const bool reads_variable = demoted_.contains(at(i)) && at(i + 2) != "length" && at(i + 1) != "=";
-      is_float = is_float || is_hidden_literal(i) || is_float_type(at(i)) || makes_float(i) || reads_variable;
-    }
-    edits_[keyword].dropped = is_float;
-    if (!is_float) folded_until_ = std::max(folded_until_, end);
+  /// The names that the declaration after `keyword` declares.
+  [[nodiscard]] std::vector<std::string_view> declared_names(std::size_t keyword, std::size_t end) const {
+    std::vector<std::string_view> names;
     for (std::size_t i = keyword; i < end; i = end_of(i, ",") + 1) {
       std::size_t name = std::min(end_of(i, "="), end) - 1;
       while (at(name) == "]") {
         while (at(name) != "[") --name;
         --name;
       }
-      (is_float ? demoted_ : constants_).insert(at(name));
+      names.push_back(at(name));
     }
+    return names;
+  }
+
+  [[nodiscard]] bool is_needed(std::size_t keyword, std::size_t end) const {
+    return std::ranges::any_of(declared_names(keyword, end),
+                               [this](std::string_view name) { return needed_.contains(name); });
+  }
+
+  void find_needed_constants() {
+    const auto need = [this](std::size_t first, std::size_t end) {
+      for (std::size_t i = first; i < end; ++i) needed_.insert(at(i));
+    };
+    for (std::size_t i = 0, end = 0; i < tokens_.size(); i = std::max(i + 1, end)) {
+      end = at(i) == "[" ? end_of(i + 1, "]") : constant_context_end(i);
+      need(i, end);
+    }
+    // A constant is declared after those that it is made of.
+    for (std::size_t i = tokens_.size(); i-- > 0;) {
+      const std::size_t end = tokens_[i] == "const" ? end_of(i, ";") : i;
+      if (end > i && at(end) == ";" && is_needed(i, end)) need(i, end);
+    }
+  }
+
+  void demote(std::size_t keyword) {
+    const std::size_t end = end_of(keyword, ";");
+    if (at(end) != ";") return;  // a parameter
+    bool is_demoted = hidden_ == Hidden::constants && !is_needed(keyword, end);
+    for (std::size_t i = keyword; i < end; ++i) {
+      const bool reads_variable = demoted_.contains(at(i)) && at(i + 2) != "length" && at(i + 1) != "=";
+      is_demoted = is_demoted || is_hidden_literal(i) || is_float_type(at(i)) || makes_float(i) || reads_variable;
+    }
+    edits_[keyword].dropped = is_demoted;
+    if (!is_demoted) folded_until_ = std::max(folded_until_, end);
+    for (const std::string_view name : declared_names(keyword, end)) (is_demoted ? demoted_ : constants_).insert(name);
   }
 
   std::string_view code_;
@@ -158,7 +186,8 @@ class Unfolder {
   std::vector<Edit> edits_;
   std::set<std::string_view> demoted_;
   std::set<std::string_view> constants_;
-  std::size_t folded_until_ = 0;  ///< the end of an index or a `const`, in which integers must stay constants
+  std::set<std::string_view> needed_;  ///< the words in sizes, indices, layouts and cases, and in the constants there
+  std::size_t folded_until_ = 0;       ///< the end of an index or a `const`, in which integers must stay constants
 };
 
 }  // namespace

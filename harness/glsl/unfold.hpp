@@ -9,7 +9,9 @@ namespace glparity {
 /// What glslang needs in order to accept unfolded code.
 inline constexpr const char* unfolded_preamble = "#extension GL_EXT_shader_non_constant_global_initializers : enable\n";
 
-enum class Hidden : std::uint8_t { floats, numbers };
+/// Each hides more than the one before: `numbers` also integer literals, and `constants` the named ones that size and
+/// index nothing.
+enum class Hidden : std::uint8_t { floats, numbers, constants };
 
 /// Rewrites preprocessed GLSL so that glslang does not fold it, keeping every token on its line.
 ///

@@ -1,5 +1,7 @@
 #include "harness/runner/bundled.hpp"
 
+#include "harness/base/recent_cache.hpp"
+
 namespace glparity {
 
 namespace fs = std::filesystem;
@@ -22,8 +24,12 @@ fs::path bundled_baselines() { return data_root() / "ci" / "baselines"; }
 
 bool is_bundled(const fs::path& file) {
   if (file.empty()) return false;
-  const fs::path below = fs::weakly_canonical(fs::absolute(file)).lexically_relative(bundled_suites());
-  return !below.empty() && *below.begin() != "..";
+  const fs::path folder = fs::absolute(file).parent_path();
+  static RecentCache<std::string, bool> known(1);  // the cases of one folder follow each other
+  return known.get(folder.string(), [&] {
+    const fs::path below = fs::weakly_canonical(folder).lexically_relative(bundled_suites());
+    return !below.empty() && *below.begin() != "..";
+  });
 }
 
 }  // namespace glparity

@@ -4,23 +4,35 @@
 #include <cstring>
 
 namespace glparity {
+namespace {
 
-bool Job::writes(std::size_t memory) const {
-  return std::ranges::any_of(steps, [memory](const Step& step) {
+/// Shows `visit` the memory of each write, until it returns true.
+template <class Visit>
+bool any_written(const Job& job, Visit visit) {
+  return std::ranges::any_of(job.steps, [&visit](const Step& step) {
     const auto* const launch = std::get_if<Launch>(&step);
-    if (launch == nullptr) return std::get<Transfer>(step).to == memory;
+    if (launch == nullptr) return visit(std::get<Transfer>(step).to);
     for (std::size_t i = 0; i < launch->bindings.size(); ++i) {
-      if (launch->bindings[i].memory == memory && launch->module->resources[i].written) return true;
+      const std::optional<std::size_t>& memory = launch->bindings[i].memory;
+      if (memory && launch->module->resources[i].written && visit(*memory)) return true;
     }
     return false;
   });
 }
 
+}  // namespace
+
+bool Job::writes(std::size_t memory) const {
+  return any_written(*this, [memory](std::size_t written) { return written == memory; });
+}
+
 Job Job::clone() const {
   Job copy = *this;
-  for (std::size_t i = 0; i < memories.size(); ++i) {
-    if (writes(i)) copy.memories[i] = std::make_shared<Memory>(memories[i]->clone());
-  }
+  any_written(*this, [&](std::size_t memory) {
+    if (copy.memories[memory] == memories[memory])
+      copy.memories[memory] = std::make_shared<Memory>(memories[memory]->clone());
+    return false;
+  });
   return copy;
 }
 

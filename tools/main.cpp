@@ -1,23 +1,6 @@
-#include <sys/mman.h>
-
-#include <cstdlib>
-
 #include "tools/commands.hpp"
 
 namespace glparity {
-namespace {
-
-/// A driver's compiler goes all over some 20 MB for each kernel. tcmalloc serves that from the block freed here, which
-/// on huge pages spares it misses of the TLB.
-void start_heap_on_huge_pages() {
-  constexpr std::size_t huge_page = 2 << 20;
-  constexpr std::size_t bytes = 32 * huge_page;
-  void* const block = std::aligned_alloc(huge_page, bytes);
-  madvise(block, bytes, MADV_HUGEPAGE);
-  std::free(block);
-}
-
-}  // namespace
 
 std::vector<CommandEntry> all_commands() {
   std::vector<CommandEntry> all;
@@ -37,7 +20,4 @@ std::vector<CommandEntry> all_commands() {
 
 }  // namespace glparity
 
-int main(int argc, char** argv) {
-  glparity::start_heap_on_huge_pages();
-  return glparity::run_program(argc, argv);
-}
+int main(int argc, char** argv) { return glparity::run_program(argc, argv); }

@@ -25,6 +25,7 @@ std::optional<std::string> failure_log(GLuint object, GLenum status, PFNGLGETSHA
 }
 
 bool calls_length(const std::string& preprocessed) {
+  if (preprocessed.find("length") == std::string::npos) return false;
   const std::vector<Token> tokens = tokenize(preprocessed);
   return std::ranges::adjacent_find(tokens, [](const Token& a, const Token& b) { return a == "." && b == "length"; }) !=
          tokens.end();

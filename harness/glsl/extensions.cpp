@@ -49,12 +49,13 @@ constexpr auto cpu_extensions = std::to_array<std::string_view>({
     "GL_OES_texture_buffer",
 });
 
-}  // namespace
-
+/// "GL_ARB_gpu_shader5", but not "GL_ES", "GL_core_profile" or "GL_FRAGMENT_PRECISION_HIGH".
 bool is_extension_name(std::string_view word) {
   return word.starts_with("GL_") && word.size() > 3 && word[3] <= 'Z' &&
          std::ranges::any_of(word, [](char c) { return c >= 'a'; });
 }
+
+}  // namespace
 
 bool has_extension(const Target& target, std::string_view name) {
   // The API has one extension for the language's GL_KHR_shader_subgroup_basic, _vote, ...

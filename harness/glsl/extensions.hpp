@@ -7,9 +7,6 @@
 
 namespace glparity {
 
-/// "GL_ARB_gpu_shader5", but not "GL_ES", "GL_core_profile" or "GL_FRAGMENT_PRECISION_HIGH".
-bool is_extension_name(std::string_view word);
-
 /// True if `target` has the extension: for `cpu`, if it can run it.
 bool has_extension(const Target& target, std::string_view name);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "harness/base/errors.hpp"
 #include "harness/glsl/extensions.hpp"
@@ -86,6 +87,7 @@ bool replace_all(std::string& text, std::string_view from, std::string_view to) 
 
 /// `code` with the target's own values for the two limits that kernels size their work by.
 std::string with_group_limits(std::string_view code, const Limits& limits) {
+  if (code.find("gl_Max") == std::string_view::npos) return std::string(code);
   std::string text;
   const auto* copied = code.begin();
   for (const Token& token : tokenize(code)) {
@@ -99,6 +101,12 @@ std::string with_group_limits(std::string_view code, const Limits& limits) {
 }
 
 std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, const Target& target) {
+  // Without a directive, only predefined macros could expand. The parser finds all other faults too.
+  const std::string_view body = std::string_view(source.units[unit]).substr(source.units[unit].find('\n'));
+  if (std::ranges::none_of(std::array{"#", "\\", "__", "GL_", "_int64"},
+                           [body](const char* part) { return body.find(part) != body.npos; })) {
+    return fmt::format("#version {}{}", front_end_language(source.language, false).name(), body);
+  }
   std::string definitions;
   const std::string renamed = with_driver_macros(source.units[unit], target, source.language, definitions);
   std::string code;
@@ -118,10 +126,6 @@ std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, co
   const bool uses_clock = code.find("GL_ARB_shader_clock") != std::string::npos;
   const bool uses_ballot = code.find("GL_ARB_shader_ballot") != std::string::npos;
   const Language language = front_end_language(source.language, uses_int64 || uses_clock || uses_ballot);
-  // Without a directive, only the predefined macros could expand. The parser finds all other faults too.
-  const bool is_plain = code.find('#') == code.npos && code.find('\\') == code.npos && code.find("__") == code.npos &&
-                        code.find("GL_") == code.npos && definitions.empty();
-  if (is_plain) return "#version " + language.name() + code;
   const Preprocessed result = preprocess(code, definitions, language);
   if (!result.ok && uses_int64 && language.es) throw Unsupported("OpenGL ES has no 64-bit integers");
   if (!result.ok) throw CompileError(source.translate_log(unit, result.log), CompileError::Compiler::glslang, source);

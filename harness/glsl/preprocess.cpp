@@ -39,7 +39,11 @@ Preprocessed preprocess(std::string_view code, const std::string& preamble, Lang
   const char* const pointer = text.c_str();
   glslang::TShader shader(EShLangCompute);
   shader.setStrings(&pointer, 1);
-  shader.setPreamble(preamble.c_str());
+  // See predefined_macros.cpp.
+  const std::string macros =
+      std::string("#define GL_FRAGMENT_PRECISION_HIGH 1\n") +
+      (language.es ? "#define GL_ES 1\n" : "#define GL_core_profile 1\n#define GL_COMPUTE_SHADER 1\n") + preamble;
+  shader.setPreamble(macros.c_str());
   Includer includer(include);
   Preprocessed result;
   result.ok = shader.preprocess(&front_end_limits(false), language.version, language.es ? EEsProfile : ECoreProfile,

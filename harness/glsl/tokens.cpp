@@ -32,6 +32,7 @@ std::size_t line_comment_end(std::string_view text, std::size_t start) {
 
 std::vector<Token> tokenize(std::string_view text) {
   std::vector<Token> tokens;
+  tokens.reserve(text.size() / 3);
   int line = 1;
   while (!text.empty()) {
     const char c = text.front();

@@ -27,8 +27,10 @@ class Workshop {
   Result operator()(std::size_t task, std::size_t part, const SetTimeout& set_timeout) {
     Result result;
     try {
+      // Waking the parent is only needed to stop counting the driver's start, or to bring in a shorter limit.
+      const bool restarts_clock = !open_[part] || options_.timeout;
       if (!open_[part]) open_[part] = options_.open(names_[part]);
-      set_timeout(Timeouts{}.seconds);
+      if (restarts_clock) set_timeout(Timeouts{}.seconds);
       if (task < suite_.cases.size()) return suite_.run(suite_.cases[task], *open_[part], set_timeout);
       describe_backend(result, open_[part]->info());
     } catch (const Unsupported& error) {

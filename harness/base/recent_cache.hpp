@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <iterator>
-#include <list>
 #include <mutex>
 #include <optional>
+#include <utility>
+#include <vector>
 
 namespace glparity {
 
@@ -22,16 +22,17 @@ class RecentCache {
   template <class Make>
   Value get(const Key& key, Make make) {
     const std::scoped_lock lock(mutex_);
-    const auto found = std::ranges::find(entries_, key, &Entry::key);
+    auto found = std::ranges::find(entries_, key, &Entry::key);
     if (found == entries_.end()) {
-      entries_.push_front({key, make()});
+      Entry made{key, make()};
+      if (entries_.size() == capacity_) entries_.pop_back();
+      found = entries_.insert(entries_.end(), std::move(made));
     } else {
       if (!found->value) found->value = make();
-      held_ = std::max<std::size_t>(held_, std::distance(entries_.begin(), found) + 1);
-      entries_.splice(entries_.begin(), entries_, found);
+      held_ = std::max<std::size_t>(held_, found - entries_.begin() + 1);
     }
-    if (entries_.size() > capacity_) entries_.pop_back();
-    if (entries_.size() > held_) std::next(entries_.begin(), held_)->value.reset();
+    std::rotate(entries_.begin(), found, found + 1);
+    if (entries_.size() > held_) entries_[held_].value.reset();
     return *entries_.front().value;
   }
 
@@ -44,7 +45,7 @@ class RecentCache {
   std::size_t capacity_;
   std::size_t held_ = 1;  ///< the entries beyond have no value
   std::mutex mutex_;
-  std::list<Entry> entries_;
+  std::vector<Entry> entries_;  ///< the latest first
 };
 
 }  // namespace glparity

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-#include "harness/glsl/syntax_tree.hpp"
+#include "harness/glsl/parse_needs.hpp"
 
 namespace glparity {
 namespace {
@@ -41,10 +41,9 @@ class ComputeBuiltins final : public glslang::TBuiltIns {
     }
   }
 
-  /// Declares gl_MaxImageUnits and a hundred more, anew for every parse, which takes longer than most kernels do.
   void initialize(const TBuiltInResource& resources, int version, EProfile profile, const glslang::SpvVersion& spirv,
                   EShLanguage stage) override {
-    if (&resources == &front_end_limits(true)) TBuiltIns::initialize(resources, version, profile, spirv, stage);
+    if (parse_needs.limit_constants) TBuiltIns::initialize(resources, version, profile, spirv, stage);
   }
 
   /// On ES a second copy is asked for, with the default precisions of fragment shaders.

@@ -14,7 +14,8 @@ std::unique_ptr<SyntaxTree> unfolded_tree(const Module& module) {
     std::vector<std::string> units;
     units.reserve(module.front_end_units.size());
     for (const std::string& unit : module.front_end_units) units.push_back(unfold(unit, hidden));
-    auto tree = std::make_unique<SyntaxTree>(units, module.source, unfolded_preamble);
+    auto tree =
+        std::make_unique<SyntaxTree>(units, module.source, module.source.language.es ? unfolded_es_preamble : "");
     if (tree->ok()) return tree;
   }
   return nullptr;

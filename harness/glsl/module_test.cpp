@@ -100,7 +100,7 @@ TEST(Compile, DefinesTheMacrosOfTheLanguage) {
   EXPECT_TRUE(defines("GL_ES", es31) && defines("GL_FRAGMENT_PRECISION_HIGH", es31));
   EXPECT_TRUE(defines("GL_core_profile", gl45));
   EXPECT_FALSE(defines("GL_ES", gl45) || defines("GL_core_profile", es31));
-  EXPECT_EQ(compile_text("layout(local_size_x = GL_ES + __LINE__) in; void main() {}", es31)->local_size[0], 3);
+  EXPECT_EQ(compile_text(header + "shared int s[GL_ES + __LINE__]; void main() { s[0] = 1; }", es31)->shared_bytes, 16);
 }
 
 TEST(Compile, GivesTheLimitConstantsTheTargetsValues) {
@@ -175,6 +175,11 @@ TEST(Unfold, HidesFloatsButNotSizes) {
   EXPECT_EQ(unfold("const float k = 1.0 - .5e-1; const int n = 2; float a[int(2.0)]; const int m = int(k); sqrt(n);",
                    Hidden::floats),
             " float k = (0,1.0) - (0,.5e-1); const int n = 2; float a[int(2.0)];  int m = int(k); sqrt((0,n));\n");
+}
+
+TEST(Unfold, HidesOneLiteralOfAFloatConstructor) {
+  EXPECT_EQ(unfold("vec3(1.0, 2.0, 3.0 * 4.0) * 5.0; dvec2(x, 0.1); vec2(0.5, 0.1lf);", Hidden::floats),
+            "vec3((0,1.0), 2.0, (0,3.0) * (0,4.0)) * (0,5.0); dvec2((0,x), (0,0.1)); vec2((0,0.5), (0,0.1lf));\n");
 }
 
 TEST(Unfold, KeepsOnlyTheConstantsThatSizeOrIndex) {

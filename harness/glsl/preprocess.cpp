@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "harness/glsl/parse_needs.hpp"
 #include "harness/glsl/syntax_tree.hpp"
 
 namespace glparity {
@@ -39,15 +40,16 @@ Preprocessed preprocess(std::string_view code, const std::string& preamble, Lang
   const char* const pointer = text.c_str();
   glslang::TShader shader(EShLangCompute);
   shader.setStrings(&pointer, 1);
-  // See predefined_macros.cpp.
+  // See parse_needs.cpp.
   const std::string macros =
       std::string("#define GL_FRAGMENT_PRECISION_HIGH 1\n") +
       (language.es ? "#define GL_ES 1\n" : "#define GL_core_profile 1\n#define GL_COMPUTE_SHADER 1\n") + preamble;
   shader.setPreamble(macros.c_str());
   Includer includer(include);
   Preprocessed result;
-  result.ok = shader.preprocess(&front_end_limits(false), language.version, language.es ? EEsProfile : ECoreProfile,
-                                true, false, EShMsgDefault, &result.text, includer);
+  parse_needs = {.limit_constants = false};
+  result.ok = shader.preprocess(&front_end_limits(), language.version, language.es ? EEsProfile : ECoreProfile, true,
+                                false, EShMsgDefault, &result.text, includer);
   result.log = shader.getInfoLog();
   return result;
 }

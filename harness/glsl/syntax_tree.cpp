@@ -2,10 +2,8 @@
 
 #include <glslang/Public/ResourceLimits.h>
 
-#include <algorithm>
-#include <array>
-
 #include "harness/base/errors.hpp"
+#include "harness/glsl/parse_needs.hpp"
 #include "harness/glsl/tokens.hpp"
 
 namespace glparity {
@@ -26,17 +24,11 @@ std::string tidy_log(std::string_view log, const std::string& unit_name) {
   return tidy;
 }
 
-/// glslang itself looks them up to check the sizes of gl_TexCoord, gl_ClipDistance and gl_CullDistance.
-bool needs_limit_constants(std::string_view unit) {
-  return std::ranges::any_of(std::array{"gl_M", "gl_T", "gl_C"},
-                             [unit](const char* start) { return unit.find(start) != unit.npos; });
-}
-
 }  // namespace
 
 void start_glslang() { [[maybe_unused]] static const bool started = glslang::InitializeProcess(); }
 
-const TBuiltInResource& front_end_limits(bool as_constants) {
+const TBuiltInResource& front_end_limits() {
   // Generous, so that the target's own limits decide, with a message that names them.
   static const TBuiltInResource limits = [] {
     TBuiltInResource raised = *GetDefaultResources();
@@ -45,8 +37,7 @@ const TBuiltInResource& front_end_limits(bool as_constants) {
     raised.maxImageUnits = raised.maxCombinedTextureImageUnits = 192;
     return raised;
   }();
-  static const TBuiltInResource unnamed = limits;
-  return as_constants ? limits : unnamed;
+  return limits;
 }
 
 SyntaxTree::SyntaxTree(const std::vector<std::string>& units, const PreparedSource& source, const char* preamble)
@@ -64,7 +55,8 @@ SyntaxTree::SyntaxTree(const std::vector<std::string>& units, const PreparedSour
     const std::string lines =
         std::string(has_float_atomics ? "#extension GL_EXT_shader_atomic_float : enable\n" : "") + preamble;
     shader.setPreamble(lines.c_str());
-    ok_ = shader.parse(&front_end_limits(needs_limit_constants(units[i])), 450, false, EShMsgDefault);
+    parse_needs = needs_of(lines + units[i].substr(units[i].find('\n')));  // all but the #version
+    ok_ = shader.parse(&front_end_limits(), 450, false, EShMsgDefault);
     log_ += source.translate_log(i, tidy_log(shader.getInfoLog(), names_[i]));
     if (!ok_) return;
   }

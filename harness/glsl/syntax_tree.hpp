@@ -42,8 +42,7 @@ class SyntaxTree {
 
 /// Sets up glslang, once.
 void start_glslang();
-/// Unless `as_constants`, a kernel cannot name them: see compute_builtins.cpp.
-const TBuiltInResource& front_end_limits(bool as_constants);
+const TBuiltInResource& front_end_limits();
 
 inline std::string text_of(const glslang::TString& text) { return {text.data(), text.size()}; }
 

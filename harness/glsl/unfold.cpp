@@ -37,10 +37,12 @@ class Unfolder {
     if (hidden_ == Hidden::constants) find_needed_constants();
     for (std::size_t i = 0; i < tokens_.size(); i = std::max(i + 1, constant_context_end(i))) {
       if (at(i) == "[") folded_until_ = std::max(folded_until_, end_of(i + 1, "]"));
+      if (edits_[i].spared) continue;
       if (is_hidden_literal(i) || is_hidden_integer(i)) {
         hide(i, i + 1);
       } else if (makes_float(i)) {
         hide(i + 2, end_of(i + 2, ","));
+        if (is_float_type(at(i)) && !at(i).starts_with('d')) spare_components(i + 2);
       } else if (tokens_[i] == "const") {
         demote(i);
       }
@@ -62,6 +64,7 @@ class Unfolder {
     int opened = 0;
     std::size_t closed = 0;
     bool dropped = false;
+    bool spared = false;
   };
 
   [[nodiscard]] std::string_view at(std::size_t i) const { return i < tokens_.size() ? tokens_[i].text : ""; }
@@ -131,6 +134,15 @@ class Unfolder {
   void hide(std::size_t first, std::size_t end) {
     ++edits_[first].opened;
     ++edits_[end - 1].closed;
+  }
+
+  /// With its first argument hidden a constructor is not folded, and float literals in it need no conversion.
+  void spare_components(std::size_t argument) {
+    for (; tokens_[argument].kind == Token::Kind::real && (at(argument + 1) == "," || at(argument + 1) == ")");
+         argument += 2) {
+      edits_[argument].spared = at(argument).find_first_of("lLhH") == std::string_view::npos;
+      if (at(argument + 1) == ")") return;
+    }
   }
 
   /// The names that the declaration after `keyword` declares.

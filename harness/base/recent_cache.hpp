@@ -13,6 +13,7 @@ namespace glparity {
 ///
 /// It remembers `capacity` keys, but holds only as many values as have proved useful. Most runs use each kernel for one
 /// case, and are several percent faster if the next one can reuse its memory while that is still in the CPU's caches.
+/// The price is that each step of growth makes one value a second time.
 template <class Key, class Value>
 class RecentCache {
  public:

@@ -151,10 +151,9 @@ FrontEndText front_end_text(const PreparedSource& source, const Target& target) 
     replace_all(code, "gl_LocalGroupSizeARB", fmt::format("({}, gl_NumWorkGroups)", variable_local_size_marker));
     const std::vector<Token> tokens = tokenize(code);
     check_nesting(tokens, source, unit);
-    text.names_double = text.names_double || std::ranges::any_of(tokens, [](const Token& token) {
-                          return token == "double" || token.text.starts_with("dvec") || token.text.starts_with("dmat");
-                        });
     for (const Token& token : tokens) {
+      if (token == "double" || token.text.starts_with("dvec") || token.text.starts_with("dmat"))
+        text.names_double = true;
       if (token.text.starts_with("gl_Max") || token.text.starts_with("gl_Min")) text.driver_constant = token.text;
     }
     text.units.push_back(std::move(code));

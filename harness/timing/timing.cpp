@@ -133,7 +133,7 @@ class Collector final : public benchmark::BenchmarkReporter {
 BenchFigures time_job(const Job& job, Executor& backend, double seconds) {
   Replay replay(job, backend);
   BenchFigures figures;
-  figures.compile_seconds = replay.compile();
+  replay.upload();  // a backend holds several kernels only once it has seen them come back
 
   const Stopwatch warm_up;
   replay.upload();
@@ -157,6 +157,7 @@ BenchFigures time_job(const Job& job, Executor& backend, double seconds) {
       ->Repetitions(static_cast<int>(figures.runs));
   Collector collector(figures);
   benchmark::RunSpecifiedBenchmarks(&collector, "job");
+  figures.compile_seconds = replay.compile();  // last, as its kernels displace the job's own
   return figures;
 }
 

@@ -53,19 +53,13 @@ Machine::Machine(const CpuDispatch& dispatch, Order order)
 void Machine::number_lanes() {
   for (auto* const table : {&group_of_, &local_index_of_, &row_x_of_}) table->resize(dispatch_.batch_lanes);
   for (auto& table : local_id_of_) table.resize(dispatch_.batch_lanes);
-  std::uint32_t group = 0;
-  std::uint32_t index = 0;
-  Axes local{};
   for (std::uint32_t lane = 0; lane < dispatch_.batch_lanes; ++lane) {
-    group_of_[lane] = group;
-    local_index_of_[lane] = index;
-    row_x_of_[lane] = (group * dispatch_.local_size[0]) + local[0];
-    for (std::size_t axis = 0; axis < 3; ++axis) local_id_of_[axis][lane] = local[axis];
-    for (std::size_t axis = 0; axis < 3 && ++local[axis] == dispatch_.local_size[axis]; ++axis) local[axis] = 0;
-    if (++index < dispatch_.group_lanes) continue;
-    index = 0;
     // Lanes that only fill up the last chunk count as part of the last group.
-    group = std::min(group + 1, dispatch_.batch_groups - 1);
+    group_of_[lane] = std::min(lane / dispatch_.group_lanes, dispatch_.batch_groups - 1);
+    local_index_of_[lane] = lane % dispatch_.group_lanes;
+    const Axes local = dispatch_.local_id(local_index_of_[lane]);
+    for (std::size_t axis = 0; axis < 3; ++axis) local_id_of_[axis][lane] = local[axis];
+    row_x_of_[lane] = (group_of_[lane] * dispatch_.local_size[0]) + local[0];
   }
 }
 

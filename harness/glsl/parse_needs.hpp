@@ -5,7 +5,7 @@
 namespace glparity {
 
 /// What glslang has to set up for the text that this thread gives it next. It would set up everything for every parse,
-/// which takes five times as long as a small kernel does.
+/// which takes longer than a small kernel does.
 struct ParseNeeds {
   bool limit_constants = true;  ///< gl_MaxImageUnits and a hundred more
   bool extensions = true;       ///< the table of those that `#extension` can name

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <set>
 
 #include "harness/glsl/lowering_tree.hpp"
 #include "harness/judge/check_judge.hpp"
@@ -33,9 +34,10 @@ bool is_read(const Job& job, std::size_t memory) {
 }
 
 bool any_folds_in_double(const Job& job) {
-  return std::ranges::any_of(job.steps, [](const Step& step) {
+  std::set<const Module*> asked;  // each answer takes a parse
+  return std::ranges::any_of(job.steps, [&asked](const Step& step) {
     const auto* const launch = std::get_if<Launch>(&step);
-    return launch != nullptr && folds_in_double(*launch->module);
+    return launch != nullptr && asked.insert(launch->module.get()).second && folds_in_double(*launch->module);
   });
 }
 

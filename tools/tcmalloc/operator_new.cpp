@@ -1,4 +1,4 @@
-// A driver's compiler allocates tens of thousands of objects for each kernel, from blocks that it freed one kernel ago
+// A driver's compiler allocates many small objects for each kernel, from blocks that it freed one kernel ago
 // and that have left the CPU's cache since. tcmalloc spends most of its time waiting for them.
 #include <dlfcn.h>
 

@@ -5,10 +5,10 @@
 #include <fstream>
 
 #include "bench/workloads.hpp"
-#include "harness/analysis/inspect.hpp"
-#include "harness/analysis/ranges.hpp"
+#include "harness/analysis/findings/inspect.hpp"
+#include "harness/analysis/ranges/ranges.hpp"
 
-namespace glparity {
+namespace glparity::bench {
 namespace {
 
 double status_bytes(std::string_view field) {
@@ -30,10 +30,10 @@ double peak_bytes(const std::function<void()>& work) {
 
 /// Each of the three runs starts from the case's initial buffers, and so copies those that it writes.
 void analysis(benchmark::State& state, const Workload& workload, std::uint32_t count) {
-  const TestKernel kernel = workload.on({}, count);
-  const std::unique_ptr<Executor> cpu = make_cpu_backend();
-  const auto find = [&] { benchmark::DoNotOptimize(inspect(kernel.job)); };
-  const auto derive = [&] { benchmark::DoNotOptimize(AllowedRanges(kernel.job)); };
+  const cpu::TestKernel kernel = workload.on({}, count);
+  const std::unique_ptr<runtime::Executor> cpu = cpu::make_cpu_backend();
+  const auto find = [&] { benchmark::DoNotOptimize(findings::inspect(kernel.job)); };
+  const auto derive = [&] { benchmark::DoNotOptimize(ranges::AllowedRanges(kernel.job)); };
   Best plain;
   Best findings;
   Best ranges;
@@ -44,7 +44,7 @@ void analysis(benchmark::State& state, const Workload& workload, std::uint32_t c
   }
   double buffers = 0;
   for (const auto& memory : kernel.job.memories) buffers += static_cast<double>(memory->size());
-  const Launch& launch = std::get<Launch>(kernel.job.steps.front());
+  const runtime::Launch& launch = std::get<runtime::Launch>(kernel.job.steps.front());
   state.counters["plain_ms"] = 1e3 * plain.cpu;
   state.counters["findings"] = findings.cpu / plain.cpu;
   state.counters["ranges"] = ranges.cpu / plain.cpu;
@@ -54,10 +54,10 @@ void analysis(benchmark::State& state, const Workload& workload, std::uint32_t c
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::bench
 
 int main(int argc, char** argv) {
-  using namespace glparity;
+  using namespace glparity::bench;
   for (const Workload& workload : workloads) {
     const bool is_large = workload.inputs >= (1 << 21);
     for (const std::uint32_t count :

@@ -5,9 +5,13 @@
 #include <thread>
 
 #include "bench/workloads.hpp"
-#include "harness/gl/gl_backend.hpp"
+#include "harness/backends/gl/gl_backend.hpp"
 
-namespace glparity {
+namespace glparity::bench {
+
+using cpu::TestKernel;
+using runtime::Executor;
+
 namespace {
 
 /// A speed-up over a backend that computed something else would mean nothing. Some Mandelbrot pixels do differ.
@@ -28,8 +32,8 @@ struct Speedup {
 std::vector<Speedup> speedups;
 
 void against_llvmpipe(benchmark::State& state, const Workload& workload) {
-  static const std::unique_ptr<Executor> llvmpipe = make_gl_backend("gl4.5", pick_gl_device("llvmpipe"));
-  const std::unique_ptr<Executor> cpu = make_cpu_backend();
+  static const std::unique_ptr<Executor> llvmpipe = gl::make_gl_backend("gl4.5", gl::pick_gl_device("llvmpipe"));
+  const std::unique_ptr<Executor> cpu = cpu::make_cpu_backend();
   const TestKernel ours = workload.on(cpu->info().target, workload.inputs);
   const TestKernel theirs = workload.on(llvmpipe->info().target, workload.inputs);
   Best our_time;
@@ -60,7 +64,7 @@ void geometric_mean(benchmark::State& state) {
 }
 
 void by_size(benchmark::State& state, const Workload& workload) {
-  const std::unique_ptr<Executor> cpu = make_cpu_backend();
+  const std::unique_ptr<Executor> cpu = cpu::make_cpu_backend();
   const TestKernel small = workload.on({}, 1'000'000);
   const TestKernel large = workload.on({}, 10'000'000);
   Best small_time;
@@ -77,8 +81,8 @@ void by_threads(benchmark::State& state, const Workload& workload) {
   Best one;
   Best all;
   for ([[maybe_unused]] const auto iteration : state) {
-    one.time([&] { make_cpu_backend({.threads = 1})->run(kernel.job); });
-    all.time([&] { make_cpu_backend()->run(kernel.job); });
+    one.time([&] { cpu::make_cpu_backend({.threads = 1})->run(kernel.job); });
+    all.time([&] { cpu::make_cpu_backend()->run(kernel.job); });
   }
   state.counters["threads"] = std::thread::hardware_concurrency();
   state.counters["speedup"] = one.wall / all.wall;
@@ -90,10 +94,10 @@ void add(std::string_view family, void (*function)(benchmark::State&, const Work
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::bench
 
 int main(int argc, char** argv) {
-  using namespace glparity;
+  using namespace glparity::bench;
   for (const Workload& workload : workloads) add("llvmpipe", against_llvmpipe, workload);
   benchmark::RegisterBenchmark("llvmpipe/geometric_mean", geometric_mean)->Iterations(1);
   for (const Workload& workload : workloads) {

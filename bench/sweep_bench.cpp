@@ -5,17 +5,21 @@
 #include <cmath>
 
 #include "bench/workloads.hpp"
+#include "harness/backends/gl/gl_backend.hpp"
 #include "harness/base/errors.hpp"
-#include "harness/gl/gl_backend.hpp"
 #include "harness/sweep/error.hpp"
 #include "harness/sweep/kernel.hpp"
 #include "harness/sweep/scan.hpp"
 #include "harness/sweep/sweep.hpp"
 
-namespace glparity {
-namespace {
+namespace glparity::bench {
 
-using namespace sweeps;
+using runtime::Executor;
+using sweeps::Contestant;
+using sweeps::KernelShape;
+using sweeps::Question;
+
+namespace {
 
 struct Function {
   const char* name;
@@ -32,9 +36,9 @@ constexpr std::uint32_t sparse = 127;
 /// Streams every `step`th part, with one in flight while `read` gets the one before.
 template <class Read>
 Best stream(Executor& backend, const Question& question, KernelShape shape, std::uint32_t step, Read read) {
-  const Grid grid(question.axes, 1);
-  PartStream parts(backend, {question.sweep, question.sweep.call, question.axes, backend.info().target}, grid, 2,
-                   shape);
+  const sweeps::Grid grid(question.axes, 1);
+  sweeps::PartStream parts(backend, {question.sweep, question.sweep.call, question.axes, backend.info().target}, grid,
+                           2, shape);
   parts.submit(0, 0);
   parts.wait(0);  // the driver may compile only now
   Best best;
@@ -50,7 +54,7 @@ Best stream(Executor& backend, const Question& question, KernelShape shape, std:
 }
 
 void only_read(std::uint32_t /*first*/, std::span<const float> results) {
-  benchmark::DoNotOptimize(count_above(results, 1));
+  benchmark::DoNotOptimize(sweeps::count_above(results, 1));
 }
 
 Best floor_of(Executor& backend, const Question& question, std::uint32_t step, benchmark::State& state) {
@@ -69,7 +73,8 @@ Best plain_sweep(Executor& backend, const Question& question, const Function& fu
   const Best best = stream(backend, question, {}, sparse, [&](std::uint32_t first, std::span<const float> results) {
     for (const float result : results) {
       const double exact = function.reference(std::bit_cast<float>(first++));
-      if (std::isfinite(exact)) worst = std::max(worst, std::fabs(result - exact) / ulp_in(binary32, exact));
+      if (std::isfinite(exact))
+        worst = std::max(worst, std::fabs(result - exact) / sweeps::ulp_in(numeric::binary32, exact));
     }
   });
   benchmark::DoNotOptimize(worst);
@@ -78,7 +83,7 @@ Best plain_sweep(Executor& backend, const Question& question, const Function& fu
 
 std::unique_ptr<Executor> open_device(benchmark::State& state) {
   try {
-    return make_gl_backend("gles3.1", pick_gl_device(""));
+    return gl::make_gl_backend("gles3.1", gl::pick_gl_device(""));
   } catch (const Unsupported& error) {
     state.SkipWithError(error.what());
     return nullptr;
@@ -86,11 +91,12 @@ std::unique_ptr<Executor> open_device(benchmark::State& state) {
 }
 
 double seconds_up_to(double limit, const std::string& call, Executor& backend) {
-  const auto give_up = [limit](const std::vector<Result>& results, double /*done*/, std::uint64_t /*next_part*/) {
+  const auto give_up = [limit](const std::vector<model::Result>& results, double /*done*/,
+                               std::uint64_t /*next_part*/) {
     if (results.front().seconds > limit) throw LimitExceeded("too slow");
   };
   try {
-    return run_sweep({.call = call}, std::array{Contestant{&backend}}, {.progress = give_up}).front().seconds;
+    return sweeps::run_sweep({.call = call}, std::array{Contestant{&backend}}, {.progress = give_up}).front().seconds;
   } catch (const LimitExceeded&) {
     return limit;
   }
@@ -102,11 +108,11 @@ void compare(benchmark::State& state, const Function& function, std::uint32_t st
   if (!backend) return;
   const Question question({.call = std::string(function.name) + "(x)"});
   const std::array contestants{Contestant{backend.get()}};
-  run_sweep(question.sweep, contestants, {.shards = 1U << 20});  // compiles
+  sweeps::run_sweep(question.sweep, contestants, {.shards = 1U << 20});  // compiles
   const Best floor = floor_of(*backend, question, step, state);
   Best sweep;
   for ([[maybe_unused]] const auto turn : state) {
-    sweep.time([&] { benchmark::DoNotOptimize(run_sweep(question.sweep, contestants, {.shards = step})); });
+    sweep.time([&] { benchmark::DoNotOptimize(sweeps::run_sweep(question.sweep, contestants, {.shards = step})); });
   }
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
@@ -142,17 +148,18 @@ void median_builtin(benchmark::State& state) {
 /// The C library's own function, whose worst errors its authors have published.
 void c_library(benchmark::State& state, const std::string& name, float (*function)(float)) {
   for ([[maybe_unused]] const auto turn : state) {
-    const Result result = run_sweep({.call = name + "(x)"}, std::array{Contestant{.host = function}}).front();
+    const model::Result result =
+        sweeps::run_sweep({.call = name + "(x)"}, std::array{Contestant{.host = function}}).front();
     state.counters["max_ulp"] = result.sweep->max_ulp;
     state.SetLabel("at " + result.sweep->max_ulp_at);
   }
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::bench
 
 int main(int argc, char** argv) {
-  using namespace glparity;
+  using namespace glparity::bench;
   for (const auto& [family, step] : {std::pair("slice/", 15U), std::pair("all/", 1U)}) {
     for (const Function& function : functions) {
       const std::string name = std::string(family) + function.name;

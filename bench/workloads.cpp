@@ -5,11 +5,14 @@
 #include <cmath>
 #include <ctime>
 
-namespace glparity {
+#include "harness/front/glsl/kernel_source.hpp"
 
-TestKernel Workload::on(const Target& target, std::uint32_t count) const {
+namespace glparity::bench {
+
+cpu::TestKernel Workload::on(const shader::Target& target, std::uint32_t count) const {
   const std::uint32_t groups = count / inputs_per_group;
-  TestKernel kernel(read_source(GLPARITY_BENCH_KERNELS "/" + std::string(name) + ".comp").text, target, groups);
+  cpu::TestKernel kernel(glsl::read_source(GLPARITY_BENCH_KERNELS "/" + std::string(name) + ".comp").text, target,
+                         groups);
   if (is_square) {
     const auto side = static_cast<std::uint32_t>(std::sqrt(groups));
     kernel.launch().groups = {side, side, 1};
@@ -30,4 +33,4 @@ void Best::time(const std::function<void()>& work) {
   cpu = std::min(cpu, static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC);
 }
 
-}  // namespace glparity
+}  // namespace glparity::bench

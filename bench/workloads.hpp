@@ -5,9 +5,9 @@
 #include <functional>
 #include <string_view>
 
-#include "harness/cpu/test_kernel.hpp"
+#include "harness/backends/cpu/test_kernel.hpp"
 
-namespace glparity {
+namespace glparity::bench {
 
 /// A kernel of bench/kernels. It reads floats in [0, 1), and writes one buffer.
 struct Workload {
@@ -17,7 +17,7 @@ struct Workload {
   std::uint32_t outputs_per_group = 256;  ///< 0: all groups count into 256 integers
   bool is_square = false;
 
-  [[nodiscard]] TestKernel on(const Target& target, std::uint32_t count) const;
+  [[nodiscard]] cpu::TestKernel on(const shader::Target& target, std::uint32_t count) const;
 };
 
 inline constexpr std::array workloads{
@@ -40,4 +40,4 @@ struct Best {
   void time(const std::function<void()>& work);
 };
 
-}  // namespace glparity
+}  // namespace glparity::bench

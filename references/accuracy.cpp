@@ -7,10 +7,14 @@
 #include "references/range_functions.hpp"
 #include "references/range_integers.hpp"
 
-namespace glparity {
+namespace glparity::references {
+
+using numeric::Precision;
+using numeric::Scalar;
+
 namespace {
 
-using namespace ranges;
+using namespace intervals;
 using enum Authority;
 using C = const RangeCall&;
 
@@ -56,7 +60,7 @@ struct Value {
 
 Value exp(const Value& x) { return {exponential(Op::exp, x.range, x.a), x.a}; }
 Value log(const Value& x) { return {logarithm(Op::log, x.range, x.a), x.a}; }
-Value sqrt(const Value& x) { return {ranges::sqrt(x.range, x.a), x.a}; }
+Value sqrt(const Value& x) { return {intervals::sqrt(x.range, x.a), x.a}; }
 
 Value tan(const Value& x) {
   return Value{sine(Op::sin, x.range, x.a), x.a} * (x.number(1) / Value{sine(Op::cos, x.range, x.a), x.a});
@@ -107,7 +111,7 @@ constexpr auto rules = std::to_array<Accuracy>({
     {Op::inverse_sqrt, "inversesqrt", specification, "2 ULP", "",
      [](C c) { return inverse_sqrt(c.x[0], c.arithmetic); }, [](A a, double, double r) { return ulps(a, 2, r); }},
     {Op::sqrt, "sqrt", specification, "1 / inversesqrt(x); as our policy 0 at 0", "",
-     [](C c) { return ranges::sqrt(c.x[0], c.arithmetic); }},
+     [](C c) { return intervals::sqrt(c.x[0], c.arithmetic); }},
     {Op::exp, "exp", specification, "3 + 2 · abs(x) ULP; as our policy 0 at -inf", "2 + 2 · abs(x) ULP; lowp: 2 ULP",
      [](C c) { return exponential(c.op, c.x[0], c.arithmetic); }, exp_bound},
     {Op::exp2, "exp2", specification, "3 + 2 · abs(x) ULP; as our policy 0 at -inf", "2 + 2 · abs(x) ULP; lowp: 2 ULP",
@@ -117,7 +121,7 @@ constexpr auto rules = std::to_array<Accuracy>({
     {Op::log2, "log2", specification, "2^-21 absolute on [0.5, 2], else 3 ULP", "2^-7 absolute on [0.5, 2], else 2 ULP",
      [](C c) { return logarithm(c.op, c.x[0], c.arithmetic); }, log_bound},
     {Op::pow, "pow", specification, "exp2(y · log2(x)); as our policy 0 at x = 0", "",
-     [](C c) { return ranges::pow(c.x[0], c.x[1], c.arithmetic); }},
+     [](C c) { return intervals::pow(c.x[0], c.x[1], c.arithmetic); }},
     {Op::sin, "sin", deqp, "2^-11 absolute up to π, beyond it 2^-12 · abs(x)", "2^-10 · abs(x), or up to π 2 ULP if that is more",
      [](C c) { return sine(c.op, c.x[0], c.arithmetic); }, sine_bound},
     {Op::cos, "cos", deqp, "2^-11 absolute up to π, beyond it 2^-12 · abs(x)", "2^-10 · abs(x), or up to π 2 ULP if that is more",
@@ -130,22 +134,22 @@ constexpr auto rules = std::to_array<Accuracy>({
      [](C c) { return monotonic(c.op, [](double x) { return std::acos(x); }, c.x[0], c.arithmetic, -1, 1); }, arc_bound},
     {Op::atan, "atan(x)", deqp, "4096 ULP", "2 ULP",
      [](C c) { return monotonic(c.op, [](double x) { return std::atan(x); }, c.x[0], c.arithmetic); }, arc_bound},
-    {Op::atan2, "atan(y, x)", deqp, "4096 ULP", "2 ULP", [](C c) { return ranges::atan2(c.x[0], c.x[1], c.arithmetic); }, arc_bound},
+    {Op::atan2, "atan(y, x)", deqp, "4096 ULP", "2 ULP", [](C c) { return intervals::atan2(c.x[0], c.x[1], c.arithmetic); }, arc_bound},
     {Op::sinh, "sinh", deqp, "(exp(x) - exp(-x)) / 2", "", inherited<sinh>},
     {Op::cosh, "cosh", deqp, "(exp(x) + exp(-x)) / 2", "", inherited<cosh>},
     {Op::tanh, "tanh", deqp, "sinh(x) / cosh(x)", "", inherited<tanh>},
     {Op::asinh, "asinh", deqp, "log(x + sqrt(x · x + 1))", "", inherited<asinh>},
     {Op::acosh, "acosh", deqp, "log(x + sqrt(x · x - 1)), or with (x + 1) · (x - 1)", "", inherited<acosh>},
     {Op::atanh, "atanh", deqp, "0.5 · log((1 + x) / (1 - x))", "", inherited<atanh>},
-    {Op::ldexp, "ldexp", specification, "exact; may be 0 for an exponent below -126", "", ranges::ldexp},
+    {Op::ldexp, "ldexp", specification, "exact; may be 0 for an exponent below -126", "", intervals::ldexp},
     {Op::significand, "frexp", specification, exact, "", frexp_part},
     {Op::exponent, "frexp's exponent", specification, exact, "", frexp_part},
     {Op::is_nan, "isnan", specification, "exact, but false if the driver has no NaN", "", [](C) { return fresh(0, 0, 0); }},
     {Op::is_inf, "isinf", specification, exact, "",
      [](C c) { return fresh(c.x[0].least() == infinity ? 1 : 0, c.x[0].magnitude() == infinity ? 1 : 0, 0); }},
-    {Op::convert, "conversions", specification, "correctly rounded; to an integer, without the fraction", "", ranges::convert},
-    {Op::to_half, "packHalf2x16", policy, "either neighbour; a subnormal half may be 0", "", [](C c) { return ranges::to_half(c.x[0]); }},
-    {Op::from_half, "unpackHalf2x16", specification, "exact; a subnormal half may be 0", "", [](C c) { return ranges::from_half(c.x[0]); }},
+    {Op::convert, "conversions", specification, "correctly rounded; to an integer, without the fraction", "", intervals::convert},
+    {Op::to_half, "packHalf2x16", policy, "either neighbour; a subnormal half may be 0", "", [](C c) { return intervals::to_half(c.x[0]); }},
+    {Op::from_half, "unpackHalf2x16", specification, "exact; a subnormal half may be 0", "", [](C c) { return intervals::from_half(c.x[0]); }},
 });
 // clang-format on
 
@@ -154,25 +158,25 @@ Range without_authority(C call) {
     return call.x[0].is_point() ? call.x[call.x[0].low != 0 ? 1 : 2] : join(call.x[1], call.x[2], call.result_type);
   }
   if (call.op == Op::bitcast) return bitcast_range(call.x[0], call.operand_type, call.result_type);
-  if (is_float(call.operand_type) && call.op < Op::ldexp) {
+  if (numeric::is_float(call.operand_type) && call.op < Op::ldexp) {
     return std::ranges::any_of(call.x, &Range::anything) ? any_value() : accuracy_of(call.op)->range(call);
   }
   RangeCall plain = call;
   for (Range& x : plain.x) {
     x = as_integer(x, call.operand_type);
     // An undefined integer is still some integer, so a mask or a clamp bounds it.
-    if (x.anything && !is_float(call.operand_type) && size_of(call.operand_type) == 4)
+    if (x.anything && !numeric::is_float(call.operand_type) && size_of(call.operand_type) == 4)
       x = type_range(call.operand_type);
   }
   if (call.op >= Op::less && call.op <= Op::not_equal) {
     const bool is_blurred =
-        !is_float(call.operand_type) && std::min(plain.x[0].magnitude(), plain.x[1].magnitude()) >= 0x1p53;
+        !numeric::is_float(call.operand_type) && std::min(plain.x[0].magnitude(), plain.x[1].magnitude()) >= 0x1p53;
     return is_blurred ? fresh(0, 1, 0) : comparison(call.op, plain.x[0], plain.x[1]);
   }
   if (std::ranges::any_of(plain.x, &Range::anything)) {
     return call.result_type == Scalar::boolean ? fresh(0, 1, 0) : any_value();
   }
-  const bool on_floats = is_float(call.operand_type) || is_float(call.result_type);
+  const bool on_floats = numeric::is_float(call.operand_type) || numeric::is_float(call.result_type);
   if (on_floats || (call.op == Op::convert && call.result_type == Scalar::boolean))
     return accuracy_of(call.op)->range(plain);
   return integer_operation(plain);
@@ -201,10 +205,10 @@ Authority authority_of(Op op, const Arithmetic& arithmetic) {
 [[gnu::flatten]] Range range_of(const RangeCall& call) {
   Range result = without_authority(call);
   if (call.op == Op::select && call.x[0].is_point()) return result;
-  const bool on_floats = is_float(call.operand_type) || is_float(call.result_type);
+  const bool on_floats = numeric::is_float(call.operand_type) || numeric::is_float(call.result_type);
   result.authority = on_floats ? authority_of(call.op, call.arithmetic) : specification;
   for (const Range& x : call.x) result.authority = std::max(result.authority, x.authority);
   return result;
 }
 
-}  // namespace glparity
+}  // namespace glparity::references

@@ -7,13 +7,13 @@
 #include "references/op.hpp"
 #include "references/range.hpp"
 
-namespace glparity {
+namespace glparity::references {
 
 /// One operation, applied to ranges.
 struct RangeCall {
   Op op;
-  Scalar operand_type;
-  Scalar result_type;
+  numeric::Scalar operand_type;
+  numeric::Scalar result_type;
   const Arithmetic& arithmetic;
   bool precise = false;
   bool same_operands = false;  ///< the first two are one value, not just equal ranges
@@ -45,4 +45,4 @@ Range range_of(const RangeCall& call);
 /// The weakest source behind one float operation.
 Authority authority_of(Op op, const Arithmetic& arithmetic);
 
-}  // namespace glparity
+}  // namespace glparity::references

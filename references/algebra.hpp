@@ -9,7 +9,7 @@
 #include "harness/numeric/scalar.hpp"
 #include "references/op.hpp"
 
-namespace glparity {
+namespace glparity::references {
 
 /// A case for which GLSL leaves a result open.
 struct Hazard {
@@ -33,7 +33,7 @@ class Algebra;
 struct Term {
   Algebra* algebra = nullptr;
   std::uint32_t value = 0;
-  Scalar type = Scalar::f32;
+  numeric::Scalar type = numeric::Scalar::f32;
 
   /// A constant of this term's type.
   [[nodiscard]] Term constant(double number) const;
@@ -46,28 +46,30 @@ class Algebra {
  public:
   virtual ~Algebra() = default;
 
-  virtual Term constant(Number number) = 0;
-  [[nodiscard]] virtual std::optional<Number> constant_value(Term term) const = 0;
-  virtual Term apply(Op op, Scalar result, std::initializer_list<Term> operands) = 0;
+  virtual Term constant(numeric::Number number) = 0;
+  [[nodiscard]] virtual std::optional<numeric::Number> constant_value(Term term) const = 0;
+  virtual Term apply(Op op, numeric::Scalar result, std::initializer_list<Term> operands) = 0;
   /// `value` where `defined` holds, and else an undefined one. A finding prints the one or two terms of `shown`.
   virtual Term require(Term value, Term defined, Hazard hazard, std::initializer_list<Term> shown) = 0;
   /// A driver may compute either formula; `cpu` computes the first.
   virtual Term either(Term first, Term second) = 0;
   /// `value` held at a precision. It changes nothing in desktop GLSL.
-  virtual Term narrow(Term value, Precision precision) = 0;
+  virtual Term narrow(Term value, numeric::Precision precision) = 0;
   [[nodiscard]] virtual bool is_es() const = 0;
   /// Of the operation whose formula is being written.
-  [[nodiscard]] virtual Precision precision() const = 0;
+  [[nodiscard]] virtual numeric::Precision precision() const = 0;
 };
 
-inline Term Term::constant(double number) const { return algebra->constant(Number::from_double(type, number)); }
+inline Term Term::constant(double number) const {
+  return algebra->constant(numeric::Number::from_double(type, number));
+}
 
 inline Term apply(Op op, Term x) { return x.algebra->apply(op, x.type, {x}); }
 inline Term apply(Op op, Term x, Term y) { return x.algebra->apply(op, x.type, {x, y}); }
-inline Term apply(Op op, Scalar result, Term x) { return x.algebra->apply(op, result, {x}); }
-inline Term compare(Op op, Term x, Term y) { return x.algebra->apply(op, Scalar::boolean, {x, y}); }
+inline Term apply(Op op, numeric::Scalar result, Term x) { return x.algebra->apply(op, result, {x}); }
+inline Term compare(Op op, Term x, Term y) { return x.algebra->apply(op, numeric::Scalar::boolean, {x, y}); }
 inline Term select(Term condition, Term x, Term y) { return x.algebra->apply(Op::select, x.type, {condition, x, y}); }
-inline Term convert(Scalar type, Term x) { return x.type == type ? x : apply(Op::convert, type, x); }
+inline Term convert(numeric::Scalar type, Term x) { return x.type == type ? x : apply(Op::convert, type, x); }
 
 /// The second operand of an operator: a term, or a number that takes the first one's type.
 class Second {
@@ -101,11 +103,11 @@ inline Term equals(Term x, Second y) { return compare(Op::equal, x, y.like(x)); 
 inline Term differs(Term x, Second y) { return compare(Op::not_equal, x, y.like(x)); }
 inline Term operator!(Term x) { return x ^ 1; }
 inline Term operator~(Term x) {
-  return x ^ x.algebra->constant({x.type, size_of(x.type) == 4 ? 0xffffffffU : ~std::uint64_t{0}});
+  return x ^ x.algebra->constant({x.type, numeric::size_of(x.type) == 4 ? 0xffffffffU : ~std::uint64_t{0}});
 }
 
 inline Term min(Term x, Second y) { return apply(Op::min, x, y.like(x)); }
 inline Term max(Term x, Second y) { return apply(Op::max, x, y.like(x)); }
 inline Term clamp(Term x, Second low, Second high) { return min(max(x, low), high); }
 
-}  // namespace glparity
+}  // namespace glparity::references

@@ -7,14 +7,14 @@
 #include "references/builtins.hpp"
 
 /// The parts of the table of builtins, and what their rows are written with.
-namespace glparity::builtin_rows {
+namespace glparity::references::builtin_rows {
 
 std::vector<Builtin> operators();
 std::vector<Builtin> math();
 std::vector<Builtin> geometry();
 std::vector<Builtin> bits();
 
-inline constexpr Builtin::Prototype highp{Precision::high, Precision::high};
+inline constexpr Builtin::Prototype highp{numeric::Precision::high, numeric::Precision::high};
 
 /// Applies a formula of one to four terms to each component.
 template <class Formula>
@@ -61,7 +61,7 @@ inline Term unless(Term outside, std::string_view condition, std::initializer_li
 }
 
 inline Term is_not_finite(Term x) {
-  return apply(Op::is_nan, Scalar::boolean, x) | apply(Op::is_inf, Scalar::boolean, x);
+  return apply(Op::is_nan, numeric::Scalar::boolean, x) | apply(Op::is_inf, numeric::Scalar::boolean, x);
 }
 
 inline Term fold(Op op, const Terms& terms) {
@@ -70,4 +70,4 @@ inline Term fold(Op op, const Terms& terms) {
   return result;
 }
 
-}  // namespace glparity::builtin_rows
+}  // namespace glparity::references::builtin_rows

@@ -6,7 +6,7 @@
 
 #include "references/builtin_rows.hpp"
 
-namespace glparity {
+namespace glparity::references {
 
 std::span<const Builtin> builtins() {
   static const std::vector<Builtin> table = [] {
@@ -25,14 +25,14 @@ const Builtin& builtin_named(std::string_view name) {
   return *found;
 }
 
-Term checked_conversion(Scalar type, Term x) {
+Term checked_conversion(numeric::Scalar type, Term x) {
   const Term result = convert(type, x);
-  if (!is_float(x.type) || is_float(type) || type == Scalar::boolean) return result;
-  const bool is_signed = is_signed_integer(type);
+  if (!numeric::is_float(x.type) || numeric::is_float(type) || type == numeric::Scalar::boolean) return result;
+  const bool is_signed = numeric::is_signed_integer(type);
   const double limit = std::ldexp(1.0, static_cast<int>(8 * size_of(type)) - (is_signed ? 1 : 0));
   const Hazard hazard{Hazard::Kind::conversion,
                       is_signed ? "for a value that does not fit" : "for a negative value or one that does not fit"};
   return x.algebra->require(result, (x >= (is_signed ? -limit : 0)) & (x < limit), hazard, {x});
 }
 
-}  // namespace glparity
+}  // namespace glparity::references

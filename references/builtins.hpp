@@ -10,7 +10,7 @@
 #include "references/algebra.hpp"
 #include "references/authority.hpp"
 
-namespace glparity {
+namespace glparity::references {
 
 /// A scalar, vector or matrix argument, column after column. A vector is one column.
 struct Argument {
@@ -38,8 +38,8 @@ struct Builtin {
 
   /// What the prototype of GLSL ES fixes, whatever the arguments' precision.
   struct Prototype {
-    std::optional<Precision> operation;
-    std::optional<Precision> result;
+    std::optional<numeric::Precision> operation;
+    std::optional<numeric::Precision> result;
     std::uint8_t counted_arguments = 4;  ///< the leading ones whose precision counts
   };
 
@@ -61,6 +61,6 @@ std::span<const Builtin> builtins();
 const Builtin& builtin_named(std::string_view name);
 
 /// A constructor's conversion of one scalar, with the cases that GLSL leaves undefined.
-Term checked_conversion(Scalar type, Term x);
+Term checked_conversion(numeric::Scalar type, Term x);
 
-}  // namespace glparity
+}  // namespace glparity::references

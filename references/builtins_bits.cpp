@@ -3,7 +3,11 @@
 
 #include "references/builtin_rows.hpp"
 
-namespace glparity::builtin_rows {
+namespace glparity::references::builtin_rows {
+
+using numeric::Precision;
+using numeric::Scalar;
+
 namespace {
 
 using enum Builtin::Shapes;
@@ -24,7 +28,7 @@ Term from_bits(Scalar type, Term bits, bool keeps_infinity) {
 
 auto bits_to(Scalar type) {
   return each([type](Term x) {
-    return is_float(type) ? from_bits(type, x, !x.algebra->is_es()) : apply(Op::bitcast, type, x);
+    return numeric::is_float(type) ? from_bits(type, x, !x.algebra->is_es()) : apply(Op::bitcast, type, x);
   });
 }
 
@@ -44,8 +48,8 @@ Terms split(Term word, int count) {
   const double width = bits / count;
   Terms fields;
   for (int i = 0; i < count; ++i) {
-    fields.push_back(is_signed_integer(word.type) ? (word << (bits - (width * (i + 1)))) >> (bits - width)
-                                                  : (word >> (width * i)) & (std::exp2(width) - 1));
+    fields.push_back(numeric::is_signed_integer(word.type) ? (word << (bits - (width * (i + 1)))) >> (bits - width)
+                                                           : (word >> (width * i)) & (std::exp2(width) - 1));
   }
   return fields;
 }
@@ -92,7 +96,7 @@ Terms unpack_half(Arguments a) {
 auto pack_words(Scalar type) {
   return [type](Arguments a) {
     const Term bits = join(Scalar::u64, a[0].terms);
-    return Terms{is_float(type) ? from_bits(type, bits, false) : convert(type, bits)};
+    return Terms{numeric::is_float(type) ? from_bits(type, bits, false) : convert(type, bits)};
   };
 }
 
@@ -114,7 +118,7 @@ Term bitfield_extract(Term x, Term offset, Term bits) {
 }
 
 Term bitfield_insert(Term base, Term insert, Term offset, Term bits) {
-  const Term ones = ~base.algebra->constant(Number::of(0U));
+  const Term ones = ~base.algebra->constant(numeric::Number::of(0U));
   const Term mask = convert(base.type, (ones >> (32 - bits)) << offset);
   return checked_field(select(equals(bits, 0), base, (base & ~mask) | ((insert << offset) & mask)), offset, bits);
 }
@@ -168,4 +172,4 @@ std::vector<Builtin> bits() {
   };
 }
 
-}  // namespace glparity::builtin_rows
+}  // namespace glparity::references::builtin_rows

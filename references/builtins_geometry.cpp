@@ -2,7 +2,7 @@
 
 #include "references/builtin_rows.hpp"
 
-namespace glparity::builtin_rows {
+namespace glparity::references::builtin_rows {
 namespace {
 
 using enum Builtin::Shapes;
@@ -115,4 +115,4 @@ std::vector<Builtin> geometry() {
   };
 }
 
-}  // namespace glparity::builtin_rows
+}  // namespace glparity::references::builtin_rows

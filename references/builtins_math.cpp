@@ -2,7 +2,10 @@
 
 #include "references/builtin_rows.hpp"
 
-namespace glparity::builtin_rows {
+namespace glparity::references::builtin_rows {
+
+using numeric::Scalar;
+
 namespace {
 
 constexpr Builtin::Shapes components = Builtin::Shapes::scalar_or_vector;
@@ -117,4 +120,4 @@ std::vector<Builtin> math() {
   };
 }
 
-}  // namespace glparity::builtin_rows
+}  // namespace glparity::references::builtin_rows

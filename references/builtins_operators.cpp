@@ -1,15 +1,18 @@
 #include "references/builtin_rows.hpp"
 
-namespace glparity::builtin_rows {
+namespace glparity::references::builtin_rows {
+
+using numeric::Precision;
+
 namespace {
 
 using enum Builtin::Shapes;
 constexpr Hazard::Kind integer = Hazard::Kind::integer;
 
 Term divide(Term x, Term y) {
-  if (is_float(x.type)) return x / y;
+  if (numeric::is_float(x.type)) return x / y;
   Term quotient = unless(equals(y, 0), "for a divisor of 0", {x, y}, x / y, integer);
-  if (!is_signed_integer(x.type)) return quotient;
+  if (!numeric::is_signed_integer(x.type)) return quotient;
   const Term overflows = equals(x, -0x1p63) & equals(y, -1);  // the constant saturates at the type's lowest value
   quotient = unless(overflows, "for the lowest integer divided by -1", {x, y}, quotient, integer);
   if (!x.algebra->is_es()) return quotient;
@@ -20,8 +23,9 @@ Term divide(Term x, Term y) {
 
 Term remainder(Term x, Term y) {
   const Term result = unless(equals(y, 0), "for a divisor of 0", {x, y}, x % y, integer);
-  return is_signed_integer(x.type) ? unless((x < 0) | (y < 0), "for a negative operand", {x, y}, result, integer)
-                                   : result;
+  return numeric::is_signed_integer(x.type)
+             ? unless((x < 0) | (y < 0), "for a negative operand", {x, y}, result, integer)
+             : result;
 }
 
 Term checked_shift(Term shifted, Term x, Term count) {
@@ -96,4 +100,4 @@ std::vector<Builtin> operators() {
   };
 }
 
-}  // namespace glparity::builtin_rows
+}  // namespace glparity::references::builtin_rows

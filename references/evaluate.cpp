@@ -2,7 +2,10 @@
 
 #include "references/semantics.hpp"
 
-namespace glparity {
+namespace glparity::references {
+
+using numeric::Number;
+
 namespace {
 
 template <class Function, class Result, class... Operands>
@@ -14,11 +17,11 @@ std::uint64_t call(Result (Function::* /*signature*/)(Operands...) const, std::s
 
 }  // namespace
 
-Number evaluate(Op op, Scalar result, std::span<const Number> operands) {
-  const Scalar type = op == Op::select ? result : operands.front().type;
+Number evaluate(Op op, numeric::Scalar result, std::span<const Number> operands) {
+  const numeric::Scalar type = op == Op::select ? result : operands.front().type;
   return {result, semantics::visit_operation(op, type, result, [operands]<class Function>(Function) {
             return call(&Function::operator(), operands);
           })};
 }
 
-}  // namespace glparity
+}  // namespace glparity::references

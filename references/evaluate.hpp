@@ -5,9 +5,9 @@
 #include "harness/numeric/scalar.hpp"
 #include "references/op.hpp"
 
-namespace glparity {
+namespace glparity::references {
 
 /// One operation that is not elementary, on one set of operands.
-Number evaluate(Op op, Scalar result, std::span<const Number> operands);
+numeric::Number evaluate(Op op, numeric::Scalar result, std::span<const numeric::Number> operands);
 
-}  // namespace glparity
+}  // namespace glparity::references

@@ -6,7 +6,10 @@
 #include <algorithm>
 #include <stdexcept>
 
-namespace glparity {
+namespace glparity::references {
+
+using numeric::Number;
+using numeric::Scalar;
 
 /// MPFR's view of a Real. The digits stay in the Real, so nothing is allocated.
 class Mpfr {
@@ -128,4 +131,4 @@ Real exact(Op op, const Real& a, const Real& b, const Real& c) {
   return out.real();
 }
 
-}  // namespace glparity
+}  // namespace glparity::references

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <stdexcept>
 
-namespace glparity {
+namespace glparity::references {
+
+using numeric::Number;
+
 namespace {
 
 using Decided = std::optional<Ball>;
@@ -178,10 +181,10 @@ Decided on_finite(Op op, const Ball& a, const Ball& b, const Ball& c) {
 }  // namespace
 
 Ball::Ball(Number number) : middle(number.to_double()) {
-  if (!is_float(number.type) && std::fabs(middle) >= 0x1p53) radius = std::fabs(middle) * 0x1p-53;
+  if (!numeric::is_float(number.type) && std::fabs(middle) >= 0x1p53) radius = std::fabs(middle) * 0x1p-53;
 }
 
-std::optional<Number> Ball::rounded(Scalar type) const {
+std::optional<Number> Ball::rounded(numeric::Scalar type) const {
   const Number first = Number::from_double(type, low(*this));
   if (is_point(*this)) return first;
   return !is_huge(*this) && first == Number::from_double(type, high(*this)) ? std::optional(first) : std::nullopt;
@@ -199,4 +202,4 @@ Decided exact(Op op, const Ball& a, const Ball& b, const Ball& c) {
   return all_finite ? on_finite(op, a, b, c) : not_finite(op, a, b, c);
 }
 
-}  // namespace glparity
+}  // namespace glparity::references

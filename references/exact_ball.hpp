@@ -6,7 +6,7 @@
 #include "harness/numeric/scalar.hpp"
 #include "references/op.hpp"
 
-namespace glparity {
+namespace glparity::references {
 
 /// Real numbers within `radius` of `middle`: the fast tier before MPFR. It rests on the C library's functions of
 /// doubles, which the backend `cpu` does not use.
@@ -21,10 +21,10 @@ struct Ball {
   Ball() = default;
   Ball(double centre, double reach) : middle(centre), radius(reach) {}
   explicit Ball(double value) : middle(value) {}
-  explicit Ball(Number number);
+  explicit Ball(numeric::Number number);
 
   /// As `Real::rounded`, if that is the same for all of the ball.
-  [[nodiscard]] std::optional<Number> rounded(Scalar type) const;
+  [[nodiscard]] std::optional<numeric::Number> rounded(numeric::Scalar type) const;
   /// True if `middle` is good to about a ten-millionth of a float's ULP.
   [[nodiscard]] bool is_sharp() const {
     return !std::isfinite(middle) || radius <= (0x1p-48 * std::fabs(middle)) + 0x1p-900;
@@ -35,4 +35,4 @@ struct Ball {
 /// a pole, the edge of a domain, or a good part of a period.
 std::optional<Ball> exact(Op op, const Ball& a, const Ball& b = {}, const Ball& c = {});
 
-}  // namespace glparity
+}  // namespace glparity::references

@@ -5,7 +5,11 @@
 #include <limits>
 #include <numeric>
 
-namespace glparity {
+namespace glparity::references {
+
+using numeric::Number;
+using numeric::Scalar;
+
 namespace {
 
 static_assert(std::numeric_limits<long double>::digits >= 64, "a long double must hold every 64-bit integer");
@@ -23,7 +27,7 @@ class Accumulator {
       value_ = std::fmin(value_, term);
     } else if (reduction_ == Reduction::max) {
       value_ = std::fmax(value_, term);
-    } else if (!is_float(result_) && !is_float(number.type)) {
+    } else if (!numeric::is_float(result_) && !numeric::is_float(number.type)) {
       wrapped_ += number.type == Scalar::i32 ? static_cast<std::uint64_t>(number.as<std::int32_t>()) : number.bits;
     } else {
       // Neumaier's summation keeps what each addition rounds away.
@@ -113,4 +117,4 @@ std::vector<std::uint64_t> host_histogram(std::span<const Number> values, std::s
   return counts;
 }
 
-}  // namespace glparity
+}  // namespace glparity::references

@@ -4,7 +4,11 @@
 
 #include <limits>
 
-namespace glparity {
+namespace glparity::references {
+
+using numeric::Number;
+using numeric::Scalar;
+
 namespace {
 
 constexpr float nan = std::numeric_limits<float>::quiet_NaN();
@@ -51,4 +55,4 @@ TEST(HostAlgorithms, ABinHoldsItsLowerEdgeOnly) {
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::references

@@ -8,7 +8,7 @@
 #include "references/accuracy.hpp"
 #include "references/builtins.hpp"
 
-namespace glparity {
+namespace glparity::references {
 namespace {
 
 std::string manual_page() {
@@ -43,8 +43,8 @@ it only single precision. Operations on integers are exact wherever GLSL defines
 TEST(Manual, ListsTheRulesOfTheTables) {
   const std::filesystem::path path = GLPARITY_SOURCE_DIR "/docs/accuracy.md";
   if (std::getenv("GLPARITY_UPDATE_DOCS") != nullptr) std::ofstream(path) << manual_page();
-  EXPECT_EQ(read_file(path, 1 << 20), manual_page());
+  EXPECT_EQ(base::read_file(path, 1 << 20), manual_page());
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::references

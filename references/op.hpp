@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace glparity {
+namespace glparity::references {
 
 /// The scalar operations that every operator and builtin is made of. The operands of one share a type.
 enum class Op : std::uint8_t {
@@ -74,4 +74,4 @@ inline constexpr std::size_t op_count = static_cast<std::size_t>(Op::from_half) 
 /// The functions of `float` whose exact results no short formula gives.
 constexpr bool is_elementary(Op op) { return op >= Op::exp && op <= Op::atanh; }
 
-}  // namespace glparity
+}  // namespace glparity::references

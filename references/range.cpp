@@ -2,7 +2,10 @@
 
 #include "references/range_fields.hpp"
 
-namespace glparity {
+namespace glparity::references {
+
+using numeric::Precision;
+using numeric::Scalar;
 
 Range join(const Range& a, const Range& b, Scalar type) {
   if (a.anything || b.anything) {
@@ -13,7 +16,8 @@ Range join(const Range& a, const Range& b, Scalar type) {
   if (a.fields != b.fields && (a.fields == Fields::float_bits || b.fields == Fields::float_bits)) {
     return join(as_integer(a, type), as_integer(b, type), type);
   }
-  if (size_of(type) == 8 && !is_float(type) && std::max(a.magnitude(), b.magnitude()) >= 0x1p53) return any_value();
+  if (numeric::size_of(type) == 8 && !numeric::is_float(type) && std::max(a.magnitude(), b.magnitude()) >= 0x1p53)
+    return any_value();
   Range result{.low = std::min(a.low, b.low),
                .high = std::max(a.high, b.high),
                .size = std::max(a.size, b.size),
@@ -27,7 +31,7 @@ Range join(const Range& a, const Range& b, Scalar type) {
                .authority = std::max(a.authority, b.authority),
                .held = std::max(a.held, b.held)};
   result.mixed = a.mixed || b.mixed || (result.low < 0 && result.high > 0);
-  if (!is_float(type) && a.fields != Fields::float_bits) join_fields(a, b, type, result);
+  if (!numeric::is_float(type) && a.fields != Fields::float_bits) join_fields(a, b, type, result);
   return result;
 }
 
@@ -35,12 +39,12 @@ const Arithmetic& arithmetic_of(Scalar type, Precision precision) {
   using Double = std::numeric_limits<double>;
   // A bound that is the least normal double may have been rounded up from a subnormal, which a driver may flush.
   constexpr double surely_normal = Double::min() + Double::denorm_min();
-  static constexpr Arithmetic wide{binary64, 0x1p-51,     surely_normal,  Double::max(),
-                                   -1022,    Scalar::f64, Precision::high};
+  static constexpr Arithmetic wide{numeric::binary64, 0x1p-51,        surely_normal, Double::max(), -1022,
+                                   Scalar::f64,       Precision::high};
   static constexpr Arithmetic mediump{{-13, 13, 9}, 0x1p-9, 0x1p-13, 16384, -13, Scalar::f32, Precision::medium};
   static constexpr Arithmetic lowp{{0, 0, 7}, 0x1p-7, 0x1p-7, 2, -7, Scalar::f32, Precision::low};
   if (type == Scalar::f64) return wide;
   return precision == Precision::high ? highp_float : precision == Precision::medium ? mediump : lowp;
 }
 
-}  // namespace glparity
+}  // namespace glparity::references

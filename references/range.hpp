@@ -10,7 +10,7 @@
 #include "harness/numeric/scalar.hpp"
 #include "references/authority.hpp"
 
-namespace glparity {
+namespace glparity::references {
 
 /// A packed word has a range for each of its fields, and the bits of a float have the range of that float.
 enum class Fields : std::uint8_t { whole, bytes, halves, float_bits };
@@ -38,7 +38,7 @@ struct Range {
   bool computed = false;     ///< if not, its bits are those that the plain run has
   Fields fields = Fields::whole;
   Authority authority = Authority::specification;
-  Precision held = Precision::high;  ///< the range allows for rounding to this already
+  numeric::Precision held = numeric::Precision::high;  ///< the range allows for rounding to this already
 
   [[nodiscard]] bool is_point() const { return low == high && fields != Fields::float_bits; }
   [[nodiscard]] double magnitude() const { return std::max(-low, high); }
@@ -117,22 +117,22 @@ inline double float_below(double x) {
 inline double float_above(double x) { return -float_below(-x); }
 
 /// The smallest range that holds both.
-Range join(const Range& a, const Range& b, Scalar type);
+Range join(const Range& a, const Range& b, numeric::Scalar type);
 
 /// The floats that operations of one type and precision must at least offer.
 struct Arithmetic {
-  FloatFormat format;
+  numeric::FloatFormat format;
   double unit;        ///< the relative error of one rounding, in any mode
   double min_normal;  ///< below this a result may be lost altogether
   double max;
   int min_grain;
-  Scalar type;
-  Precision precision;
+  numeric::Scalar type;
+  numeric::Precision precision;
 
   /// The nearest value of the format on that side of `x`; past the largest, infinity.
   [[nodiscard]] double round_down(double x) const {
-    if (type == Scalar::f64 || !std::isfinite(x)) return x;
-    if (precision == Precision::high) return float_below(x);
+    if (type == numeric::Scalar::f64 || !std::isfinite(x)) return x;
+    if (precision == numeric::Precision::high) return float_below(x);
     const double step =
         std::ldexp(1.0, std::max(x == 0 ? 0 : std::ilogb(x), format.min_exponent) - format.fraction_bits);
     return std::floor(x / step) * step;
@@ -140,11 +140,15 @@ struct Arithmetic {
   [[nodiscard]] double round_up(double x) const { return -round_down(-x); }
 };
 
-inline constexpr Arithmetic highp_float{
-    binary32,    0x1p-23,        std::numeric_limits<float>::min(), std::numeric_limits<float>::max(), -126,
-    Scalar::f32, Precision::high};
+inline constexpr Arithmetic highp_float{numeric::binary32,
+                                        0x1p-23,
+                                        std::numeric_limits<float>::min(),
+                                        std::numeric_limits<float>::max(),
+                                        -126,
+                                        numeric::Scalar::f32,
+                                        numeric::Precision::high};
 
 /// mediump and lowp are dEQP's formats. Double's unit is doubled, as its bounds are themselves rounded doubles.
-const Arithmetic& arithmetic_of(Scalar type, Precision precision);
+const Arithmetic& arithmetic_of(numeric::Scalar type, numeric::Precision precision);
 
-}  // namespace glparity
+}  // namespace glparity::references

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace glparity::ranges {
+namespace glparity::references::intervals {
 namespace {
 
 /// Bounds of an exact result that was rounded to `nearest`, leaving `rest`.
@@ -23,7 +23,7 @@ std::array<double, 2> exact_product(double a, double b) { return around(a * b, s
 Range representable(Range x, const Arithmetic& arithmetic) {
   const double low = arithmetic.round_up(x.low);
   const double high = arithmetic.round_down(x.high);
-  if (arithmetic.precision == Precision::high && low <= high) {
+  if (arithmetic.precision == numeric::Precision::high && low <= high) {
     x.low = low;
     x.high = high;
   }
@@ -129,4 +129,4 @@ Range narrow_float(const Range& x, const Arithmetic& arithmetic) {
   return result;
 }
 
-}  // namespace glparity::ranges
+}  // namespace glparity::references::intervals

@@ -3,7 +3,7 @@
 #include "references/regrouping.hpp"
 
 /// Sums, products and roundings of floats. regrouping.hpp has the model.
-namespace glparity::ranges {
+namespace glparity::references::intervals {
 
 /// The cases with infinities, overflow or `precise`, which are rare and slower.
 Range careful_add(const Range& x, const Range& y, const Arithmetic& arithmetic, bool precise);
@@ -42,7 +42,7 @@ Range cancelled(Range sum, const Range& shared, const Range& slope, const Range&
 /// `[low, high]` rounded outward, with overflow to the largest value or to infinity, and subnormals flushed.
 inline Range rounded_outward(double low, double high, const Arithmetic& arithmetic) {
   if (std::isnan(low) || std::isnan(high)) return any_value();
-  if (arithmetic.precision != Precision::high && std::max(-low, high) > arithmetic.max) return any_value();
+  if (arithmetic.precision != numeric::Precision::high && std::max(-low, high) > arithmetic.max) return any_value();
   const double below = std::min(arithmetic.round_down(low), arithmetic.max);
   const double above = std::max(arithmetic.round_up(high), -arithmetic.max);
   return fresh(below < arithmetic.min_normal ? std::min(below, 0.0) : below,
@@ -52,4 +52,4 @@ inline Range rounded_outward(double low, double high, const Arithmetic& arithmet
 /// A float held at the arithmetic's precision. Anything, if it may not fit.
 Range narrow_float(const Range& x, const Arithmetic& arithmetic);
 
-}  // namespace glparity::ranges
+}  // namespace glparity::references::intervals

@@ -1,6 +1,9 @@
 #include "references/range_fields.hpp"
 
-namespace glparity {
+namespace glparity::references {
+
+using numeric::Scalar;
+
 namespace {
 
 struct Word {
@@ -14,7 +17,7 @@ std::uint32_t field_mask(Fields fields, int shift) { return ((1U << width_of(fie
 /// The lowest and highest value of each field, if the range says that much.
 std::optional<Word> by_fields(const Range& x, Fields fields, Scalar type) {
   const Range bits = wrapped(x, Scalar::u32);
-  if (size_of(type) != 4 || bits.anything) return std::nullopt;
+  if (numeric::size_of(type) != 4 || bits.anything) return std::nullopt;
   const Word word{static_cast<std::uint32_t>(bits.low), static_cast<std::uint32_t>(bits.high)};
   if (x.fields == fields || word.low == word.high) return word;
   // Only one field may vary, and all below it must be zero.
@@ -62,14 +65,14 @@ std::optional<Range> picked(const RangeCall& call) {
 
 Range type_range(Scalar type) {
   if (type == Scalar::boolean) return fresh(0, 1, 0);
-  const double count = size_of(type) == 4 ? 0x1p32 : 0x1p64;
-  return is_signed_integer(type) ? fresh(-count / 2, (count / 2) - 1, 0) : fresh(0, count - 1, 0);
+  const double count = numeric::size_of(type) == 4 ? 0x1p32 : 0x1p64;
+  return numeric::is_signed_integer(type) ? fresh(-count / 2, (count / 2) - 1, 0) : fresh(0, count - 1, 0);
 }
 
 Range wrapped(Range x, Scalar type) {
   const Range limits = type_range(type);
   if (x.anything || (x.low >= limits.low && x.high <= limits.high)) return x;
-  if (size_of(type) == 8 || x.magnitude() >= 0x1p53) return any_value();
+  if (numeric::size_of(type) == 8 || x.magnitude() >= 0x1p53) return any_value();
   const double turns = std::floor((x.low - limits.low) * 0x1p-32) * 0x1p32;
   x.low -= turns;
   x.high -= turns;
@@ -78,7 +81,7 @@ Range wrapped(Range x, Scalar type) {
 
 Range as_integer(const Range& x, Scalar type) {
   if (x.fields != Fields::float_bits) return x;
-  const auto bits = [](double magnitude) { return double(Number::of(static_cast<float>(magnitude)).bits); };
+  const auto bits = [](double magnitude) { return double(numeric::Number::of(static_cast<float>(magnitude)).bits); };
   // A computed zero may have either sign, unless it is the flushed end of positive values.
   Range result = any_value();
   if (x.low > 0 || (x.low == 0 && x.high > 0 && !x.mixed)) result = fresh(bits(x.least()), bits(x.high), 0);
@@ -89,9 +92,9 @@ Range as_integer(const Range& x, Scalar type) {
 }
 
 Range bitcast_range(const Range& x, Scalar from, Scalar to) {
-  if (x.anything || size_of(to) == 8) return any_value();
-  const Arithmetic& highp = arithmetic_of(Scalar::f32, Precision::high);
-  if (is_float(from)) {
+  if (x.anything || numeric::size_of(to) == 8) return any_value();
+  const Arithmetic& highp = arithmetic_of(Scalar::f32, numeric::Precision::high);
+  if (numeric::is_float(from)) {
     Range bits = x;
     bits.low = std::min(highp.round_up(x.low), highp.round_down(x.high));
     bits.high = std::max(highp.round_up(x.low), highp.round_down(x.high));
@@ -140,4 +143,4 @@ void join_fields(const Range& a, const Range& b, Scalar type, Range& joined) {
   joined.grain = 0;
 }
 
-}  // namespace glparity
+}  // namespace glparity::references

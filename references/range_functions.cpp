@@ -6,7 +6,10 @@
 #include "references/range_fields.hpp"
 
 // The commonest rules are flattened, which drops the unused parts of the ranges between their steps.
-namespace glparity::ranges {
+namespace glparity::references::intervals {
+
+using numeric::Precision;
+
 namespace {
 
 using std::numbers::pi;
@@ -219,8 +222,8 @@ Range frexp_part(const RangeCall& call) {
 /// Either neighbour will do, and a subnormal half may become a zero of either sign.
 Range to_half(const Range& x) {
   const auto bits = [](double magnitude, bool up) {
-    const std::uint16_t nearest = glparity::to_half(static_cast<float>(std::min(magnitude, 1e6)));
-    const double value = glparity::from_half(nearest);
+    const std::uint16_t nearest = numeric::to_half(static_cast<float>(std::min(magnitude, 1e6)));
+    const double value = numeric::from_half(nearest);
     return double(nearest) + (up && value < magnitude ? 1 : 0) - (!up && value > magnitude ? 1 : 0);
   };
   const double least = bits(x.least(), false);
@@ -232,19 +235,19 @@ Range to_half(const Range& x) {
 }
 
 Range from_half(const Range& bits) {
-  const auto value = [](double code) { return double{glparity::from_half(static_cast<std::uint16_t>(code))}; };
+  const auto value = [](double code) { return double{numeric::from_half(static_cast<std::uint16_t>(code))}; };
   // The codes of infinity and NaN lie between the positive and the negative ones.
   if (bits.high > 0xfc00 || (bits.high > 0x7c00 && bits.low < 0x8000)) return any_value();
   const auto [low, high] = std::minmax({value(bits.low), value(bits.high)});
   Range result = fresh(low, high, low == high ? grain_of(low) : std::int16_t{-24});
-  allow_flush(result, binary16.min_normal());
+  allow_flush(result, numeric::binary16.min_normal());
   return result;
 }
 
 Range convert(const RangeCall& call) {
   const Range& x = call.x[0];
-  if (call.result_type == Scalar::boolean) return fresh(x.contains(0) ? 0 : 1, x.magnitude() > 0 ? 1 : 0, 0);
-  if (!is_float(call.result_type)) {
+  if (call.result_type == numeric::Scalar::boolean) return fresh(x.contains(0) ? 0 : 1, x.magnitude() > 0 ? 1 : 0, 0);
+  if (!numeric::is_float(call.result_type)) {
     const Range whole = fresh(std::trunc(x.low) + 0.0, std::trunc(x.high) + 0.0, 0);
     const Range limits = type_range(call.result_type);
     const bool is_unknown = !x.is_point() && whole.magnitude() >= 0x1p53;
@@ -252,12 +255,12 @@ Range convert(const RangeCall& call) {
   }
   if (x.least() == infinity) return x;
   // A 64-bit integer was rounded on its way into the range.
-  const double slack = !is_float(call.operand_type) && x.magnitude() >= 0x1p53 ? x.magnitude() * 0x1p-52 : 0;
+  const double slack = !numeric::is_float(call.operand_type) && x.magnitude() >= 0x1p53 ? x.magnitude() * 0x1p-52 : 0;
   Range result = rounded_outward(x.low - slack, x.high + slack, call.arithmetic);
-  result.grain = result.is_point()             ? grain_of(result.low)
-                 : is_float(call.operand_type) ? Range::no_grain
-                                               : std::int16_t{0};
+  result.grain = result.is_point()                      ? grain_of(result.low)
+                 : numeric::is_float(call.operand_type) ? Range::no_grain
+                                                        : std::int16_t{0};
   return result;
 }
 
-}  // namespace glparity::ranges
+}  // namespace glparity::references::intervals

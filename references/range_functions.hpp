@@ -4,7 +4,7 @@
 
 /// The range rules of the float operations other than sums and products. None is called with an operand that may be
 /// anything. The bounds that they apply are those of the table in accuracy.cpp.
-namespace glparity::ranges {
+namespace glparity::references::intervals {
 
 using A = const Arithmetic&;
 
@@ -30,4 +30,4 @@ Range to_half(const Range& x);
 Range from_half(const Range& bits);
 Range convert(const RangeCall& call);
 
-}  // namespace glparity::ranges
+}  // namespace glparity::references::intervals

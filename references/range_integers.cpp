@@ -5,7 +5,7 @@
 #include "references/evaluate.hpp"
 #include "references/range_fields.hpp"
 
-namespace glparity::ranges {
+namespace glparity::references::intervals {
 namespace {
 
 constexpr double most_combinations = 16;
@@ -22,8 +22,8 @@ Range by_enumeration(const RangeCall& call) {
   for (int i = 0; i < count(call.x[0]); ++i) {
     for (int j = 0; j < count(call.x[1]); ++j) {
       if (call.same_operands && i != j) continue;
-      const std::array operands{Number::from_double(call.operand_type, call.x[0].low + i),
-                                Number::from_double(call.operand_type, call.x[1].low + j)};
+      const std::array operands{numeric::Number::from_double(call.operand_type, call.x[0].low + i),
+                                numeric::Number::from_double(call.operand_type, call.x[1].low + j)};
       const double result = evaluate(call.op, call.result_type, operands).to_double();
       low = std::min(low, result);
       high = std::max(high, result);
@@ -108,7 +108,7 @@ Range integer_operation(const RangeCall& call) {
   if (std::max(x.magnitude(), y.magnitude()) >= 0x1p53) return any_value();
   if (call.op == Op::convert) {
     Range result = wrapped(x, call.result_type);
-    if (size_of(call.result_type) == 8) result.fields = Fields::whole;
+    if (numeric::size_of(call.result_type) == 8) result.fields = Fields::whole;
     result.computed = true;
     return result;
   }
@@ -130,4 +130,4 @@ Range comparison(Op op, const Range& x, const Range& y) {
   return op == Op::equal ? answer(must_equal, may_equal) : answer(!may_equal, !must_equal);
 }
 
-}  // namespace glparity::ranges
+}  // namespace glparity::references::intervals

@@ -8,7 +8,7 @@
 /// operation widens by what a rounding could cost anywhere in its sum, which `size` bounds.
 ///
 /// Most of a range run is spent here, so `T` is a double or a vector of them, and nothing branches.
-namespace glparity::regrouping {
+namespace glparity::references::regrouping {
 
 /// The parts of a Range that these rules need.
 template <class T>
@@ -82,7 +82,7 @@ auto is_exact(const Bounded<T>& x, const Arithmetic& arithmetic) {
 /// Widens by `error` unless `exact`. Terms of one sign keep it, however they are rounded.
 template <class T, class Condition>
 void widen(Bounded<T>& x, Condition exact, T error, const Arithmetic& arithmetic) {
-  if (arithmetic.precision == Precision::low) error += arithmetic.unit;  // fixed point
+  if (arithmetic.precision == numeric::Precision::low) error += arithmetic.unit;  // fixed point
   error = exact ? T{} : error;
   x.low = x.mixed == 0 && x.low >= 0 ? greater(x.low - error, T{}) : x.low - error;
   x.high = x.mixed == 0 && x.high <= 0 ? lesser(x.high + error, T{}) : x.high + error;
@@ -135,7 +135,7 @@ Bounded<T> multiply(const Bounded<T>& x, const Bounded<T>& y, const Arithmetic& 
                      .small = x.small * y.small,
                      .additions = lesser(x.additions + y.additions, T{} + 1),
                      .mixed = greater(x.mixed, y.mixed)};
-  if (arithmetic.type == Scalar::f64) {
+  if (arithmetic.type == numeric::Scalar::f64) {
     // The bounds are doubles too, and underflow along with the product.
     product.size += x.size != 0 && y.size != 0 ? T{} + (2 * std::numeric_limits<double>::denorm_min()) : T{};
   }
@@ -144,7 +144,7 @@ Bounded<T> multiply(const Bounded<T>& x, const Bounded<T>& y, const Arithmetic& 
   const T lost =
       product.small < arithmetic.min_normal ? lesser(arithmetic.min_normal * product.big, product.size) : T{};
   // A factor that is a power of two rounds nothing, except in fixed point.
-  const double scaling = arithmetic.precision == Precision::low ? -1 : 1;
+  const double scaling = arithmetic.precision == numeric::Precision::low ? -1 : 1;
   const auto only_scales =
       ((x.low == x.high) & (x.size * scaling == x.quantum)) | ((y.low == y.high) & (y.size * scaling == y.quantum));
   widen(product, lost == 0 && (only_scales || is_exact(product, arithmetic)), (product.size * arithmetic.unit) + lost,
@@ -162,4 +162,4 @@ Bounded<T> root_of_square(const Bounded<T>& x) {
   return factor;
 }
 
-}  // namespace glparity::regrouping
+}  // namespace glparity::references::regrouping

@@ -16,7 +16,7 @@
 ///
 /// Each one is total, as it also runs in lanes that are switched off, and free of branches, so that loops over it
 /// vectorise. A bool is a `uint32_t` of 0 or 1. Where GLSL leaves the result undefined, any value would do.
-namespace glparity::semantics {
+namespace glparity::references::semantics {
 
 using Bool = std::uint32_t;
 
@@ -52,17 +52,17 @@ constexpr std::uint32_t reverse_bits(std::uint32_t x) {
 
 /// Calls `function` with a zero of the C++ type that holds `type`.
 template <class Function>
-auto with_type(Scalar type, Function function) {
+auto with_type(numeric::Scalar type, Function function) {
   switch (type) {
-    case Scalar::i32:
+    case numeric::Scalar::i32:
       return function(std::int32_t{});
-    case Scalar::i64:
+    case numeric::Scalar::i64:
       return function(std::int64_t{});
-    case Scalar::u64:
+    case numeric::Scalar::u64:
       return function(std::uint64_t{});
-    case Scalar::f32:
+    case numeric::Scalar::f32:
       return function(float{});
-    case Scalar::f64:
+    case numeric::Scalar::f64:
       return function(double{});
     default:
       return function(std::uint32_t{});
@@ -92,7 +92,7 @@ auto visit_float(Op op, Visit visit) {
     case Op::exponent: return visit([](T a) { int e = 0; std::frexp(a, &e); return e; });
     case Op::is_nan: return visit([](T a) -> Bool { return std::isnan(a); });
     case Op::is_inf: return visit([](T a) -> Bool { return std::fabs(a) == std::numeric_limits<T>::infinity(); });
-    case Op::to_half: return visit([](T a) -> std::uint32_t { return to_half(static_cast<float>(a)); });
+    case Op::to_half: return visit([](T a) -> std::uint32_t { return numeric::to_half(static_cast<float>(a)); });
     // clang-format on
     case Op::inverse_sqrt:  // in the next wider type, so that only one rounding shows
       using Wide = std::conditional_t<sizeof(T) == 4, double, long double>;
@@ -126,7 +126,7 @@ auto visit_integer(Op op, Visit visit) {
     case Op::bit_count: return visit([](U a) { return std::popcount(a); });
     case Op::find_lsb: return visit([](U a) { return a == 0 ? -1 : std::countr_zero(a); });
     case Op::find_msb: return visit([](T a) { return int(last_bit) - std::countl_zero(U(a < T{1} && a != 0 ? ~a : a)); });
-    case Op::from_half: return visit([](std::uint32_t a) { return from_half(static_cast<std::uint16_t>(a)); });
+    case Op::from_half: return visit([](std::uint32_t a) { return numeric::from_half(static_cast<std::uint16_t>(a)); });
     // clang-format on
     default:
       throw std::logic_error("no such operation on integers");
@@ -134,8 +134,8 @@ auto visit_integer(Op op, Visit visit) {
 }
 
 template <class T, class Visit>
-auto visit_conversion(Scalar result, Visit visit) {
-  if (result == Scalar::boolean) return visit([](T a) -> Bool { return a != 0; });
+auto visit_conversion(numeric::Scalar result, Visit visit) {
+  if (result == numeric::Scalar::boolean) return visit([](T a) -> Bool { return a != 0; });
   return with_type(result, [visit]<class To>(To) {
     if constexpr (std::is_floating_point_v<T> && std::is_integral_v<To>) {
       return visit([](T a) { return to_integer<To>(a); });
@@ -147,7 +147,7 @@ auto visit_conversion(Scalar result, Visit visit) {
 
 /// Calls `visit` with the function object of `op`. For `select`, `operands` is the type of the two choices.
 template <class Visit>
-auto visit_operation(Op op, Scalar operands, Scalar result, Visit visit) {
+auto visit_operation(Op op, numeric::Scalar operands, numeric::Scalar result, Visit visit) {
   return with_type(operands, [=]<class T>(T) {
     using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
     switch (op) {
@@ -172,4 +172,4 @@ auto visit_operation(Op op, Scalar operands, Scalar result, Visit visit) {
   });
 }
 
-}  // namespace glparity::semantics
+}  // namespace glparity::references::semantics

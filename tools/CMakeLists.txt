@@ -5,7 +5,7 @@ add_executable(glparity_cli ${sources})
 set_target_properties(glparity_cli PROPERTIES OUTPUT_NAME glparity)
 add_executable(glparity::cli ALIAS glparity_cli)
 glparity_compile_options(glparity_cli)
-target_link_libraries(glparity_cli PRIVATE glparity_runner glparity_timing CLI11::CLI11)
+target_link_libraries(glparity_cli PRIVATE glparity_run glparity_timing CLI11::CLI11)
 if(GLPARITY_TCMALLOC)
   # A tenth of the time in which a driver compiles a kernel goes to the C library's malloc.
   find_library(GLPARITY_TCMALLOC_LIBRARY NAMES tcmalloc_minimal libtcmalloc_minimal.so.4 REQUIRED)

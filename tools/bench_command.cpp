@@ -1,10 +1,10 @@
+#include "harness/backends/gl/gl_backend.hpp"
 #include "harness/base/errors.hpp"
-#include "harness/gl/gl_backend.hpp"
 #include "harness/timing/timing.hpp"
 #include "tools/commands.hpp"
 #include "tools/shared_options.hpp"
 
-namespace glparity {
+namespace glparity::cli {
 namespace {
 
 class BenchCommand final : public Command {
@@ -24,21 +24,21 @@ class BenchCommand final : public Command {
 
   int run(const std::vector<std::string>& paths) override {
     if (paths.empty()) throw InputError("name the case files, folders or kernel to time");
-    shared_.cases.amend = [this](Outcome& outcome, Executor& backend) { time(outcome, backend); };
-    const auto load = [this](const CaseRef& ref) { return load_case(ref, shared_.overrides); };
-    return shared_.run_files(case_suite(shared_.find(paths), load, shared_.cases), "bench");
+    shared_.cases.amend = [this](run::Outcome& outcome, runtime::Executor& backend) { time(outcome, backend); };
+    const auto load = [this](const read::CaseRef& ref) { return read::load_case(ref, shared_.overrides); };
+    return shared_.run_files(run::case_suite(shared_.find(paths), load, shared_.cases), "bench");
   }
 
  private:
   /// The speed of a wrong result is of no interest.
-  void time(Outcome& outcome, Executor& backend) const {
-    if (outcome.result.status != Status::pass || !outcome.finished) return;
+  void time(run::Outcome& outcome, runtime::Executor& backend) const {
+    if (outcome.result.status != model::Status::pass || !outcome.finished) return;
     try {
-      outcome.result.bench = time_job(outcome.plan->job, backend, seconds_);
-    } catch (const StrayStore& error) {
+      outcome.result.bench = timing::time_job(outcome.plan->job, backend, seconds_);
+    } catch (const gl::StrayStore& error) {
       outcome.result.advice.push_back(std::string("not timed, as ") + error.what());
     } catch (const DriverError& error) {
-      outcome.result.conclude(Status::crash, error.what());
+      outcome.result.conclude(model::Status::crash, error.what());
     }
   }
 
@@ -50,4 +50,4 @@ class BenchCommand final : public Command {
 
 std::unique_ptr<Command> make_bench_command() { return std::make_unique<BenchCommand>(); }
 
-}  // namespace glparity
+}  // namespace glparity::cli

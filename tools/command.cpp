@@ -10,7 +10,7 @@
 #include "harness/report/summary.hpp"
 #include "harness/report/text.hpp"
 
-namespace glparity {
+namespace glparity::cli {
 namespace {
 
 /// What CLI11 has left over. Taking arguments from there lets an expression start with a minus sign.
@@ -26,7 +26,7 @@ std::vector<std::string> arguments_of(const CLI::App& app) {
       std::vector<std::string> known;
       for (const CLI::Option* const option : app.get_options()) known.push_back(option->get_name());
       const std::string name = word.substr(0, word.find('='));
-      throw InputError(fmt::format("`{}` has no option {}; {}", app.get_name(), name, suggest(name, known)));
+      throw InputError(fmt::format("`{}` has no option {}; {}", app.get_name(), name, base::suggest(name, known)));
     }
   }
   return arguments;
@@ -40,7 +40,7 @@ int print_overview(const std::vector<CommandEntry>& commands, std::FILE* out) {
     fmt::print(out, "  glparity {:<34}{}\n", entry.name + " " + entry.arguments, entry.summary);
   }
   fmt::print(out, "\n`glparity COMMAND --help` lists the options of a command.\n");
-  return out == stdout ? exit_passed : exit_bad_input;
+  return out == stdout ? report::exit_passed : report::exit_bad_input;
 }
 
 int run_command(const CommandEntry& entry, int argc, const char* const* argv) {
@@ -65,15 +65,15 @@ int dispatch(int argc, const char* const* argv) {
   const std::string_view name = argv[1];
   if (name == "--help" || name == "-h" || name == "help") return print_overview(commands, stdout);
   if (name == "--version") {
-    fmt::print("glparity {}\n", glparity_version());
-    return exit_passed;
+    fmt::print("glparity {}\n", report::glparity_version());
+    return report::exit_passed;
   }
   std::vector<std::string> names;
   for (const CommandEntry& entry : commands) {
     if (entry.name == name) return run_command(entry, argc - 1, argv + 1);
     names.push_back(entry.name);
   }
-  throw InputError(fmt::format("there is no command `{}`; {}", name, suggest(name, names)));
+  throw InputError(fmt::format("there is no command `{}`; {}", name, base::suggest(name, names)));
 }
 
 }  // namespace
@@ -118,12 +118,12 @@ int run_program(int argc, const char* const* argv) {
   try {
     return dispatch(argc, argv);
   } catch (const InputError& error) {
-    fmt::print(stderr, "glparity: {}\n", printable(error.what()));
-    return exit_bad_input;
+    fmt::print(stderr, "glparity: {}\n", report::printable(error.what()));
+    return report::exit_bad_input;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "glparity: {}\n", printable(error.what()));
-    return exit_failed;
+    fmt::print(stderr, "glparity: {}\n", report::printable(error.what()));
+    return report::exit_failed;
   }
 }
 
-}  // namespace glparity
+}  // namespace glparity::cli

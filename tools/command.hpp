@@ -12,7 +12,7 @@ namespace CLI {
 class App;
 }
 
-namespace glparity {
+namespace glparity::cli {
 
 /// The options of one command. It keeps CLI11, which is slow to compile, in one file.
 class OptionTable {
@@ -61,4 +61,4 @@ int run_program(int argc, const char* const* argv);
 std::uint64_t parse_count(std::string_view option, const std::string& text);
 double parse_positive(std::string_view option, const std::string& text);
 
-}  // namespace glparity
+}  // namespace glparity::cli

@@ -4,7 +4,7 @@
 
 #include "tools/command.hpp"
 
-namespace glparity {
+namespace glparity::cli {
 
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_eval_command();
@@ -14,4 +14,4 @@ std::unique_ptr<Command> make_bench_command();
 std::unique_ptr<Command> make_report_command();
 std::unique_ptr<Command> make_profiles_command();
 
-}  // namespace glparity
+}  // namespace glparity::cli

@@ -1,11 +1,11 @@
 #include <algorithm>
 
 #include "harness/base/errors.hpp"
-#include "harness/cases/expression_case.hpp"
+#include "harness/read/expression_case.hpp"
 #include "tools/commands.hpp"
 #include "tools/shared_options.hpp"
 
-namespace glparity {
+namespace glparity::cli {
 namespace {
 
 class EvalCommand final : public Command {
@@ -21,18 +21,20 @@ class EvalCommand final : public Command {
 
   int run(const std::vector<std::string>& arguments) override {
     if (arguments.empty()) throw InputError("give an expression and its values: glparity eval 'mod(x, y)' x=41 y=41");
-    const Case test = expression_case(arguments.front(), std::span(arguments).subspan(1), includes_, shared_.overrides);
-    CaseOptions options = shared_.cases;
+    const model::Case test =
+        read::expression_case(arguments.front(), std::span(arguments).subspan(1), includes_, shared_.overrides);
+    run::CaseOptions options = shared_.cases;
     options.trial.judge.wide_is_answer = true;
-    options.amend = [](Outcome& outcome, Executor&) { add_components(outcome); };
+    options.amend = [](run::Outcome& outcome, runtime::Executor&) { run::add_components(outcome); };
 
-    Suite suite = case_suite({{.name = test.name}}, [&](const CaseRef&) -> const Case& { return test; }, options);
-    suite.repeat = [&](const CaseRef&, const std::string& backend) {
+    run::Suite suite = run::case_suite(
+        {{.name = test.name}}, [&](const read::CaseRef&) -> const model::Case& { return test; }, options);
+    suite.repeat = [&](const read::CaseRef&, const std::string& backend) {
       std::vector<std::string> words{"eval"};
       std::ranges::copy(arguments, std::back_inserter(words));
       return shared_.repeat(words, backend);
     };
-    return run_suite(suite, shared_.run);
+    return run::run_suite(suite, shared_.run);
   }
 
  private:
@@ -44,4 +46,4 @@ class EvalCommand final : public Command {
 
 std::unique_ptr<Command> make_eval_command() { return std::make_unique<EvalCommand>(); }
 
-}  // namespace glparity
+}  // namespace glparity::cli

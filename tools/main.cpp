@@ -1,6 +1,6 @@
 #include "tools/commands.hpp"
 
-namespace glparity {
+namespace glparity::cli {
 
 std::vector<CommandEntry> all_commands() {
   std::vector<CommandEntry> all;
@@ -18,6 +18,6 @@ std::vector<CommandEntry> all_commands() {
   return all;
 }
 
-}  // namespace glparity
+}  // namespace glparity::cli
 
-int main(int argc, char** argv) { return glparity::run_program(argc, argv); }
+int main(int argc, char** argv) { return glparity::cli::run_program(argc, argv); }

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include "harness/base/errors.hpp"
-#include "harness/cases/new_case.hpp"
+#include "harness/read/new_case.hpp"
 #include "tools/commands.hpp"
 #include "tools/shared_options.hpp"
 
-namespace glparity {
+namespace glparity::cli {
 namespace {
 
 /// Where the case will be saved, which its path to the kernel must start from: the folder of the file that stdout is
@@ -25,14 +25,14 @@ class NewCommand final : public Command {
   int run(const std::vector<std::string>& kernels) override {
     if (kernels.size() != 1) throw InputError("give one kernel: glparity new blur.comp > blur.toml");
     try {
-      fmt::print("{}", new_case_text(kernels.front(), destination_folder(), shared_.overrides));
-    } catch (const CompileError& error) {
+      fmt::print("{}", read::new_case_text(kernels.front(), destination_folder(), shared_.overrides));
+    } catch (const shader::CompileError& error) {
       throw InputError(fmt::format("the kernel does not compile:\n{}", error.what()));
     } catch (const Unsupported& error) {
       throw InputError(kernels.front(), 0, error.what());
     }
-    if (std::fflush(stdout) != 0) throw_unwritable("stdout");
-    return exit_passed;
+    if (std::fflush(stdout) != 0) report::throw_unwritable("stdout");
+    return report::exit_passed;
   }
 
  private:
@@ -43,4 +43,4 @@ class NewCommand final : public Command {
 
 std::unique_ptr<Command> make_new_command() { return std::make_unique<NewCommand>(); }
 
-}  // namespace glparity
+}  // namespace glparity::cli

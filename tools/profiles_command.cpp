@@ -1,16 +1,19 @@
 #include <fmt/core.h>
 
+#include "harness/backends/gl/gl_backend.hpp"
 #include "harness/base/errors.hpp"
-#include "harness/gl/gl_backend.hpp"
 #include "harness/report/summary.hpp"
-#include "harness/runner/backends.hpp"
+#include "harness/run/backends.hpp"
 #include "tools/commands.hpp"
 
-namespace glparity {
+namespace glparity::cli {
+
+using gl::GlDevice;
+
 namespace {
 
-void print_backend(const BackendInfo& info) {
-  const Limits& limits = info.target.limits;
+void print_backend(const runtime::BackendInfo& info) {
+  const shader::Limits& limits = info.target.limits;
   const auto axes = [](const std::array<std::uint32_t, 3>& v) { return fmt::format("{} x {} x {}", v[0], v[1], v[2]); };
   fmt::print("  {:<8} {}; GLSL {}\n", info.name, info.driver, info.target.language.name());
   fmt::print("           groups {}; group size {}, {} in all; subgroup size {}\n", axes(limits.group_count),
@@ -24,9 +27,9 @@ void print_backend(const BackendInfo& info) {
 void print_device(const GlDevice& device, bool is_default) {
   fmt::print("\ndevice {}: {}; {}{}\n", device.index, device.name, device.hardware ? "hardware" : "software",
              is_default ? ", selected" : "");
-  for (const GlProfile& profile : gl_profiles) {
+  for (const gl::GlProfile& profile : gl::gl_profiles) {
     try {
-      print_backend(make_gl_backend(profile.name, device)->info());
+      print_backend(gl::make_gl_backend(profile.name, device)->info());
     } catch (const Unsupported& reason) {
       fmt::print("  {:<8} unavailable: {}\n", profile.name, reason.what());
     }
@@ -44,19 +47,20 @@ class ProfilesCommand final : public Command {
   int run(const std::vector<std::string>& arguments) override {
     if (!arguments.empty())
       throw InputError(fmt::format("`profiles` takes no `{}`; see its --help", arguments.front()));
-    const auto cpu = open_backend(cpu_backend_name);
+    const auto cpu = run::open_backend(run::cpu_backend_name);
     fmt::print("processor: {}\n", cpu->info().device);
     print_backend(cpu->info());
     try {
-      const GlDevice selected = pick_gl_device(device_);
-      for (const GlDevice& device : device_.empty() ? gl_devices() : std::vector{selected}) {
+      const GlDevice selected = gl::pick_gl_device(device_);
+      for (const GlDevice& device : device_.empty() ? gl::gl_devices() : std::vector{selected}) {
         print_device(device, device.index == selected.index);
       }
     } catch (const Unsupported& reason) {
       fmt::print("\n");
-      for (const GlProfile& profile : gl_profiles) fmt::print("  {:<8} unavailable: {}\n", profile.name, reason.what());
+      for (const gl::GlProfile& profile : gl::gl_profiles)
+        fmt::print("  {:<8} unavailable: {}\n", profile.name, reason.what());
     }
-    return exit_passed;
+    return report::exit_passed;
   }
 
  private:
@@ -67,4 +71,4 @@ class ProfilesCommand final : public Command {
 
 std::unique_ptr<Command> make_profiles_command() { return std::make_unique<ProfilesCommand>(); }
 
-}  // namespace glparity
+}  // namespace glparity::cli

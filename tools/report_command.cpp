@@ -7,14 +7,14 @@
 #include "tools/commands.hpp"
 #include "tools/shared_options.hpp"
 
-namespace glparity {
+namespace glparity::cli {
 namespace {
 
-Report read_merged(const std::vector<std::string>& files) {
-  std::vector<NamedReport> parts;
+report::Report read_merged(const std::vector<std::string>& files) {
+  std::vector<report::NamedReport> parts;
   parts.reserve(files.size());
-  for (const std::string& file : files) parts.push_back({file, read_report(file)});
-  return merge(std::move(parts));
+  for (const std::string& file : files) parts.push_back({file, report::read_report(file)});
+  return report::merge(std::move(parts));
 }
 
 class ReportCommand final : public Command {
@@ -27,12 +27,12 @@ class ReportCommand final : public Command {
 
   int run(const std::vector<std::string>& files) override {
     if (files.empty()) throw InputError("give the files that `--json` wrote: glparity report A.json B.json");
-    Report report = read_merged(files);
-    const std::string changes = old_files_.empty() ? "" : find_changes(read_merged(old_files_), report).text();
+    report::Report report = read_merged(files);
+    const std::string changes = old_files_.empty() ? "" : report::find_changes(read_merged(old_files_), report).text();
 
-    ReportOptions options = shared_.run.reports;
+    report::ReportOptions options = shared_.run.reports;
     options.quiet |= !old_files_.empty();
-    Reporter reporter(options, report.run, report.results.size());
+    report::Reporter reporter(options, report.run, report.results.size());
     for (std::size_t i = 0; i < report.results.size(); ++i) reporter.add(i, std::move(report.results[i]));
     const int exit_code = reporter.finish();
     if (!changes.empty()) fmt::print("\n{}", changes);
@@ -48,4 +48,4 @@ class ReportCommand final : public Command {
 
 std::unique_ptr<Command> make_report_command() { return std::make_unique<ReportCommand>(); }
 
-}  // namespace glparity
+}  // namespace glparity::cli

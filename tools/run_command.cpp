@@ -1,7 +1,7 @@
 #include "tools/commands.hpp"
 #include "tools/shared_options.hpp"
 
-namespace glparity {
+namespace glparity::cli {
 namespace {
 
 class RunCommand final : public Command {
@@ -17,9 +17,9 @@ class RunCommand final : public Command {
   }
 
   int run(const std::vector<std::string>& paths) override {
-    shared_.cases.sweeps = SweepRuns(shared_.run);
-    const auto load = [this](const CaseRef& ref) { return load_case(ref, shared_.overrides); };
-    return shared_.run_files(case_suite(shared_.find(paths), load, shared_.cases), "run");
+    shared_.cases.sweeps = run::SweepRuns(shared_.run);
+    const auto load = [this](const read::CaseRef& ref) { return read::load_case(ref, shared_.overrides); };
+    return shared_.run_files(run::case_suite(shared_.find(paths), load, shared_.cases), "run");
   }
 
  private:
@@ -30,4 +30,4 @@ class RunCommand final : public Command {
 
 std::unique_ptr<Command> make_run_command() { return std::make_unique<RunCommand>(); }
 
-}  // namespace glparity
+}  // namespace glparity::cli

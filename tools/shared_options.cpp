@@ -6,13 +6,16 @@
 #include <bit>
 #include <cctype>
 
+#include "harness/backends/twin/twin_backend.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/report/text.hpp"
-#include "harness/runner/bundled.hpp"
-#include "harness/runner/twin_backend.hpp"
+#include "harness/run/bundled.hpp"
 #include "harness/runtime/plugin.hpp"
 
-namespace glparity {
+namespace glparity::cli {
+
+using read::CaseRef;
+
 namespace {
 
 /// Each worker holds its own contexts and buffers, and they all share one GPU.
@@ -67,10 +70,10 @@ void SharedOptions::define_repeated(OptionTable& options, const std::string& nam
 
 void SharedOptions::define_backends(OptionTable& options) {
   options.group("Backends");
-  const auto on = [this](const std::string& names) { run.backends = parse_backends(on_ += names + ","); };
+  const auto on = [this](const std::string& names) { run.backends = run::parse_backends(on_ += names + ","); };
   options.value("--on", "LIST", "cpu, gles3.1, gles3.2, gl4.3, gl4.4, gl4.5, gl4.6; default: all", on, "GLPARITY_ON");
   const auto require = [this](const std::string& names) {
-    std::ranges::copy(parse_required(names), std::back_inserter(run.required));
+    std::ranges::copy(run::parse_required(names), std::back_inserter(run.required));
   };
   options.value("--require", "LIST", "fail if one of these is missing or ran no case; `hardware` refuses software",
                 require, "GLPARITY_REQUIRE");
@@ -86,7 +89,7 @@ void SharedOptions::define_backends(OptionTable& options) {
                       throw InputError(fmt::format("--subgroup-size {}: give a power of two up to 64", text));
                     cpu_.subgroup_size = static_cast<std::uint32_t>(size);
                   });
-  run.open = [this](const std::string& name) { return open_backend(name, device, cpu_); };
+  run.open = [this](const std::string& name) { return run::open_backend(name, device, cpu_); };
   define_repeated(options, "--timeout", "SECONDS", "for each case and backend; default: the case's own, else 300",
                   [this](const std::string& text) { run.timeout = parse_positive("--timeout", text); });
 }
@@ -100,9 +103,9 @@ void SharedOptions::define_source(OptionTable& options) {
                   [this](const std::string& folder) { overrides.include_directories.emplace_back(folder); });
   define_repeated(options, "--plugin", "LIB", "take kernels by name from this library, and run their twins as `twin`",
                   [this](const std::string& library) {
-                    Plugin(library).register_kernels();
-                    if (on_.empty() && run.backends.back() != twin_backend_name)
-                      run.backends.emplace_back(twin_backend_name);
+                    runtime::Plugin(library).register_kernels();
+                    if (on_.empty() && run.backends.back() != twin::twin_backend_name)
+                      run.backends.emplace_back(twin::twin_backend_name);
                   });
   options.flag("--retarget", "replace the kernel's #version by each profile's own", [this] {
     overrides.retarget = true;
@@ -124,7 +127,7 @@ void SharedOptions::define_analysis(OptionTable& options) {
   options.group("Analysis");
   define_repeated(options, "--allow", "FINDING", "make it a warning: KIND, KIND:BUILTIN or KIND@FILE:LINE",
                   [this](const std::string& text) {
-                    cases.trial.allow.push_back(parse_allowances({&text, 1}, "--allow").front());
+                    cases.trial.allow.push_back(run::parse_allowances({&text, 1}, "--allow").front());
                   });
   options.flag("--no-findings", "do not look for undefined behaviour", [this] {
     cases.trial.findings = false;
@@ -143,20 +146,20 @@ void SharedOptions::define_selection(OptionTable& options) {
   options.value("--label", "LABEL", "only cases with this label; the bundled suites default to `quick`",
                 [this](const std::string& text) { selection.labels.push_back(text); });
   options.value("--shard", "K/N", "only part K of N",
-                [this](const std::string& text) { run.shard = selection.shard = parse_shard(text); });
+                [this](const std::string& text) { run.shard = selection.shard = run::parse_shard(text); });
   options.flag("--list", "print the names of the cases, and run nothing", [this] { list = true; });
-  run.workers = std::min<std::size_t>(usable_cores(), max_default_workers);
+  run.workers = std::min<std::size_t>(exec::usable_cores(), max_default_workers);
   options.value("-j,--jobs", "N", "worker processes; 0: one for each core; default: that, but at most 8",
                 [this](const std::string& text) {
                   const std::uint64_t count = parse_count("-j", text);
                   if (count > max_workers) throw InputError(fmt::format("-j {}: the limit is {}", count, max_workers));
-                  run.workers = count == 0 ? usable_cores() : count;
+                  run.workers = count == 0 ? exec::usable_cores() : count;
                 });
 }
 
 void SharedOptions::define_expectations(OptionTable& options) {
   options.group("Expectations");
-  ExpectationFiles& files = run.expectations;
+  run::ExpectationFiles& files = run.expectations;
   options.path("--baseline", "FILE",
                "results that are known to go wrong: lines of `case@backend,Fail`; or a folder, by driver",
                files.baseline);
@@ -183,25 +186,25 @@ std::string SharedOptions::repeat(const std::vector<std::string>& words, const s
 
 std::vector<CaseRef> SharedOptions::find(const std::vector<std::string>& paths) const {
   std::vector<std::filesystem::path> roots(paths.begin(), paths.end());
-  Selection wanted = selection;
+  run::Selection wanted = selection;
   if (roots.empty()) {
-    roots.push_back(bundled_suites());
+    roots.push_back(run::bundled_suites());
     if (wanted.labels.empty()) wanted.labels.emplace_back("quick");
   }
-  return select_cases(find_cases(roots, overrides, bundled_suites()), wanted);
+  return run::select_cases(read::find_cases(roots, overrides, run::bundled_suites()), wanted);
 }
 
-int SharedOptions::run_files(Suite suite, const std::string& command) const {
+int SharedOptions::run_files(run::Suite suite, const std::string& command) const {
   if (list) {
-    for (const CaseRef& ref : suite.cases) fmt::print("{}\n", printable(ref.name));
-    return exit_passed;
+    for (const CaseRef& ref : suite.cases) fmt::print("{}\n", report::printable(ref.name));
+    return report::exit_passed;
   }
   suite.repeat = [this, &command](const CaseRef& ref, const std::string& backend) {
     std::vector<std::string> words{command, ref.file.string()};
     if (const std::string filter = filter_for(ref); !filter.empty()) words.insert(words.end(), {"--filter", filter});
     return repeat(words, backend);
   };
-  return run_suite(suite, run);
+  return run::run_suite(suite, run);
 }
 
-}  // namespace glparity
+}  // namespace glparity::cli

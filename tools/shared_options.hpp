@@ -4,12 +4,12 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/runner/case_suite.hpp"
-#include "harness/runner/run_suite.hpp"
-#include "harness/runner/selection.hpp"
+#include "harness/run/case_suite.hpp"
+#include "harness/run/run_suite.hpp"
+#include "harness/run/selection.hpp"
 #include "tools/command.hpp"
 
-namespace glparity {
+namespace glparity::cli {
 
 /// `word` as one word of a POSIX shell.
 std::string shell_word(std::string_view word);
@@ -17,10 +17,10 @@ std::string shell_word(std::string_view word);
 /// The options that several commands have. A command defines the groups that apply to it.
 class SharedOptions {
  public:
-  RunOptions run;
-  Overrides overrides;
-  CaseOptions cases;
-  Selection selection;
+  run::RunOptions run;
+  read::Overrides overrides;
+  run::CaseOptions cases;
+  run::Selection selection;
   std::string device;
   bool list = false;
 
@@ -46,14 +46,14 @@ class SharedOptions {
   [[nodiscard]] std::string repeat(const std::vector<std::string>& words, const std::string& backend) const;
 
   /// The selected cases in these files and folders; with none, in the bundled suites. Throws InputError.
-  [[nodiscard]] std::vector<CaseRef> find(const std::vector<std::string>& paths) const;
+  [[nodiscard]] std::vector<read::CaseRef> find(const std::vector<std::string>& paths) const;
   /// Runs the cases of files with `command`, which also repeats them; or with --list prints their names.
-  [[nodiscard]] int run_files(Suite suite, const std::string& command) const;
+  [[nodiscard]] int run_files(run::Suite suite, const std::string& command) const;
 
  private:
   std::string repeated_;
-  CpuOptions cpu_;
+  exec::CpuOptions cpu_;
   std::string on_;
 };
 
-}  // namespace glparity
+}  // namespace glparity::cli

@@ -10,14 +10,19 @@
 #include <sstream>
 
 #include "harness/base/errors.hpp"
-#include "harness/cases/read_sweep.hpp"
+#include "harness/front/glsl/kernel_source.hpp"
+#include "harness/read/toml/read_sweep.hpp"
 #include "harness/report/json.hpp"
-#include "harness/runner/sweep_runs.hpp"
-#include "harness/runner/worker.hpp"
+#include "harness/run/sweep_runs.hpp"
+#include "harness/run/worker.hpp"
 #include "tools/commands.hpp"
 #include "tools/shared_options.hpp"
 
-namespace glparity {
+namespace glparity::cli {
+
+using model::Result;
+using run::Descriptor;
+
 namespace {
 
 /// The latest word from a worker, which outlives it. A kill can tear only one of the two copies.
@@ -75,7 +80,7 @@ class SweepCommand final : public Command {
     shared_.define_source(options);
     define_question(options);
     options.value("--shard", "K/N", "only part K of N of the inputs; `glparity report` merges the parts",
-                  [this](const std::string& text) { shared_.run.shard = parse_shard(text); });
+                  [this](const std::string& text) { shared_.run.shard = run::parse_shard(text); });
     options.value("--resume", "PART", "go on where an interrupted sweep said to", [this](const std::string& text) {
       control_.first_part = text == "0" ? 0 : parse_count("--resume", text);
     });
@@ -89,18 +94,18 @@ class SweepCommand final : public Command {
     ProgressLine line;
     control_.progress = [&](const std::vector<Result>& results, double done, std::uint64_t next_part) {
       std::string text = fmt::format("{}\n", next_part);
-      for (const Result& result : results) text += to_json(result) + "\n";
+      for (const Result& result : results) text += report::to_json(result) + "\n";
       checkpoint.save(text);
       if (!shared_.run.reports.quiet) line.show(names_of(results), done);
     };
-    SweepRuns runs(shared_.run, control_);
-    Suite suite{.cases = {{.name = sweep_.call}}};
-    suite.run = [&](const CaseRef& ref, Executor& backend, const SetTimeout& set_timeout) {
+    run::SweepRuns runs(shared_.run, control_);
+    run::Suite suite{.cases = {{.name = sweep_.call}}};
+    suite.run = [&](const read::CaseRef& ref, runtime::Executor& backend, const run::SetTimeout& set_timeout) {
       return runs.run(ref, sweep_, std::nullopt, backend, set_timeout);
     };
-    suite.repeat = [this](const CaseRef&, const std::string& backend) { return command_for(backend); };
+    suite.repeat = [this](const read::CaseRef&, const std::string& backend) { return command_for(backend); };
     suite.unfinished = [&] { return unfinished(checkpoint.load()); };
-    return run_suite(suite, shared_.run);
+    return run::run_suite(suite, shared_.run);
   }
 
  private:
@@ -111,11 +116,11 @@ class SweepCommand final : public Command {
     };
     using Text = const std::string&;
     define("--include", "FILE", "a GLSL library whose functions the expressions may call",
-           [this](Text file) { sweep_.library.units.push_back(read_source(file)); });
+           [this](Text file) { sweep_.library.units.push_back(glsl::read_source(file)); });
     define("--against", "EXPR", "the reference, evaluated as real numbers; default: the expression itself",
            [this](Text text) { sweep_.against = text; });
     define("--range", "LO:HI", "only these inputs, both ends included", [this](Text text) {
-      sweep_.range = parse_sweep_range(text);
+      sweep_.range = toml::parse_sweep_range(text);
       if (!sweep_.range) throw InputError(fmt::format("--range {}: write two numbers, the lower first: -10:10", text));
     });
     define("--ulp", "N", "judge by this tolerance instead of the allowed range",
@@ -134,14 +139,14 @@ class SweepCommand final : public Command {
     arguments_ = arguments;
     sweep_.call = arguments.front();
     for (const std::string& argument : std::span(arguments).subspan(1)) {
-      const SweepInput& input = sweep_.inputs.emplace_back(parse_sweep_input(argument));
-      if (std::ranges::count(sweep_.inputs, input.name, &SweepInput::name) > 1) {
+      const model::SweepInput& input = sweep_.inputs.emplace_back(toml::parse_sweep_input(argument));
+      if (std::ranges::count(sweep_.inputs, input.name, &model::SweepInput::name) > 1) {
         throw InputError(fmt::format("`{}` is declared twice; keep one", input.name));
       }
     }
     sweep_.library.defines = shared_.overrides.defines;
     sweep_.library.include_directories = shared_.overrides.include_directories;
-    if (const std::optional<Shard>& shard = shared_.run.shard) {
+    if (const std::optional<report::Shard>& shard = shared_.run.shard) {
       control_.shard = shard->index - 1;
       control_.shards = shard->count;
     }
@@ -156,7 +161,7 @@ class SweepCommand final : public Command {
   [[nodiscard]] std::string command_for(const std::string& backends) const {
     std::vector<std::string> words{"sweep"};
     words.insert(words.end(), arguments_.begin(), arguments_.end());
-    const std::optional<Shard>& shard = shared_.run.shard;
+    const std::optional<report::Shard>& shard = shared_.run.shard;
     return shared_.repeat(words, backends) + (shard ? fmt::format(" --shard {}/{}", shard->index, shard->count) : "");
   }
 
@@ -166,9 +171,9 @@ class SweepCommand final : public Command {
     std::string next_part;
     std::getline(lines, next_part);
     std::vector<Result> results;
-    for (std::string line; std::getline(lines, line);) results.push_back(parse_result(line));
+    for (std::string line; std::getline(lines, line);) results.push_back(report::parse_result(line));
     const std::vector<std::string>& all = shared_.run.backends;
-    const bool only_cpu = names_of(results) == cpu_backend_name && all.size() > 1;
+    const bool only_cpu = names_of(results) == run::cpu_backend_name && all.size() > 1;
     const std::string resume = fmt::format("resume with: {} --resume {}", command_for(names_of(results)), next_part);
     for (Result& result : results) {
       result.case_name = sweep_.call;
@@ -183,12 +188,12 @@ class SweepCommand final : public Command {
 
   SharedOptions shared_;
   std::vector<std::string> arguments_;
-  Sweep sweep_;
-  SweepControl control_;
+  model::Sweep sweep_;
+  sweeps::SweepControl control_;
 };
 
 }  // namespace
 
 std::unique_ptr<Command> make_sweep_command() { return std::make_unique<SweepCommand>(); }
 
-}  // namespace glparity
+}  // namespace glparity::cli

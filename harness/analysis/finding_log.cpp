@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-namespace glparity {
+namespace glparity::analysis {
 
-Finding finding_at(FindingKind kind, const Module& module, const Site& site) {
+Finding finding_at(FindingKind kind, const shader::Module& module, const ir::Site& site) {
   return {.kind = kind,
           .warning = kind >= FindingKind::unstable,
           .file = module.source.files[site.file].path.string(),
@@ -15,19 +15,19 @@ Finding finding_at(FindingKind kind, const Module& module, const Site& site) {
           .builtin = site.subject};
 }
 
-std::string invocation_name(const CpuDispatch& dispatch, std::uint64_t invocation) {
+std::string invocation_name(const exec::CpuDispatch& dispatch, std::uint64_t invocation) {
   const auto [x, y, z] = dispatch.global_id(invocation);
   const bool is_linear =
       dispatch.groups[1] == 1 && dispatch.groups[2] == 1 && dispatch.group_lanes == dispatch.local_size[0];
   return is_linear ? fmt::format("invocation {}", x) : fmt::format("invocation ({}, {}, {})", x, y, z);
 }
 
-std::string element_name(const Space& space, std::uint32_t word) {
-  const std::string path = space.name + path_at(space.type, std::uint64_t{word} * 4);
+std::string element_name(const ir::Space& space, std::uint32_t word) {
+  const std::string path = space.name + shader::path_at(space.type, std::uint64_t{word} * 4);
   return fmt::format("`{}`", path.substr(path.starts_with('.') ? 1 : 0));
 }
 
-void FindingLog::add(FindingKind kind, const CpuDispatch& dispatch, std::uint32_t site, std::uint64_t invocation,
+void FindingLog::add(FindingKind kind, const exec::CpuDispatch& dispatch, std::uint32_t site, std::uint64_t invocation,
                      const std::function<std::string()>& describe) {
   const auto [known, is_new] = by_site_.try_emplace({dispatch.launch.module->fingerprint, site, kind});
   if (is_new) {
@@ -44,4 +44,4 @@ void FindingLog::add(FindingKind kind, const CpuDispatch& dispatch, std::uint32_
   ++findings_[known->second].count;
 }
 
-}  // namespace glparity
+}  // namespace glparity::analysis

@@ -6,25 +6,25 @@
 #include <tuple>
 #include <vector>
 
-#include "harness/cpu/dispatch.hpp"
-#include "harness/model/finding.hpp"
+#include "harness/analysis/finding.hpp"
+#include "harness/exec/dispatch.hpp"
 
-namespace glparity {
+namespace glparity::analysis {
 
 /// A finding of this kind at a site, without its message.
-Finding finding_at(FindingKind kind, const Module& module, const Site& site);
+Finding finding_at(FindingKind kind, const shader::Module& module, const ir::Site& site);
 
 /// "invocation 17", or "invocation (3, 4, 0)" in a dispatch with more axes.
-std::string invocation_name(const CpuDispatch& dispatch, std::uint64_t invocation);
+std::string invocation_name(const exec::CpuDispatch& dispatch, std::uint64_t invocation);
 
 /// "`tile[1]`", for a word of a space.
-std::string element_name(const Space& space, std::uint32_t word);
+std::string element_name(const ir::Space& space, std::uint32_t word);
 
 /// Collects findings, and counts the repeats at one place.
 class FindingLog {
  public:
   /// `describe` is called for the first one only.
-  void add(FindingKind kind, const CpuDispatch& dispatch, std::uint32_t site, std::uint64_t invocation,
+  void add(FindingKind kind, const exec::CpuDispatch& dispatch, std::uint32_t site, std::uint64_t invocation,
            const std::function<std::string()>& describe);
   void add(Finding finding) { findings_.push_back(std::move(finding)); }
 
@@ -35,4 +35,4 @@ class FindingLog {
   std::map<std::tuple<std::uint64_t, std::uint32_t, FindingKind>, std::size_t> by_site_;
 };
 
-}  // namespace glparity
+}  // namespace glparity::analysis

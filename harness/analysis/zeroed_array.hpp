@@ -7,7 +7,7 @@
 #include <memory>
 #include <new>
 
-namespace glparity {
+namespace glparity::analysis {
 
 /// An array that starts as zero bytes, and takes memory only for the parts that are written.
 template <class T>
@@ -47,4 +47,4 @@ class ZeroedArray {
   std::unique_ptr<T, Release> elements_;
 };
 
-}  // namespace glparity
+}  // namespace glparity::analysis

@@ -8,7 +8,7 @@ add_library(glparity::glparity ALIAS glparity)
 glparity_compile_options(glparity)
 target_include_directories(glparity INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(glparity PUBLIC cxx_std_20)
-target_link_libraries(glparity PUBLIC glm::glm PRIVATE glparity_runner)
+target_link_libraries(glparity PUBLIC glm::glm PRIVATE glparity_run)
 target_link_options(glparity PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(glparity PROPERTIES VERSION ${PROJECT_VERSION} VISIBILITY_INLINES_HIDDEN ON
                                           SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

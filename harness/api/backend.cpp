@@ -8,15 +8,19 @@
 #include "harness/api/pinning.hpp"
 #include "harness/api/state.hpp"
 #include "harness/api/verdicts.hpp"
-#include "harness/cases/checks.hpp"
-#include "harness/cases/load.hpp"
-#include "harness/cases/planner.hpp"
-#include "harness/cases/types.hpp"
-#include "harness/glsl/extensions.hpp"
-#include "harness/runner/backends.hpp"
-#include "harness/runner/twin_backend.hpp"
+#include "harness/backends/twin/twin_backend.hpp"
+#include "harness/data/types.hpp"
+#include "harness/front/glsl/extensions.hpp"
+#include "harness/plan/checks.hpp"
+#include "harness/plan/planner.hpp"
+#include "harness/read/load.hpp"
+#include "harness/run/backends.hpp"
 
 namespace glparity::inline v1 {
+
+using runtime::Executor;
+using shader::Target;
+using shader::Type;
 
 struct Backend::State {
   std::unique_ptr<Executor> executor;
@@ -24,8 +28,8 @@ struct Backend::State {
 
 namespace {
 
-Check check_of(const Checks::Entry& entry, const View& view, std::size_t buffer_bytes) {
-  Check check{view, NoReference{}, tolerance_of(entry.tolerance), entry.unordered};
+model::Check check_of(const Checks::Entry& entry, const model::View& view, std::size_t buffer_bytes) {
+  model::Check check{view, model::NoReference{}, tolerance_of(entry.tolerance), entry.unordered};
   if (entry.unordered && view.type.kind != Type::Kind::array) {
     throw InputError(fmt::format("`{}` is no array, so it has no order", view.name));
   }
@@ -35,15 +39,15 @@ Check check_of(const Checks::Entry& entry, const View& view, std::size_t buffer_
   const bool is_alike =
       entry.expected->bytes.size() == buffer_bytes &&
       (given.kind == Type::Kind::array ? given.element() : given).name == entry.buffer.state()->element.name();
-  const std::vector<Number> numbers =
-      is_alike ? read_scalars(view, entry.expected->bytes) : scalars_of(*entry.expected);
-  if (numbers.size() != scalar_count(view.type)) {
-    throw InputError(
-        fmt::format("`{}` has {} values, but {} are expected", view.name, scalar_count(view.type), numbers.size()));
+  const std::vector<numeric::Number> numbers =
+      is_alike ? data::read_scalars(view, entry.expected->bytes) : scalars_of(*entry.expected);
+  if (numbers.size() != data::scalar_count(view.type)) {
+    throw InputError(fmt::format("`{}` has {} values, but {} are expected", view.name, data::scalar_count(view.type),
+                                 numbers.size()));
   }
-  std::vector<KnownValue> values(numbers.size());
-  std::ranges::transform(numbers, values.begin(), [](Number number) { return KnownValue{number}; });
-  check.expected = known_values(std::move(values));
+  std::vector<model::KnownValue> values(numbers.size());
+  std::ranges::transform(numbers, values.begin(), [](numeric::Number number) { return model::KnownValue{number}; });
+  check.expected = plan::known_values(std::move(values));
   return check;
 }
 
@@ -54,24 +58,24 @@ class PipelineTrial {
       : buffers_(pipeline),
         trial_(
             [this, &pipeline, &checks, memories = buffers_.snapshot()](const Target& target) {
-              Plan plan = plan_pipeline(pipeline, buffers_, memories, target);
+              model::Plan plan = plan_pipeline(pipeline, buffers_, memories, target);
               for (const Checks::Entry& entry : checks.entries) {
                 const std::size_t index = buffers_.index_of(entry.buffer);
                 plan.checks.push_back(check_of(entry, plan.buffers[index], memories[index]->size()));
               }
               return plan;
             },
-            {.allow = parse_allowances(checks.allowed, "allow"), .findings = checks.findings}) {}
+            {.allow = run::parse_allowances(checks.allowed, "allow"), .findings = checks.findings}) {}
 
   RunResult run(Executor& backend) {
-    Outcome outcome = trial_.run(backend, role_of(backend));
+    run::Outcome outcome = trial_.run(backend, twin::role_of(backend));
     outcome.result.case_name = "pipeline";
     return publish({std::move(outcome), buffers_});
   }
 
  private:
   PipelineBuffers buffers_;
-  Trial trial_;
+  run::Trial trial_;
 };
 
 bool has_twin(const Pipeline::Stage& stage) { return stage.kernel.state()->twin != nullptr; }
@@ -80,18 +84,19 @@ bool has_twin(const Pipeline::Stage& stage) { return stage.kernel.state()->twin 
 
 std::vector<FileCase> FileCase::find(const std::filesystem::path& path) {
   std::vector<FileCase> cases;
-  for (const CaseRef& ref : find_cases(std::span(&path, 1))) cases.push_back({ref.name, ref.file, ref.variant});
+  for (const read::CaseRef& ref : read::find_cases(std::span(&path, 1)))
+    cases.push_back({ref.name, ref.file, ref.variant});
   if (cases.empty()) throw InputError(path.string(), 0, "there is no *.toml or *.shader_test file here");
   return cases;
 }
 
-std::vector<std::string> Backend::names() { return backend_names(); }
+std::vector<std::string> Backend::names() { return run::backend_names(); }
 
 Backend::Backend(std::string_view name, std::string_view device) : state_(std::make_shared<State>()) {
-  if (parse_backends(name, "Backend") != std::vector{std::string(name)}) {
+  if (run::parse_backends(name, "Backend") != std::vector{std::string(name)}) {
     throw InputError(fmt::format("`{}` is not the name of one backend", name));
   }
-  std::unique_ptr<Executor> opened = open_backend(name, device);
+  std::unique_ptr<Executor> opened = run::open_backend(name, device);
   const bool is_gl = opened->info().target.extensions.has_value();
   state_->executor = is_gl ? with_pinning(std::move(opened)) : std::move(opened);
 }
@@ -102,7 +107,7 @@ const std::string& Backend::driver() const { return state_->executor->info().dri
 bool Backend::is_hardware() const { return state_->executor->info().hardware; }
 
 bool Backend::has_extension(std::string_view name) const {
-  return glparity::has_extension(state_->executor->info().target, name);
+  return glsl::has_extension(state_->executor->info().target, name);
 }
 
 Backend::Limits Backend::limits() const {
@@ -121,17 +126,17 @@ RunResult Backend::verify(const Pipeline& pipeline, const Checks& checks) {
 }
 
 RunResult Backend::verify(const FileCase& test) {
-  Case loaded;
+  model::Case loaded;
   try {
-    loaded = load_case({test.name, test.file, test.variant});
+    loaded = read::load_case({test.name, test.file, test.variant});
   } catch (const Unsupported& reason) {
-    return publish(name(), Status::skip, reason.what());
+    return publish(name(), model::Status::skip, reason.what());
   }
   if (!loaded.on.empty() && std::ranges::count(loaded.on, name()) == 0) {
-    return publish(name(), Status::skip, "the case is meant for other backends");
+    return publish(name(), model::Status::skip, "the case is meant for other backends");
   }
-  Trial trial([&](const Target& target) { return make_plan(loaded, target); }, trial_options(loaded));
-  Outcome outcome = trial.run(*state_->executor, role_of(*state_->executor));
+  run::Trial trial([&](const Target& target) { return plan::make_plan(loaded, target); }, run::trial_options(loaded));
+  run::Outcome outcome = trial.run(*state_->executor, twin::role_of(*state_->executor));
   outcome.result.case_name = test.name;
   return publish({std::move(outcome)});
 }
@@ -139,15 +144,15 @@ RunResult Backend::verify(const FileCase& test) {
 Bounds Backend::allowed(const Pipeline& pipeline, const AnyBuffer& buffer) const {
   const PipelineBuffers buffers(pipeline);
   const Target& target = state_->executor->info().target;
-  Plan plan = plan_pipeline(pipeline, buffers, buffers.snapshot(), target);
-  auto analysis = std::make_shared<Analysis>(plan.job, target.limits, true);
+  model::Plan plan = plan_pipeline(pipeline, buffers, buffers.snapshot(), target);
+  auto analysis = std::make_shared<run::Analysis>(plan.job, target.limits, true);
   return bounds_of(std::move(plan), buffers.index_of(buffer), std::move(analysis));
 }
 
 std::vector<RunResult> verify_everywhere(const Pipeline& pipeline, const Checks& checks, const BackendChoice& choice) {
   std::vector<std::string> names = choice.on;
-  if (std::ranges::any_of(pipeline.stages(), has_twin) && std::ranges::count(names, twin_backend_name) == 0)
-    names.emplace_back(twin_backend_name);
+  if (std::ranges::any_of(pipeline.stages(), has_twin) && std::ranges::count(names, twin::twin_backend_name) == 0)
+    names.emplace_back(twin::twin_backend_name);
   PipelineTrial trial(pipeline, checks);
   return on_each_backend(choice, names, [&](Backend& backend) { return trial.run(*backend.state().executor); });
 }

@@ -9,15 +9,22 @@
 
 #include "harness/api/state.hpp"
 #include "harness/base/errors.hpp"
-#include "harness/cases/texels.hpp"
-#include "harness/glsl/tokens.hpp"
+#include "harness/data/texels.hpp"
+#include "harness/front/glsl/kernel_source.hpp"
+#include "harness/front/glsl/tokens.hpp"
 #include "harness/runtime/kernel_text.hpp"
 
 namespace glparity::inline v1 {
+
+using glsl::Token;
+using numeric::Number;
+using runtime::KernelText;
+using shader::Type;
+
 namespace {
 
 std::string literal_of(const Type& type, std::span<const Number>& scalars) {
-  if (type.kind == Type::Kind::scalar) return glsl_literal(std::exchange(scalars, scalars.subspan(1)).front());
+  if (type.kind == Type::Kind::scalar) return runtime::glsl_literal(std::exchange(scalars, scalars.subspan(1)).front());
   const bool is_structure = type.kind == Type::Kind::structure;
   std::string parts;
   for (std::size_t i = 0; i < (is_structure ? type.members.size() : type.count); ++i) {
@@ -27,10 +34,10 @@ std::string literal_of(const Type& type, std::span<const Number>& scalars) {
 }
 
 /// "uimage2D", "sampler3D".
-std::string opaque_type(const ImageShape& shape, std::string_view kind) {
+std::string opaque_type(const shader::ImageShape& shape, std::string_view kind) {
   constexpr std::array dimensions{"1D", "2D", "3D", "1DArray", "2DArray", "Buffer"};
-  const Scalar texel = is_normalized(*shape.format) ? Scalar::f32 : shape.format->host_scalar();
-  return fmt::format("{}{}{}", glsl_name(texel).substr(0, is_float(texel) ? 0 : 1), kind,
+  const numeric::Scalar texel = data::is_normalized(*shape.format) ? numeric::Scalar::f32 : shape.format->host_scalar();
+  return fmt::format("{}{}{}", numeric::glsl_name(texel).substr(0, numeric::is_float(texel) ? 0 : 1), kind,
                      dimensions.at(static_cast<std::size_t>(shape.dimension)));
 }
 
@@ -39,7 +46,7 @@ std::string renamed(const std::string& code, const std::map<std::string, std::st
   std::string result;
   const char* copied = code.data();
   bool after_dot = false;
-  for (const Token& token : tokenize(code)) {
+  for (const Token& token : glsl::tokenize(code)) {
     const auto found = names.find(token.text);
     if (!std::exchange(after_dot, token == ".") && found != names.end()) {
       result.append(copied, token.text.begin()) += found->second;
@@ -77,10 +84,10 @@ class KernelBuilder::Writer {
     add_needs(body_);
   }
 
-  [[nodiscard]] KernelSource source() const { return text_.source(body_.text_, "glparity_count"); }
+  [[nodiscard]] glsl::KernelSource source() const { return text_.source(body_.text_, "glparity_count"); }
 
   [[nodiscard]] Kernel kernel() const {
-    Kernel kernel({std::make_shared<KernelSource>(source())});
+    Kernel kernel({std::make_shared<glsl::KernelSource>(source())});
     for (const auto& [name, input] : inputs_) {
       if (input->value) kernel.set(name, *input->value);
       if (input->buffer) kernel.bind(name, *input->buffer, input->sampler.value_or(Sampler{}));
@@ -98,8 +105,8 @@ class KernelBuilder::Writer {
 
   void add(const Function& function) {
     add_needs(function);
-    const std::string code = strip_comments(function.text_);
-    const std::vector<Token> tokens = tokenize(code);
+    const std::string code = glsl::strip_comments(function.text_);
+    const std::vector<Token> tokens = glsl::tokenize(code);
     const auto open = std::ranges::find(tokens, "(", &Token::text);
     const auto body = std::ranges::find(open, tokens.end(), "{", &Token::text);
     if (open == tokens.begin() || body == tokens.end()) {
@@ -119,9 +126,9 @@ class KernelBuilder::Writer {
   void add(const Type& type) {
     require_described(type, "a generated kernel");
     std::string members;
-    for (const Member& member : type.members) {
+    for (const shader::Member& member : type.members) {
       add(member.type);
-      members += fmt::format(" {} {};", with_precision(member.type.name), member.name);
+      members += fmt::format(" {} {};", runtime::with_precision(member.type.name), member.name);
     }
     if (type.kind == Type::Kind::structure)
       text_.declare(type.name, fmt::format("struct {} {{{} }};", type.name, members));
@@ -135,7 +142,7 @@ class KernelBuilder::Writer {
     const Type& type = type_of(input.value ? input.value->type : input.buffer->state()->element);
     add(type);
     if (input.value) return text_.uniform(name, type.name);
-    const std::optional<ImageShape>& image = input.buffer->state()->image;
+    const std::optional<shader::ImageShape>& image = input.buffer->state()->image;
     if (!image) return text_.buffer(name, type.name);
     if (input.sampler) return text_.uniform(name, opaque_type(*image, "sampler"));
     text_.image(name, opaque_type(*image, "image"), image->format->name, static_cast<KernelText::Access>(input.access));
@@ -156,7 +163,7 @@ Pipeline KernelBuilder::over(std::uint64_t first, std::uint64_t last) const {
   Kernel kernel = Writer(*this).kernel();
   kernel.set("glparity_first", static_cast<std::uint32_t>(first));
   kernel.set("glparity_count", static_cast<std::uint32_t>(last - first));
-  const auto [x, y, z] = linear_groups(last - first);
+  const auto [x, y, z] = runtime::linear_groups(last - first);
   return dispatch(kernel, Groups{x, y, z});
 }
 

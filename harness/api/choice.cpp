@@ -7,12 +7,15 @@
 #include <iostream>
 
 #include "harness/api/verdicts.hpp"
-#include "harness/gl/gl_backend.hpp"
+#include "harness/backends/gl/gl_backend.hpp"
 #include "harness/report/summary.hpp"
-#include "harness/runner/backends.hpp"
-#include "harness/runner/run_suite.hpp"
+#include "harness/run/backends.hpp"
+#include "harness/run/run_suite.hpp"
 
 namespace glparity::inline v1 {
+
+using model::Status;
+
 namespace {
 
 /// The last value of an option, which is taken out of the arguments; else that of a variable.
@@ -38,16 +41,16 @@ std::string take_option(int& argc, char** argv, const std::string& option, const
 }
 
 void read_choice(BackendChoice& choice, int& argc, char** argv) {
-  choice.on = parse_backends(take_option(argc, argv, "--on", "GLPARITY_ON"));
-  choice.required = parse_required(take_option(argc, argv, "--require", "GLPARITY_REQUIRE"));
-  choice.hardware = std::erase(choice.required, hardware_requirement) > 0;
+  choice.on = run::parse_backends(take_option(argc, argv, "--on", "GLPARITY_ON"));
+  choice.required = run::parse_required(take_option(argc, argv, "--require", "GLPARITY_REQUIRE"));
+  choice.hardware = std::erase(choice.required, run::hardware_requirement) > 0;
   choice.device = take_option(argc, argv, "--device", "GLPARITY_DEVICE");
 }
 
 void require_hardware(const std::string& choice) {
   std::string found;
   try {
-    const GlDevice device = pick_gl_device(choice);
+    const gl::GlDevice device = gl::pick_gl_device(choice);
     if (device.hardware) return;
     found = device.name + " is software";
   } catch (const Unsupported& reason) {
@@ -109,7 +112,7 @@ int run_main(int argc, char** argv, const std::function<bool(Backend&)>& test) {
       throw InputError(fmt::format("unknown argument `{}`; there are --on, --require and --device", argv[1]));
   } catch (const InputError& error) {
     std::cerr << error.what() << '\n';
-    return exit_bad_input;
+    return report::exit_bad_input;
   }
   const std::vector<RunResult> results = on_each_backend(*choice, choice->on, [&](Backend& backend) {
     try {

@@ -9,6 +9,14 @@
 #include "harness/base/suggest.hpp"
 
 namespace glparity::inline v1 {
+
+using numeric::Number;
+using numeric::Scalar;
+using runtime::Memory;
+using shader::ImageShape;
+using shader::Member;
+using shader::Type;
+
 namespace {
 
 /// `type` with its elements one after another, as C++ has them.
@@ -20,24 +28,26 @@ Type packed(Type type, const Type& element) {
 }
 
 std::uint64_t checked_size(std::uint64_t count, std::uint64_t each) {
-  if (count <= max_memory_bytes / each) return count * each;
-  throw InputError(fmt::format("{} elements of {} bytes pass the limit of {} bytes", count, each, max_memory_bytes));
+  if (count <= runtime::max_memory_bytes / each) return count * each;
+  throw InputError(
+      fmt::format("{} elements of {} bytes pass the limit of {} bytes", count, each, runtime::max_memory_bytes));
 }
 
 ImageShape shape_of(const ImageLayout& layout) {
-  const ImageShape shape{find_image_format(layout.format),
-                         static_cast<ImageDimension>(layout.dimension),
+  const ImageShape shape{shader::find_image_format(layout.format),
+                         static_cast<shader::ImageDimension>(layout.dimension),
                          {layout.width, layout.height, layout.depth},
                          layout.levels};
   if (shape.format == nullptr) {
     std::vector<std::string> known;
-    for (const ImageFormat& format : image_formats()) known.emplace_back(format.name);
-    throw InputError(fmt::format("there is no image format `{}`; {}", layout.format, suggest(layout.format, known)));
+    for (const shader::ImageFormat& format : shader::image_formats()) known.emplace_back(format.name);
+    throw InputError(
+        fmt::format("there is no image format `{}`; {}", layout.format, base::suggest(layout.format, known)));
   }
-  const std::uint32_t spatial = spatial_axes(shape.dimension);
+  const std::uint32_t spatial = shader::spatial_axes(shape.dimension);
   std::uint64_t bytes = std::uint64_t{4} * shape.format->channels;
   for (std::uint32_t axis = 0; axis < 3; ++axis) {
-    const bool exists = axis < spatial + (is_layered(shape.dimension) ? 1 : 0);
+    const bool exists = axis < spatial + (shader::is_layered(shape.dimension) ? 1 : 0);
     if (shape.extent[axis] == 0 || (!exists && shape.extent[axis] != 1)) {
       throw InputError(fmt::format("{} x {} x {} is no size for an image of this dimension", layout.width,
                                    layout.height, layout.depth));
@@ -45,7 +55,7 @@ ImageShape shape_of(const ImageLayout& layout) {
     bytes = checked_size(shape.extent[axis], bytes);
   }
   const std::uint32_t longest = *std::max_element(shape.extent.begin(), shape.extent.begin() + spatial);
-  const std::uint32_t most = shape.dimension == ImageDimension::buffer ? 1 : std::bit_width(longest);
+  const std::uint32_t most = shape.dimension == shader::ImageDimension::buffer ? 1 : std::bit_width(longest);
   if (shape.levels == 0 || shape.levels > most)
     throw InputError(fmt::format("this image has from 1 to {} levels", most));
   return shape;
@@ -58,8 +68,8 @@ DataType::DataType(State state) : state_(std::make_shared<const State>(std::move
 DataType DataType::scalar(const std::string& name) {
   using enum Scalar;
   for (const Scalar scalar : {boolean, i32, u32, i64, u64, f32, f64}) {
-    if (glsl_name(scalar) != name) continue;
-    Type type = scalar_type(scalar);
+    if (numeric::glsl_name(scalar) != name) continue;
+    Type type = shader::scalar_type(scalar);
     if (scalar == boolean) type.size = sizeof(bool);
     return DataType({type});
   }
@@ -68,18 +78,18 @@ DataType DataType::scalar(const std::string& name) {
 
 DataType DataType::vector(const DataType& scalar, std::size_t components, std::size_t size) {
   if (components == 1) return scalar;
-  Type type = packed(vector_type(type_of(scalar).scalar, components), type_of(scalar));
+  Type type = packed(shader::vector_type(type_of(scalar).scalar, components), type_of(scalar));
   type.size = size;
   return DataType({type});
 }
 
 DataType DataType::matrix(const DataType& column, std::size_t columns) {
   const Type& rows = type_of(column);
-  return DataType({packed(matrix_type(rows.scalar, columns, rows.count, Layout::std430), rows)});
+  return DataType({packed(shader::matrix_type(rows.scalar, columns, rows.count, shader::Layout::std430), rows)});
 }
 
 DataType DataType::array(const DataType& element, std::size_t count) {
-  return DataType({packed(array_type(type_of(element), count, Layout::std430), type_of(element))});
+  return DataType({packed(shader::array_type(type_of(element), count, shader::Layout::std430), type_of(element))});
 }
 
 DataType DataType::structure(std::string name, std::size_t size, const std::vector<Member>& members) {
@@ -104,7 +114,7 @@ void require_described(const Type& type, std::string_view purpose) {
 
 std::vector<Number> scalars_of(const Data& data) {
   std::vector<Number> scalars;
-  for_each_scalar(type_of(data.type), 0, 0, [&](const Type& scalar, std::uint64_t offset) {
+  shader::for_each_scalar(type_of(data.type), 0, 0, [&](const Type& scalar, std::uint64_t offset) {
     const std::byte& first = data.bytes[offset];
     scalars.push_back(scalar.scalar == Scalar::boolean ? Number::of(first != std::byte{})
                                                        : Number::load(scalar.scalar, &first));
@@ -126,7 +136,7 @@ AnyBuffer::AnyBuffer(const DataType& channel, const ImageLayout& layout,
                      std::optional<std::span<const std::byte>> contents) {
   const ImageShape shape = shape_of(layout);
   const std::uint64_t channels = shape.texels_before(shape.levels) * shape.format->channels;
-  if (const std::string_view wanted = glsl_name(shape.format->host_scalar()); channel.name() != wanted) {
+  if (const std::string_view wanted = numeric::glsl_name(shape.format->host_scalar()); channel.name() != wanted) {
     throw InputError(
         fmt::format("the channels of {} are {} on the host, not {}", layout.format, wanted, channel.name()));
   }

@@ -6,16 +6,22 @@
 #include <map>
 
 #include "harness/api/state.hpp"
-#include "harness/cases/resources.hpp"
-#include "harness/cases/texels.hpp"
-#include "harness/cases/types.hpp"
+#include "harness/data/resources.hpp"
+#include "harness/data/texels.hpp"
+#include "harness/data/types.hpp"
 
 namespace glparity::inline v1 {
+
+using numeric::Scalar;
+using shader::Member;
+using shader::Resource;
+using shader::Type;
+
 namespace {
 
-std::optional<std::string> find_image_misfit(const ImageShape& shape, const Resource& resource) {
+std::optional<std::string> find_image_misfit(const shader::ImageShape& shape, const Resource& resource) {
   if (shape.dimension != resource.dimension) return "the image has another dimension";
-  const Scalar texel = is_normalized(*shape.format) ? Scalar::f32 : shape.format->host_scalar();
+  const Scalar texel = data::is_normalized(*shape.format) ? Scalar::f32 : shape.format->host_scalar();
   if (resource.format != nullptr ? resource.format == shape.format : texel == resource.type.scalar) return std::nullopt;
   return fmt::format("it takes {}, but the image is {}",
                      resource.format != nullptr ? resource.format->name : resource.type.name, shape.format->name);
@@ -24,16 +30,17 @@ std::optional<std::string> find_image_misfit(const ImageShape& shape, const Reso
 /// Every scalar of the block must lie on one of its type in the repeated elements.
 std::optional<std::string> find_scalar_misfit(const Type& element, const Type& block) {
   std::map<std::uint64_t, const Type*> host;
-  for_each_scalar(element, 0, 0, [&](const Type& scalar, std::uint64_t offset) { host[offset] = &scalar; });
+  shader::for_each_scalar(element, 0, 0, [&](const Type& scalar, std::uint64_t offset) { host[offset] = &scalar; });
   std::optional<std::string> misfit;
-  for_each_scalar(block, 0, 2, [&](const Type& scalar, std::uint64_t offset) {
+  shader::for_each_scalar(block, 0, 2, [&](const Type& scalar, std::uint64_t offset) {
     const auto found = host.find(offset % element.size);
     const bool fits = found != host.end() && found->second->size == scalar.size &&
                       (found->second->scalar == scalar.scalar ||
-                       (scalar.scalar == Scalar::boolean && !is_float(found->second->scalar)));
+                       (scalar.scalar == Scalar::boolean && !numeric::is_float(found->second->scalar)));
     if (fits || misfit) return;
-    misfit = fmt::format("`{}` at byte {} is {}, but a buffer of {} has {} there", path_at(block, offset).substr(1),
-                         offset, scalar.name, element.name, found == host.end() ? "padding" : found->second->name);
+    misfit =
+        fmt::format("`{}` at byte {} is {}, but a buffer of {} has {} there", shader::path_at(block, offset).substr(1),
+                    offset, scalar.name, element.name, found == host.end() ? "padding" : found->second->name);
   });
   return misfit;
 }
@@ -41,13 +48,13 @@ std::optional<std::string> find_scalar_misfit(const Type& element, const Type& b
 }  // namespace
 
 std::optional<std::string> find_misfit(const AnyBuffer::State& buffer, const Resource& resource) {
-  if (buffer.image.has_value() != is_image(resource))
-    return is_image(resource) ? "it needs an Image" : "it needs a Buffer";
+  if (buffer.image.has_value() != data::is_image(resource))
+    return data::is_image(resource) ? "it needs an Image" : "it needs a Buffer";
   if (buffer.image) return find_image_misfit(*buffer.image, resource);
 
   const Type& element = type_of(buffer.element);
   const std::uint64_t size = buffer.memory->size();
-  const Type payload = payload_of(resource).type;
+  const Type payload = data::payload_of(resource).type;
   const bool is_raw = element.size == 1;
   // Counters are addressed by offset, and a fixed array may be given as one element.
   if (payload.kind == Type::Kind::array && !is_raw && resource.kind != Resource::Kind::atomic_counters &&
@@ -57,7 +64,7 @@ std::optional<std::string> find_misfit(const AnyBuffer::State& buffer, const Res
         payload.name, payload.stride, element.name, element.size, payload.stride);
   }
   const Member& last = resource.type.members.back();
-  if (const std::uint64_t needed = last.offset + bytes_for(last.type, 0); size < needed || size % 4 != 0) {
+  if (const std::uint64_t needed = last.offset + data::bytes_for(last.type, 0); size < needed || size % 4 != 0) {
     return fmt::format("it takes whole words and at least {} bytes, but the buffer has {}", needed, size);
   }
   return has_opaque(element) ? std::nullopt : find_scalar_misfit(element, resource.type);

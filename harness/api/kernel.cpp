@@ -7,12 +7,17 @@
 #include "harness/api/state.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/base/suggest.hpp"
+#include "harness/front/glsl/kernel_source.hpp"
 #include "harness/runtime/plugin.hpp"
 
 namespace glparity::inline v1 {
+
+using glsl::KernelSource;
+using shader::Type;
+
 namespace {
 
-Kernel kernel_of(NamedKernel named) {
+Kernel kernel_of(runtime::NamedKernel named) {
   return Kernel({std::make_shared<KernelSource>(std::move(named.source)), std::move(named.twin), {named.owner}});
 }
 
@@ -31,14 +36,15 @@ const glparity_argument& Arguments::find(std::string_view name, const DataType& 
     std::vector<std::string> known;
     for (const glparity_argument& argument : all) known.emplace_back(argument.name);
     throw InputError(
-        fmt::format("the twin asks for `{}`, which its kernel was not given; {}", name, suggest(name, known)));
+        fmt::format("the twin asks for `{}`, which its kernel was not given; {}", name, base::suggest(name, known)));
   }
   const Type& asked = type_of(type);
   const Type* leaf = &asked;
   while (leaf->kind == Type::Kind::array) leaf = &leaf->element();
-  const bool same_scalar = leaf->kind == Type::Kind::structure || *found->scalar == '\0' ||
-                           glsl_name(leaf->scalar) == found->scalar ||
-                           (leaf->scalar == Scalar::u32 && glsl_name(Scalar::boolean) == found->scalar);
+  const bool same_scalar =
+      leaf->kind == Type::Kind::structure || *found->scalar == '\0' ||
+      numeric::glsl_name(leaf->scalar) == found->scalar ||
+      (leaf->scalar == numeric::Scalar::u32 && glsl_name(numeric::Scalar::boolean) == found->scalar);
   const std::size_t size = as_array ? found->stride : found->size;
   if (same_scalar && (size == asked.size || (as_array && (size == 0 || asked.size == 1)))) return *found;
   throw InputError(fmt::format("the twin takes `{}` as {} of {} bytes, but the kernel has {} in {} bytes", name,
@@ -48,7 +54,7 @@ const glparity_argument& Arguments::find(std::string_view name, const DataType& 
 Kernel::Kernel(State state) : state_(std::make_shared<State>(std::move(state))) {}
 
 Kernel Kernel::from_file(const std::filesystem::path& path) {
-  return kernel_of({.source = {.units = {read_source(path)}}});
+  return kernel_of({.source = {.units = {glsl::read_source(path)}}});
 }
 
 Kernel Kernel::from_source(std::string text, const std::filesystem::path& name) {
@@ -56,14 +62,14 @@ Kernel Kernel::from_source(std::string text, const std::filesystem::path& name) 
 }
 
 Kernel Kernel::named(std::string_view name) {
-  if (std::optional<NamedKernel> found = find_kernel(name)) return kernel_of(*std::move(found));
-  const std::vector<std::string> known = kernel_names();
+  if (std::optional<runtime::NamedKernel> found = runtime::find_kernel(name)) return kernel_of(*std::move(found));
+  const std::vector<std::string> known = runtime::kernel_names();
   throw InputError(fmt::format("no kernel is named `{}`; {}", name,
-                               known.empty() ? "embed it with glparity_embed_kernels" : suggest(name, known)));
+                               known.empty() ? "embed it with glparity_embed_kernels" : base::suggest(name, known)));
 }
 
 Kernel Kernel::from_plugin(const std::filesystem::path& library, std::string_view name) {
-  const Plugin plugin(library);
+  const runtime::Plugin plugin(library);
   return kernel_of(
       plugin.create(name.empty() && plugin.names().size() == 1 ? plugin.names().front() : std::string(name)));
 }
@@ -123,8 +129,8 @@ Kernel& Kernel::local_size(std::uint32_t x, std::uint32_t y, std::uint32_t z) {
 }
 
 Kernel& Kernel::twin(std::function<void(const Arguments&)> whole) {
-  edit().twin = std::make_shared<Twin>(
-      Twin{[whole = std::move(whole)](const glparity_launch& launch) { whole(Arguments(launch)); }});
+  edit().twin = std::make_shared<runtime::Twin>(
+      runtime::Twin{[whole = std::move(whole)](const glparity_launch& launch) { whole(Arguments(launch)); }});
   return *this;
 }
 
@@ -139,13 +145,13 @@ Kernel& Kernel::twin(std::function<void(const Arguments&, glm::uvec3)> per_invoc
   });
 }
 
-void load_plugin(const std::filesystem::path& library) { Plugin(library).register_kernels(); }
+void load_plugin(const std::filesystem::path& library) { runtime::Plugin(library).register_kernels(); }
 
 void register_kernels(std::span<const std::pair<std::string_view, std::string_view>> files) {
-  const auto embedded = std::make_shared<EmbeddedFiles>();
+  const auto embedded = std::make_shared<glsl::EmbeddedFiles>();
   for (const auto& [name, text] : files) embedded->emplace(name, text);
   for (const auto& [name, text] : files) {
-    register_kernel({std::string(name), {.units = {{name, std::string(text)}}, .embedded = embedded}});
+    runtime::register_kernel({std::string(name), {.units = {{name, std::string(text)}}, .embedded = embedded}});
   }
 }
 

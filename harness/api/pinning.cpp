@@ -2,23 +2,28 @@
 
 #include <algorithm>
 
-#include "harness/cpu/cpu_backend.hpp"
+#include "harness/backends/cpu/cpu_backend.hpp"
 
 namespace glparity::inline v1 {
+
+using runtime::Executor;
+
 namespace {
 
-bool is_pinned(const Step& step) { return std::holds_alternative<Launch>(step) && std::get<Launch>(step).on_cpu; }
+bool is_pinned(const runtime::Step& step) {
+  return std::holds_alternative<runtime::Launch>(step) && std::get<runtime::Launch>(step).on_cpu;
+}
 
 class Pinning : public Executor {
  public:
   explicit Pinning(std::unique_ptr<Executor> backend) : backend_(std::move(backend)) {}
 
-  [[nodiscard]] const BackendInfo& info() const override { return backend_->info(); }
-  std::optional<std::string> compile_log(const PreparedSource& source) override {
+  [[nodiscard]] const runtime::BackendInfo& info() const override { return backend_->info(); }
+  std::optional<std::string> compile_log(const shader::PreparedSource& source) override {
     return backend_->compile_log(source);
   }
 
-  void run(const Job& job) override {
+  void run(const runtime::Job& job) override {
     for (auto first = job.steps.begin(); first != job.steps.end();) {
       const bool pinned = is_pinned(*first);
       const auto last = std::ranges::find(first, job.steps.end(), !pinned, is_pinned);
@@ -29,9 +34,9 @@ class Pinning : public Executor {
 
  private:
   Executor& cpu() {
-    CpuOptions options;
+    exec::CpuOptions options;
     if (const std::uint32_t size = info().target.limits.subgroup_size; size != 0) options.subgroup_size = size;
-    if (!cpu_) cpu_ = make_cpu_backend(options);
+    if (!cpu_) cpu_ = cpu::make_cpu_backend(options);
     return *cpu_;
   }
 

@@ -7,6 +7,6 @@
 namespace glparity::inline v1 {
 
 /// `backend`, but with `cpu` running the launches that are pinned to it.
-std::unique_ptr<Executor> with_pinning(std::unique_ptr<Executor> backend);
+std::unique_ptr<runtime::Executor> with_pinning(std::unique_ptr<runtime::Executor> backend);
 
 }  // namespace glparity::inline v1

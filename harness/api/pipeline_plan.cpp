@@ -9,31 +9,41 @@
 #include "harness/api/fit.hpp"
 #include "harness/api/state.hpp"
 #include "harness/base/errors.hpp"
-#include "harness/cases/resources.hpp"
-#include "harness/cases/texels.hpp"
-#include "harness/cases/types.hpp"
-#include "harness/cases/uniforms.hpp"
+#include "harness/data/resources.hpp"
+#include "harness/data/texels.hpp"
+#include "harness/data/types.hpp"
+#include "harness/data/uniforms.hpp"
+#include "harness/front/glsl/compile.hpp"
 
 namespace glparity::inline v1 {
+
+using data::Uniforms;
+using model::Plan;
+using model::View;
+using numeric::Number;
+using runtime::Memory;
+using shader::Module;
+using shader::SamplerState;
+
 namespace {
 
 bool is_unwritten(std::span<const std::byte> bytes) {
   for (std::size_t at = 0; at + 4 <= bytes.size(); at += 4) {
-    if (Number::load(Scalar::u32, &bytes[at]).bits != Memory::unwritten_word) return false;
+    if (Number::load(numeric::Scalar::u32, &bytes[at]).bits != Memory::unwritten_word) return false;
   }
   return true;
 }
 
 /// A device would round or cut what a channel cannot hold, and then seem to differ from `cpu`.
-void fit_channels(Memory& memory, const ImageFormat& format) {
+void fit_channels(Memory& memory, const shader::ImageFormat& format) {
   if (format.bits[0] == 32 || !memory.device_is_stale()) return;
   const std::span<std::byte> bytes = memory.write();
   for (std::size_t i = 0; i < bytes.size() / 4; ++i) {
     const Number value = Number::load(format.host_scalar(), &bytes[4 * i]);
     const auto channel = static_cast<std::uint32_t>(i % format.channels);
-    if (is_float(value.type)) {
-      nearest_in_channel(format, channel, value).store(&bytes[4 * i]);
-    } else if (const auto [low, high] = code_range(format, channel);
+    if (numeric::is_float(value.type)) {
+      data::nearest_in_channel(format, channel, value).store(&bytes[4 * i]);
+    } else if (const auto [low, high] = data::code_range(format, channel);
                value.to_double() < static_cast<double>(low) || value.to_double() > static_cast<double>(high)) {
       throw InputError(fmt::format("a channel of {} holds {} to {}, but element {} of the image is {}", format.name,
                                    low, high, i, value.decimal()));
@@ -80,18 +90,19 @@ class StagePlanner {
 
  private:
   void bind(const Kernel::State::Bound& bound) {
-    const std::size_t index = resource_named(*launch_.module, bound.name, scope_, 0);
-    const Resource& resource = launch_.module->resources[index];
+    const std::size_t index = data::resource_named(*launch_.module, bound.name, scope_, 0);
+    const shader::Resource& resource = launch_.module->resources[index];
     const AnyBuffer::State& buffer = *bound.buffer.state();
     if (const std::optional<std::string> misfit = find_misfit(buffer, resource)) {
       scope_.fail(0, fmt::format("cannot bind `{}`: {}", bound.name, *misfit));
     }
     const std::size_t memory = buffers_.index_of(bound.buffer);
-    launch_.bindings[index] = {memory, {buffer.image.value_or(ImageShape{}), state_of(bound.sampler)}};
+    launch_.bindings[index] = {memory, {buffer.image.value_or(shader::ImageShape{}), state_of(bound.sampler)}};
     if (!plan_.buffers[memory].name.empty()) return;
 
-    View view = buffer.image ? View{.type = buffer.image->host_type(), .image = buffer.image} : payload_of(resource);
-    view.type = with_length(view.type, unsized_length(view.type, buffer.memory->size() - view.offset));
+    View view =
+        buffer.image ? View{.type = buffer.image->host_type(), .image = buffer.image} : data::payload_of(resource);
+    view.type = data::with_length(view.type, shader::unsized_length(view.type, buffer.memory->size() - view.offset));
     view.memory = memory;
     const bool is_taken = std::ranges::count(plan_.buffers, bound.name, &View::name) > 0;
     view.name = is_taken ? fmt::format("{}_of_stage_{}", bound.name, plan_.job.steps.size() + 1) : bound.name;
@@ -100,28 +111,28 @@ class StagePlanner {
   }
 
   void set(Uniforms& uniforms, const std::string& name, const Data& value) const {
-    const Type wanted = uniforms.type_of(name);
-    const Type& given = type_of(value.type);
+    const shader::Type wanted = uniforms.type_of(name);
+    const shader::Type& given = type_of(value.type);
     require_described(given, fmt::format("the uniform `{}`", name));
     if (!is_same_shape(given, wanted)) {
       scope_.fail(0, fmt::format("the uniform `{}` is {}, but was set to {}; give it a value of the same type", name,
                                  wanted.name, given.name));
     }
-    Value::List scalars;
+    model::Value::List scalars;
     for (const Number scalar : scalars_of(value)) scalars.push_back({scalar});
     uniforms.set(name, {std::move(scalars)});
   }
 
   /// Gives uniforms their memory, and refuses what the kernel uses but was not given.
   void complete(const Uniforms& uniforms, std::size_t index) {
-    const Resource& resource = launch_.module->resources[index];
+    const shader::Resource& resource = launch_.module->resources[index];
     std::optional<std::size_t>& memory = launch_.bindings[index].memory;
     if (memory && uniforms.has_values(index)) {
-      scope_.fail(0, fmt::format("the {} is both bound and set; keep one", describe(resource)));
+      scope_.fail(0, fmt::format("the {} is both bound and set; keep one", data::describe(resource)));
     }
     if (memory) return;
-    if (holds_uniforms(resource)) {
-      for (const Member* const member : uniforms.missing(index)) {
+    if (data::holds_uniforms(resource)) {
+      for (const shader::Member* const member : uniforms.missing(index)) {
         scope_.fail(0, fmt::format("the kernel uses the uniform `{0} {1}`, which nothing sets; call set(\"{1}\", ...)",
                                    member->type.name, member->name));
       }
@@ -129,7 +140,7 @@ class StagePlanner {
       plan_.job.memories.push_back(std::make_shared<Memory>(uniforms.bytes(index)));
     } else if (resource.read || resource.written) {
       scope_.fail(0, fmt::format("the kernel uses the {}, but nothing is bound to it; call bind(\"{}\", ...)",
-                                 describe(resource), names_of(resource).front()));
+                                 data::describe(resource), data::names_of(resource).front()));
     }
   }
 
@@ -158,8 +169,8 @@ class StagePlanner {
   const Kernel::State& kernel_;
   const PipelineBuffers& buffers_;
   Plan& plan_;
-  Scope scope_;
-  Launch launch_;
+  data::Scope scope_;
+  runtime::Launch launch_;
 };
 
 }  // namespace
@@ -198,20 +209,21 @@ std::vector<std::shared_ptr<Memory>> PipelineBuffers::snapshot() const {
 }
 
 Plan plan_pipeline(const Pipeline& pipeline, const PipelineBuffers& buffers,
-                   std::vector<std::shared_ptr<Memory>> memories, const Target& target) {
+                   std::vector<std::shared_ptr<Memory>> memories, const shader::Target& target) {
   Plan plan{.job = {.memories = std::move(memories)}};
   plan.buffers.resize(plan.job.memories.size());
-  std::map<std::pair<const KernelSource*, bool>, std::shared_ptr<const Module>> modules;
+  std::map<std::pair<const glsl::KernelSource*, bool>, std::shared_ptr<const Module>> modules;
   for (const Pipeline::Stage& stage : pipeline.stages()) {
-    const KernelSource& source = *stage.kernel.state()->source;
+    const glsl::KernelSource& source = *stage.kernel.state()->source;
     std::shared_ptr<const Module>& module = modules[{&source, stage.on_cpu}];
-    if (!module) module = compile(source, stage.on_cpu ? Target{} : target);
+    if (!module) module = glsl::compile(source, stage.on_cpu ? shader::Target{} : target);
     StagePlanner(stage, module, buffers, plan).add();
   }
   for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
     if (!plan.buffers[i].name.empty()) continue;
     const std::size_t words = plan.job.memories[i]->size() / 4;
-    plan.buffers[i] = {"group_counts", i, 0, array_type(scalar_type(Scalar::u32), words, Layout::std430)};
+    plan.buffers[i] = {"group_counts", i, 0,
+                       shader::array_type(shader::scalar_type(numeric::Scalar::u32), words, shader::Layout::std430)};
   }
   return plan;
 }

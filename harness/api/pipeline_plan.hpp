@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "glparity/kernel.hpp"
-#include "harness/glsl/target.hpp"
 #include "harness/model/plan.hpp"
+#include "harness/shader/target.hpp"
 
 namespace glparity::inline v1 {
 
@@ -18,9 +18,9 @@ class PipelineBuffers {
   /// Throws InputError if no stage binds it.
   [[nodiscard]] std::size_t index_of(const AnyBuffer& buffer) const;
   /// Their own memories.
-  [[nodiscard]] std::vector<std::shared_ptr<Memory>> memories() const;
+  [[nodiscard]] std::vector<std::shared_ptr<runtime::Memory>> memories() const;
   /// Copies of them as they are now. One that nothing has written yet is still an output.
-  [[nodiscard]] std::vector<std::shared_ptr<Memory>> snapshot() const;
+  [[nodiscard]] std::vector<std::shared_ptr<runtime::Memory>> snapshot() const;
 
  private:
   void add(const AnyBuffer& buffer);
@@ -30,7 +30,7 @@ class PipelineBuffers {
 
 /// Compiles and binds the stages for `target`, on `memories`, which stand for `buffers`. `Plan::buffers` has a view of
 /// each, in their order. Throws as `make_plan` does.
-Plan plan_pipeline(const Pipeline& pipeline, const PipelineBuffers& buffers,
-                   std::vector<std::shared_ptr<Memory>> memories, const Target& target);
+model::Plan plan_pipeline(const Pipeline& pipeline, const PipelineBuffers& buffers,
+                          std::vector<std::shared_ptr<runtime::Memory>> memories, const shader::Target& target);
 
 }  // namespace glparity::inline v1

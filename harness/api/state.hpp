@@ -9,22 +9,24 @@
 #include <vector>
 
 #include "glparity/kernel.hpp"
-#include "harness/glsl/image.hpp"
-#include "harness/glsl/source.hpp"
-#include "harness/glsl/type.hpp"
+#include "harness/front/glsl/kernel_source.hpp"
 #include "harness/runtime/memory.hpp"
 #include "harness/runtime/twin.hpp"
+#include "harness/shader/image.hpp"
+#include "harness/shader/source.hpp"
+#include "harness/shader/type.hpp"
 
 namespace glparity::inline v1 {
 
 struct DataType::State {
-  Type type;  ///< with C++'s offsets, in which a bool is one byte; an opaque type is a structure without members
+  shader::Type
+      type;  ///< with C++'s offsets, in which a bool is one byte; an opaque type is a structure without members
 };
 
 struct AnyBuffer::State {
   DataType element;
-  std::shared_ptr<Memory> memory;
-  std::optional<ImageShape> image;
+  std::shared_ptr<runtime::Memory> memory;
+  std::optional<shader::ImageShape> image;
 };
 
 struct Kernel::State {
@@ -34,21 +36,21 @@ struct Kernel::State {
     Sampler sampler;
   };
 
-  std::shared_ptr<const KernelSource> source;
-  std::shared_ptr<const Twin> twin;
+  std::shared_ptr<const glsl::KernelSource> source;
+  std::shared_ptr<const runtime::Twin> twin;
   std::vector<std::shared_ptr<const void>> plugins;
   std::vector<Bound> bindings;                       ///< in order, as a later one may replace another name of its block
   std::vector<std::pair<std::string, Data>> values;  ///< in order, as a later one may be part of an earlier one
   std::optional<std::array<std::uint32_t, 3>> local_size;
 };
 
-inline const Type& type_of(const DataType& type) { return type.state().type; }
+inline const shader::Type& type_of(const DataType& type) { return type.state().type; }
 
 /// True if `type` is, or holds, a type that TypeOf does not describe. The message says how to describe one.
-bool has_opaque(const Type& type);
-void require_described(const Type& type, std::string_view purpose);
+bool has_opaque(const shader::Type& type);
+void require_described(const shader::Type& type, std::string_view purpose);
 
 /// In declaration order.
-std::vector<Number> scalars_of(const Data& data);
+std::vector<numeric::Number> scalars_of(const Data& data);
 
 }  // namespace glparity::inline v1

@@ -7,12 +7,14 @@
 namespace glparity::inline v1 {
 namespace {
 
-float input_at(const std::string& bits) { return Number{Scalar::f32, sweeps::parse_point(bits).front()}.as<float>(); }
+float input_at(const std::string& bits) {
+  return numeric::Number{numeric::Scalar::f32, sweeps::parse_point(bits).front()}.as<float>();
+}
 
-Result run_on_host(const Sweep& question, const std::function<float(float)>& function) {
+model::Result run_on_host(const model::Sweep& question, const std::function<float(float)>& function) {
   try {
-    return run_sweep(question, std::array{Contestant{.host = function}}).front();
-  } catch (const CompileError& error) {
+    return sweeps::run_sweep(question, std::array{sweeps::Contestant{.host = function}}).front();
+  } catch (const shader::CompileError& error) {
     throw InputError(error.what());
   }
 }
@@ -23,12 +25,12 @@ SweepResult sweep(const std::function<float(float)>& function, const std::string
                   const SweepOptions& options) {
   if (!function) throw InputError("the function to sweep is empty");
   const auto& [exact, ulp, abs, rel] = options.tolerance;
-  Result result = run_on_host(
+  model::Result result = run_on_host(
       {.call = against, .range = options.range, .tolerance = {exact, ulp, abs, rel}, .stride = options.stride},
       function);
   result.case_name = against;
-  const SweepFigures& figures = *result.sweep;
-  return {result.status == Status::pass,
+  const model::SweepFigures& figures = *result.sweep;
+  return {result.status == model::Status::pass,
           figures.inputs,
           figures.failed,
           figures.max_ulp,
@@ -36,7 +38,7 @@ SweepResult sweep(const std::function<float(float)>& function, const std::string
           figures.max_abs,
           input_at(figures.max_abs_at),
           figures.correctly_rounded.value_or(0),
-          to_text(result)};
+          report::to_text(result)};
 }
 
 }  // namespace glparity::inline v1

@@ -14,20 +14,27 @@
 
 namespace glparity::inline v1 {
 
+using judge::ViewSite;
+using model::Result;
+using model::Status;
+using numeric::Number;
+using run::Outcome;
+using runtime::Memory;
+
 struct Bounds::State {
-  Plan plan;  ///< with one check, of the buffer
-  std::shared_ptr<Analysis> analysis;
+  model::Plan plan;  ///< with one check, of the buffer
+  std::shared_ptr<run::Analysis> analysis;
   std::vector<ViewSite> sites;
 };
 
 namespace {
 
 static_assert(static_cast<int>(RunResult::Status::timeout) == static_cast<int>(Status::timeout));
-static_assert(static_cast<int>(RunResult::Cause::unknown) == static_cast<int>(Cause::unknown));
+static_assert(static_cast<int>(RunResult::Cause::unknown) == static_cast<int>(model::Cause::unknown));
 
 bool is_unwritten(Number value) {
   const std::uint64_t word = Memory::unwritten_word;
-  return value.bits == (size_of(value.type) == 4 ? word : word << 32 | word);
+  return value.bits == (numeric::size_of(value.type) == 4 ? word : word << 32 | word);
 }
 
 std::string spelled(Number value) { return fmt::format("{} ({})", value.decimal(), value.hex()); }
@@ -39,7 +46,7 @@ const Outcome& outcome_with_buffers(const RunResult& result) {
 
 }  // namespace
 
-Tolerance tolerance_of(const Within& within) {
+model::Tolerance tolerance_of(const Within& within) {
   for (const std::optional<double>& bound : {within.ulp, within.abs, within.rel}) {
     if (bound && !(*bound >= 0 && std::isfinite(*bound))) throw InputError("a tolerance is finite, and 0 or more");
   }
@@ -51,31 +58,31 @@ std::optional<std::string> find_mismatch(const Data& actual, const Data& expecte
   const std::vector<Number> values = scalars_of(actual);
   const std::vector<Number> wanted = scalars_of(expected);
   if (values.size() != wanted.size()) return fmt::format("it has {} values, not {}", values.size(), wanted.size());
-  const Tolerance bounds = tolerance_of(tolerance);
+  const model::Tolerance bounds = tolerance_of(tolerance);
   const auto is_missing = [&](std::size_t i) { return is_unwritten(values[i]) && values[i] != wanted[i]; };
-  WorstSites worst;
+  judge::WorstSites worst;
   std::size_t next = 0;
-  for_each_scalar(type_of(actual.type), 0, 0, [&](const Type& scalar, std::uint64_t offset) {
+  shader::for_each_scalar(type_of(actual.type), 0, 0, [&](const shader::Type& scalar, std::uint64_t offset) {
     const std::size_t i = next++;
-    if (!is_missing(i) && meets(bounds, values[i], wanted[i])) return;
-    worst.add({.index = i, .offset = offset, .type = scalar.scalar}, deviation(values[i], wanted[i]).ulp);
+    if (!is_missing(i) && judge::meets(bounds, values[i], wanted[i])) return;
+    worst.add({.index = i, .offset = offset, .type = scalar.scalar}, judge::deviation(values[i], wanted[i]).ulp);
   });
   if (worst.count() == 0) return std::nullopt;
 
   std::string text = fmt::format("{} of {} values differ; the worst:", worst.count(), values.size());
   for (const ViewSite& site : worst.sites()) {
     const std::size_t i = site.index;
-    text += fmt::format("\n  value{}: {}, expected {}", path_at(type_of(actual.type), site.offset),
+    text += fmt::format("\n  value{}: {}, expected {}", shader::path_at(type_of(actual.type), site.offset),
                         is_missing(i) ? "not written" : spelled(values[i]), spelled(wanted[i]));
-    if (!is_missing(i)) text += ": " + describe_error(values[i], wanted[i]);
+    if (!is_missing(i)) text += ": " + judge::describe_error(values[i], wanted[i]);
   }
   return text;
 }
 
-Bounds bounds_of(Plan plan, std::size_t memory, std::shared_ptr<Analysis> analysis) {
+Bounds bounds_of(model::Plan plan, std::size_t memory, std::shared_ptr<run::Analysis> analysis) {
   plan.checks = {{.view = plan.buffers[memory]}};
   std::vector<ViewSite> sites;
-  ViewScalars(plan.checks.front().view).for_each([&](const ViewSite& site) { sites.push_back(site); });
+  judge::ViewScalars(plan.checks.front().view).for_each([&](const ViewSite& site) { sites.push_back(site); });
   return Bounds(std::make_shared<Bounds::State>(Bounds::State{std::move(plan), std::move(analysis), std::move(sites)}));
 }
 
@@ -84,21 +91,22 @@ std::size_t Bounds::size() const { return state_->sites.size(); }
 Bounds::Range Bounds::operator[](std::size_t scalar) const {
   if (!state_->analysis->has_ranges()) throw Unsupported(state_->analysis->obstacle());
   const ViewSite& site = state_->sites.at(scalar);
-  const Allowed allowed = state_->analysis->allowed({state_->plan.checks.front().view.memory, site.offset, site.type});
+  const ranges::Allowed allowed =
+      state_->analysis->allowed({state_->plan.checks.front().view.memory, site.offset, site.type});
   if (allowed.anything) return {-HUGE_VAL, HUGE_VAL, allowed.text()};
   return {allowed.low.to_double(), allowed.high.to_double(), allowed.text()};
 }
 
 std::optional<std::string> Bounds::find_mismatch(const Data& actual) const {
-  Job finished = state_->plan.job;
+  runtime::Job finished = state_->plan.job;
   std::shared_ptr<Memory>& memory = finished.memories[state_->plan.checks.front().view.memory];
   if (actual.bytes.size() != memory->size())
     return fmt::format("it has {} bytes, not {}", actual.bytes.size(), memory->size());
   memory = std::make_shared<Memory>(actual.bytes);
   const Result result =
-      judge(state_->plan, finished, *state_->analysis, {.driver = "the test", .checks_only = true}).result;
+      judge::judge(state_->plan, finished, *state_->analysis, {.driver = "the test", .checks_only = true}).result;
   if (!result.went_wrong()) return std::nullopt;
-  return fmt::format("{}\n{}", name_of(result.status), details(result));
+  return fmt::format("{}\n{}", name_of(result.status), report::details(result));
 }
 
 RunResult publish(RunResult::State state) {
@@ -109,9 +117,9 @@ RunResult publish(RunResult::State state) {
                       .message = result.message,
                       .judged = result.judged,
                       .unjudged = result.unjudged,
-                      .text = to_text(result)};
+                      .text = report::to_text(result)};
   if (result.cause) published.cause = static_cast<RunResult::Cause>(*result.cause);
-  for (const Finding& finding : result.findings) {
+  for (const analysis::Finding& finding : result.findings) {
     published.findings.push_back(
         {std::string(name_of(finding.kind)), finding.warning, finding.file, finding.line, finding.message});
   }
@@ -121,7 +129,7 @@ RunResult publish(RunResult::State state) {
 
 RunResult publish(const std::string& backend, Status status, const std::string& message) {
   Result result{.case_name = "test", .backend = backend, .status = status, .message = message};
-  if (status == Status::fail) result.cause = Cause::unknown;
+  if (status == Status::fail) result.cause = model::Cause::unknown;
   return publish({.outcome = {.result = std::move(result)}});
 }
 
@@ -140,9 +148,9 @@ Bounds RunResult::allowed(const AnyBuffer& buffer) const {
 std::ostream& operator<<(std::ostream& out, const RunResult& result) { return out << result.text; }
 
 int exit_code(const std::vector<RunResult>& results) {
-  if (std::ranges::all_of(results, &RunResult::skipped)) return exit_skipped;
+  if (std::ranges::all_of(results, &RunResult::skipped)) return report::exit_skipped;
   const auto is_fine = [](const RunResult& result) { return result.passed() || result.skipped(); };
-  return std::ranges::all_of(results, is_fine) ? exit_passed : exit_failed;
+  return std::ranges::all_of(results, is_fine) ? report::exit_passed : report::exit_failed;
 }
 
 }  // namespace glparity::inline v1

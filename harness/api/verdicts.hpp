@@ -6,22 +6,22 @@
 
 #include "glparity/backend.hpp"
 #include "harness/api/pipeline_plan.hpp"
-#include "harness/runner/trial.hpp"
+#include "harness/run/trial.hpp"
 
 namespace glparity::inline v1 {
 
 struct RunResult::State {
-  Outcome outcome;
+  run::Outcome outcome;
   std::optional<PipelineBuffers> buffers;  ///< unset for a case file
 };
 
-Tolerance tolerance_of(const Within& within);
+model::Tolerance tolerance_of(const Within& within);
 
 RunResult publish(RunResult::State state);
 
 /// A result that no trial stands behind, such as that of a backend that did not open.
-RunResult publish(const std::string& backend, Status status, const std::string& message);
+RunResult publish(const std::string& backend, model::Status status, const std::string& message);
 
-Bounds bounds_of(Plan plan, std::size_t memory, std::shared_ptr<Analysis> analysis);
+Bounds bounds_of(model::Plan plan, std::size_t memory, std::shared_ptr<run::Analysis> analysis);
 
 }  // namespace glparity::inline v1

@@ -6,7 +6,7 @@
 
 #include "harness/base/errors.hpp"
 
-namespace glparity {
+namespace glparity::base {
 
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes) {
   std::error_code error;
@@ -33,4 +33,13 @@ std::string clean_text(std::string_view text) {
   return clean;
 }
 
-}  // namespace glparity
+std::vector<std::string_view> split_lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    lines.push_back(text.substr(0, text.find('\n')));
+    text.remove_prefix(std::min(lines.back().size() + 1, text.size()));
+  }
+  return lines;
+}
+
+}  // namespace glparity::base

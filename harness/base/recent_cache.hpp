@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-namespace glparity {
+namespace glparity::base {
 
 /// Keeps the most recently used values of a slow function. For a few dozen entries; safe to share between threads.
 ///
@@ -49,4 +49,4 @@ class RecentCache {
   std::vector<Entry> entries_;  ///< the latest first
 };
 
-}  // namespace glparity
+}  // namespace glparity::base

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-namespace glparity {
+namespace glparity::base {
 namespace {
 
 /// How many values `cache` has to make for one round over the keys 0 to `keys` - 1.
@@ -33,4 +33,4 @@ TEST(RecentCache, LetsGoOfWhatIsUsedOnce) {
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::base

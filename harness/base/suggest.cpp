@@ -4,7 +4,7 @@
 #include <cctype>
 #include <vector>
 
-namespace glparity {
+namespace glparity::base {
 namespace {
 
 constexpr std::size_t most_listed = 24;
@@ -45,4 +45,4 @@ std::string suggest(std::string_view wrong, std::span<const std::string> known) 
   return known.size() > most_listed ? list + " and more" : list;
 }
 
-}  // namespace glparity
+}  // namespace glparity::base

@@ -12,7 +12,7 @@
 
 // For tests only.
 
-namespace glparity {
+namespace glparity::base {
 
 /// An empty folder, with a space in its name, that is removed with this object.
 struct ScratchFolder {
@@ -75,4 +75,4 @@ int count_refused_mutations(const std::string& valid, auto read) {
   return refused;
 }
 
-}  // namespace glparity
+}  // namespace glparity::base

@@ -1,1 +1,1 @@
-glparity_component(judge PUBLIC glparity_analysis)
+glparity_component(judge PUBLIC glparity_model glparity_ranges)

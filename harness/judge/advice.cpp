@@ -8,7 +8,10 @@
 
 #include "harness/numeric/float_format.hpp"
 
-namespace glparity {
+namespace glparity::judge {
+
+using analysis::Finding;
+
 namespace {
 
 /// Beyond this a count of ULP says little: the range reaches zero, or nearly.
@@ -43,16 +46,16 @@ std::string rounded_up(double value) {
 std::pair<double, double> typical_size(const Sides& sides) {
   long double sum = 0;
   std::uint64_t count = 0;
-  Scalar type = Scalar::u32;
+  numeric::Scalar type = numeric::Scalar::u32;
   sides.for_each([&](const ViewSite& site) {
-    const std::optional<Number> expected = sides.expected(site);
+    const std::optional<numeric::Number> expected = sides.expected(site);
     if (!expected || !std::isfinite(expected->to_double())) return;
     sum += std::pow(static_cast<long double>(expected->to_double()), 2);
     ++count;
     type = site.type;
   });
   const double rms = count == 0 ? 0 : static_cast<double>(std::sqrt(sum / count));
-  return {rms, is_float(type) ? format_of(type).ulp(rms) : 0};
+  return {rms, numeric::is_float(type) ? numeric::format_of(type).ulp(rms) : 0};
 }
 
 bool yardstick_meets_reference(const Sides& sides) {
@@ -114,4 +117,4 @@ std::string advise_on_width(const Sides& sides, const Differences& differences, 
       name, other, seen, rounded_up(suggestion_margin * std::max(seen, step)));
 }
 
-}  // namespace glparity
+}  // namespace glparity::judge

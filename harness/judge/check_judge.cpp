@@ -10,7 +10,13 @@
 #include "harness/judge/tallies.hpp"
 #include "harness/judge/unordered.hpp"
 
-namespace glparity {
+namespace glparity::judge {
+
+using model::Cause;
+using model::Check;
+using model::Status;
+using references::Authority;
+
 namespace {
 
 std::string_view source_of_bound(Authority authority) {
@@ -25,9 +31,9 @@ class CheckJudge {
       : hearing_(hearing),
         evidence_(hearing.evidence),
         check_(check),
-        reference_(std::get_if<Reference>(&check.expected)),
+        reference_(std::get_if<model::Reference>(&check.expected)),
         scalars_(check.view),
-        known_(reference_ != nullptr ? reference_->values(hearing.finished) : std::vector<KnownValue>{}),
+        known_(reference_ != nullptr ? reference_->values(hearing.finished) : std::vector<model::KnownValue>{}),
         sides_{.check = check,
                .scalars = scalars_,
                .output = !hearing.plan.job.memories[check.view.memory]->has_contents(),
@@ -64,14 +70,14 @@ class CheckJudge {
   }
 
  private:
-  Result& result() { return verdict_.result; }
-  [[nodiscard]] std::span<const std::byte> memory_of(const Job& job) const {
+  model::Result& result() { return verdict_.result; }
+  [[nodiscard]] std::span<const std::byte> memory_of(const runtime::Job& job) const {
     return job.memories[check_.view.memory]->read();
   }
   [[nodiscard]] std::string other_side() const { return reference_ != nullptr ? reference_->description : "cpu"; }
 
   void fetch_yardstick() {
-    if (const Job* const yardstick = evidence_.yardstick()) sides_.yardstick = memory_of(*yardstick);
+    if (const runtime::Job* const yardstick = evidence_.yardstick()) sides_.yardstick = memory_of(*yardstick);
   }
 
   void consult_ranges(const Sides& paired, const Differences& differences, bool gave_up) {
@@ -86,8 +92,8 @@ class CheckJudge {
     verdict_.meaningful |= escapes.widths.judged + escapes.widths.unjudged > 0;
     if (by_tolerance && differences.failures.count() == 0) return;
 
-    for (const Allowed& example : escapes.widths.examples) {
-      if (std::optional<Finding> finding = evidence_.unstable(example))
+    for (const ranges::Allowed& example : escapes.widths.examples) {
+      if (std::optional<analysis::Finding> finding = evidence_.unstable(example))
         result().findings.push_back(*std::move(finding));
     }
     if (!by_tolerance) {
@@ -128,7 +134,7 @@ class CheckJudge {
     } else if (hearing_.options.twin) {
       fail(Cause::reference, sides, escapes.actual, "of the C++ twin are outside what the kernel may return", true);
     } else {
-      const Allowed allowed = evidence_.allowed(sides.place(escapes.actual.sites().front()));
+      const ranges::Allowed allowed = evidence_.allowed(sides.place(escapes.actual.sites().front()));
       fail(Cause::driver, sides, escapes.actual,
            fmt::format("from {} are outside the allowed range; {}", hearing_.options.driver,
                        source_of_bound(allowed.authority)),
@@ -187,9 +193,9 @@ class CheckJudge {
   const Hearing& hearing_;
   Evidence& evidence_;
   const Check& check_;
-  const Reference* reference_;
+  const model::Reference* reference_;
   ViewScalars scalars_;
-  std::vector<KnownValue> known_;
+  std::vector<model::KnownValue> known_;
   Sides sides_;
   CheckVerdict verdict_;
 };
@@ -200,4 +206,4 @@ CheckVerdict judge_check(const Hearing& hearing, const Check& check, const std::
   return CheckJudge(hearing, check, covered).run();
 }
 
-}  // namespace glparity
+}  // namespace glparity::judge

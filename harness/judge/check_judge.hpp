@@ -4,12 +4,12 @@
 
 #include "harness/judge/judge.hpp"
 
-namespace glparity {
+namespace glparity::judge {
 
 /// What all checks of one run share.
 struct Hearing {
-  const Plan& plan;
-  const Job& finished;
+  const model::Plan& plan;
+  const runtime::Job& finished;
   Evidence& evidence;
   const JudgeOptions& options;
 };
@@ -19,6 +19,6 @@ struct CheckVerdict : Verdict {
 };
 
 /// Judges one check, but for the 32-bit words that `covered` marks, if it is not null.
-CheckVerdict judge_check(const Hearing& hearing, const Check& check, const std::vector<bool>* covered);
+CheckVerdict judge_check(const Hearing& hearing, const model::Check& check, const std::vector<bool>* covered);
 
-}  // namespace glparity
+}  // namespace glparity::judge

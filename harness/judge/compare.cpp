@@ -8,7 +8,11 @@
 #include "harness/numeric/float_format.hpp"
 #include "references/range.hpp"
 
-namespace glparity {
+namespace glparity::judge {
+
+using numeric::Number;
+using numeric::Scalar;
+
 namespace {
 
 Number as_type(Scalar type, Number number) {
@@ -33,11 +37,11 @@ std::uint64_t ordinal(Number number) {
   constexpr std::uint64_t middle = std::uint64_t{1} << 63;
   if (number.type == Scalar::i32) return middle + static_cast<std::uint64_t>(std::int64_t{number.as<std::int32_t>()});
   if (number.type == Scalar::i64) return middle + number.bits;
-  if (!is_float(number.type)) return number.bits;
+  if (!numeric::is_float(number.type)) return number.bits;
   const bool single = number.type == Scalar::f32;
   const std::uint64_t sign = single ? std::uint64_t{1} << 31 : middle;
   const std::uint64_t magnitude = number.bits & ~sign;
-  if (magnitude > (single ? Number::of(INFINITY) : Number::of(infinity)).bits) return ~std::uint64_t{0};
+  if (magnitude > (single ? Number::of(INFINITY) : Number::of(references::infinity)).bits) return ~std::uint64_t{0};
   return (number.bits & sign) != 0 ? middle - magnitude : middle + magnitude;
 }
 
@@ -46,21 +50,21 @@ Deviation deviation(Number actual, Number expected) {
   const double target = expected.to_double();
   if (!std::isfinite(value) || !std::isfinite(target)) {
     // An exact value beyond the largest float is met by the infinity that it rounds to.
-    const bool same = is_float(actual.type) && ordinal(actual) == ordinal(as_type(actual.type, expected));
-    return same ? Deviation{} : Deviation{infinity, infinity, infinity};
+    const bool same = numeric::is_float(actual.type) && ordinal(actual) == ordinal(as_type(actual.type, expected));
+    return same ? Deviation{} : Deviation{references::infinity, references::infinity, references::infinity};
   }
   Deviation result{.abs = std::fabs(value - target)};
   if (actual.type == expected.type) {
     result.ulp = steps_between(actual, expected);
-    if (!is_float(actual.type)) result.abs = result.ulp;  // doubles cannot tell large 64-bit integers apart
+    if (!numeric::is_float(actual.type)) result.abs = result.ulp;  // doubles cannot tell large 64-bit integers apart
   } else {
-    result.ulp = is_float(actual.type) ? result.abs / format_of(actual.type).ulp(target) : result.abs;
+    result.ulp = numeric::is_float(actual.type) ? result.abs / numeric::format_of(actual.type).ulp(target) : result.abs;
   }
   result.rel = result.abs == 0 ? 0 : result.abs / std::fabs(target);
   return result;
 }
 
-bool meets(const Tolerance& tolerance, Number actual, Number expected) {
+bool meets(const model::Tolerance& tolerance, Number actual, Number expected) {
   if (tolerance.exact && is_float(actual.type)) return actual == as_type(actual.type, expected);
   const Deviation error = deviation(actual, expected);
   if (error.abs == 0) return true;
@@ -69,7 +73,7 @@ bool meets(const Tolerance& tolerance, Number actual, Number expected) {
          (tolerance.rel && error.rel <= *tolerance.rel);
 }
 
-std::string describe(const Tolerance& tolerance) {
+std::string describe(const model::Tolerance& tolerance) {
   std::string text = tolerance.exact ? "exact = true" : "";
   const auto add = [&](std::string_view key, const std::optional<double>& bound) {
     if (bound) text += fmt::format("{}{} = {}", text.empty() ? "" : " or ", key, *bound);
@@ -83,10 +87,10 @@ std::string describe(const Tolerance& tolerance) {
 std::string describe_error(Number actual, Number expected) {
   const Deviation error = deviation(actual, expected);
   if (actual == expected) return "";
-  if (!is_float(actual.type)) return fmt::format("off by {}", error.abs);
+  if (!numeric::is_float(actual.type)) return fmt::format("off by {}", error.abs);
   if (error.abs == 0) return actual.type == expected.type ? "equal, but for its bits" : "";
   if (std::isinf(error.ulp)) return "not comparable";
   return fmt::format("{:.6g} ULP, {:.3g} absolute", error.ulp, error.abs);
 }
 
-}  // namespace glparity
+}  // namespace glparity::judge

@@ -6,7 +6,7 @@
 #include "harness/model/plan.hpp"
 #include "harness/numeric/scalar.hpp"
 
-namespace glparity {
+namespace glparity::judge {
 
 /// How far a value is from the expected one.
 ///
@@ -23,17 +23,17 @@ struct Deviation {
   void include(const Deviation& other);
 };
 
-Deviation deviation(Number actual, Number expected);
+Deviation deviation(numeric::Number actual, numeric::Number expected);
 
 /// `exact` compares bits, also those of zeros and NaNs. A tolerance that is not set accepts only a deviation of 0.
-bool meets(const Tolerance& tolerance, Number actual, Number expected);
+bool meets(const model::Tolerance& tolerance, numeric::Number actual, numeric::Number expected);
 
 /// A key that sorts the numbers of one type by value. Neighbours differ by 1, both zeros are equal, and NaN is last.
-std::uint64_t ordinal(Number number);
+std::uint64_t ordinal(numeric::Number number);
 
 /// As a case file spells it: "ulp = 2 or abs = 1e-06".
-std::string describe(const Tolerance& tolerance);
+std::string describe(const model::Tolerance& tolerance);
 /// "3 ULP, 3.6e-07 absolute".
-std::string describe_error(Number actual, Number expected);
+std::string describe_error(numeric::Number actual, numeric::Number expected);
 
-}  // namespace glparity
+}  // namespace glparity::judge

@@ -5,12 +5,20 @@
 #include <functional>
 #include <set>
 
-#include "harness/glsl/lowering_tree.hpp"
+#include "harness/front/glsl/lowering_tree.hpp"
 #include "harness/judge/check_judge.hpp"
 #include "harness/judge/unordered.hpp"
 #include "harness/judge/view_scalars.hpp"
 
-namespace glparity {
+namespace glparity::judge {
+
+using model::Cause;
+using model::Check;
+using model::Plan;
+using model::Result;
+using model::Status;
+using runtime::Job;
+
 namespace {
 
 constexpr std::size_t max_mismatches = 10;
@@ -24,8 +32,8 @@ int rank_of(const Result& result) {
 }
 
 bool is_read(const Job& job, std::size_t memory) {
-  return std::ranges::any_of(job.steps, [memory](const Step& step) {
-    const auto* const launch = std::get_if<Launch>(&step);
+  return std::ranges::any_of(job.steps, [memory](const runtime::Step& step) {
+    const auto* const launch = std::get_if<runtime::Launch>(&step);
     for (std::size_t i = 0; launch != nullptr && i < launch->bindings.size(); ++i) {
       if (launch->bindings[i].memory == memory && launch->module->resources[i].read) return true;
     }
@@ -34,10 +42,10 @@ bool is_read(const Job& job, std::size_t memory) {
 }
 
 bool any_folds_in_double(const Job& job) {
-  std::set<const Module*> asked;  // each answer takes a parse
-  return std::ranges::any_of(job.steps, [&asked](const Step& step) {
-    const auto* const launch = std::get_if<Launch>(&step);
-    return launch != nullptr && asked.insert(launch->module.get()).second && folds_in_double(*launch->module);
+  std::set<const shader::Module*> asked;  // each answer takes a parse
+  return std::ranges::any_of(job.steps, [&asked](const runtime::Step& step) {
+    const auto* const launch = std::get_if<runtime::Launch>(&step);
+    return launch != nullptr && asked.insert(launch->module.get()).second && glsl::folds_in_double(*launch->module);
   });
 }
 
@@ -76,7 +84,7 @@ CheckVerdict judge_in_any_order(const Hearing& hearing, const Check& check, cons
 std::vector<CheckVerdict> judge_unchecked_buffers(const Hearing& hearing) {
   const Plan& plan = hearing.plan;
   std::vector<CheckVerdict> verdicts;
-  for (const View& buffer : plan.buffers) {
+  for (const model::View& buffer : plan.buffers) {
     const auto covers_all = [&](const Check& check) {
       return check.view.memory == buffer.memory && ViewScalars(check.view).size() == ViewScalars(buffer).size();
     };
@@ -101,14 +109,15 @@ void add_details(Result& all, const Result& part) {
   all.unjudged += part.unjudged;
   all.mismatched += part.mismatched;
   all.error_ulp = std::max(all.error_ulp, part.error_ulp);
-  for (const Mismatch& mismatch : part.mismatches) {
+  for (const model::Mismatch& mismatch : part.mismatches) {
     if (all.mismatches.size() < max_mismatches) all.mismatches.push_back(mismatch);
   }
   for (const std::string& advice : part.advice) {
     if (std::ranges::count(all.advice, advice) == 0) all.advice.push_back(advice);
   }
-  for (const Finding& finding : part.findings) {
-    if (std::ranges::count(all.findings, finding.message, &Finding::message) == 0) all.findings.push_back(finding);
+  for (const analysis::Finding& finding : part.findings) {
+    if (std::ranges::count(all.findings, finding.message, &analysis::Finding::message) == 0)
+      all.findings.push_back(finding);
   }
 }
 
@@ -132,7 +141,9 @@ Verdict combine(std::vector<CheckVerdict>& verdicts) {
 }
 
 void conclude_pass(Result& result, const Hearing& hearing, bool meaningful) {
-  const auto has_reference = [](const Check& check) { return std::holds_alternative<Reference>(check.expected); };
+  const auto has_reference = [](const Check& check) {
+    return std::holds_alternative<model::Reference>(check.expected);
+  };
   if (!meaningful) {
     result.conclude(Status::inconclusive,
                     hearing.plan.checks.empty() ? "nothing was written" : "nothing was written that a check covers");
@@ -171,4 +182,4 @@ Verdict judge(const Plan& plan, const Job& finished, Evidence& evidence, const J
   return verdict;
 }
 
-}  // namespace glparity
+}  // namespace glparity::judge

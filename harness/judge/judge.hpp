@@ -7,7 +7,7 @@
 #include "harness/model/plan.hpp"
 #include "harness/model/result.hpp"
 
-namespace glparity {
+namespace glparity::judge {
 
 struct JudgeOptions {
   std::string driver;            ///< whom to name when a value is outside its range
@@ -20,18 +20,19 @@ struct JudgeOptions {
 
 /// The worst scalar of a failure, and the values that would have passed.
 struct Witness {
-  ScalarPlace place;
-  Number low;
-  Number high;
+  ranges::ScalarPlace place;
+  numeric::Number low;
+  numeric::Number high;
 };
 
 struct Verdict {
   /// Only the status, cause, message, counts, mismatches, advice and `unstable` warnings are set.
-  Result result;
+  model::Result result;
   std::optional<Witness> witness;
 };
 
 /// Judges what a backend left in `finished`, a clone of the plan's job. Nothing else in glparity compares results.
-Verdict judge(const Plan& plan, const Job& finished, Evidence& evidence, const JudgeOptions& options = {});
+Verdict judge(const model::Plan& plan, const runtime::Job& finished, Evidence& evidence,
+              const JudgeOptions& options = {});
 
-}  // namespace glparity
+}  // namespace glparity::judge

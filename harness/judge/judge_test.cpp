@@ -7,11 +7,24 @@
 #include <cstring>
 #include <random>
 
+#include "harness/front/glsl/compile.hpp"
 #include "harness/judge/compare.hpp"
 #include "harness/judge/pairing.hpp"
 #include "harness/judge/view_scalars.hpp"
 
-namespace glparity {
+namespace glparity::judge {
+
+using model::Check;
+using model::Result;
+using model::Tolerance;
+using numeric::Number;
+using numeric::Scalar;
+using ranges::Allowed;
+using runtime::Job;
+using runtime::Memory;
+using shader::Layout;
+using shader::Type;
+
 namespace {
 
 using testing::Contains;
@@ -42,14 +55,15 @@ class Scene final : public Evidence {
   explicit Scene(std::vector<T> cpu_values, std::uint64_t components = 1) : cpu(std::move(cpu_values)) {
     plan.job.memories = {std::make_shared<Memory>(Memory::output(cpu.size() * 4))};
     use_kernel("void main() {}");
-    plan.job.steps = {Launch{module, {{0}}}};
-    plan.buffers = {
-        {"y", 0, 0, array_type(vector_type(scalar_of<T>, components), cpu.size() / components, Layout::std430)}};
+    plan.job.steps = {runtime::Launch{module, {{0}}}};
+    plan.buffers = {{"y", 0, 0,
+                     shader::array_type(shader::vector_type(numeric::scalar_of<T>, components), cpu.size() / components,
+                                        Layout::std430)}};
     for (const T value : cpu) ranges.push_back(between(value, value));
   }
 
   void use_kernel(const std::string& code) {
-    *module = *compile({.units = {{"k.comp", "layout(local_size_x = 1) in;" + code}}}, {});
+    *module = *glsl::compile({.units = {{"k.comp", "layout(local_size_x = 1) in;" + code}}}, {});
     module->resources = {{.written = true}};
   }
 
@@ -58,10 +72,10 @@ class Scene final : public Evidence {
   }
 
   Check& equals(const std::vector<T>& values, Tolerance tolerance = {}, double slack = 0) {
-    std::vector<KnownValue> known;
+    std::vector<model::KnownValue> known;
     known.reserve(values.size());
     for (const T value : values) known.push_back({Number::of(value), slack});
-    check(tolerance).expected = Reference{"known values", [known](const Job&) { return known; }};
+    check(tolerance).expected = model::Reference{"known values", [known](const Job&) { return known; }};
     return plan.checks.back();
   }
 
@@ -79,17 +93,17 @@ class Scene final : public Evidence {
   }
   bool has_ranges() override { return !ranges.empty(); }
   [[nodiscard]] std::string obstacle() const override { return "an obstacle"; }
-  [[nodiscard]] Allowed allowed(const ScalarPlace& place) const override { return ranges.at(place.offset / 4); }
-  [[nodiscard]] std::optional<Finding> unstable(const Allowed& /*range*/) const override {
-    return Finding{.kind = FindingKind::unstable, .warning = true, .builtin = widening};
+  [[nodiscard]] Allowed allowed(const ranges::ScalarPlace& place) const override { return ranges.at(place.offset / 4); }
+  [[nodiscard]] std::optional<analysis::Finding> unstable(const Allowed& /*range*/) const override {
+    return analysis::Finding{.kind = analysis::FindingKind::unstable, .warning = true, .builtin = widening};
   }
 
   std::vector<T> cpu;
   bool cpu_runs = true;
   std::vector<Allowed> ranges;
   std::string widening = "sin";
-  std::shared_ptr<Module> module = std::make_shared<Module>();
-  Plan plan;
+  std::shared_ptr<shader::Module> module = std::make_shared<shader::Module>();
+  model::Plan plan;
   JudgeOptions options{.driver = "the GPU"};
 
  private:
@@ -146,14 +160,16 @@ TEST(Compare, KeepsEveryBitOfLargeIntegersAndOfExactValues) {
 }
 
 TEST(ViewScalars, WalksLikeForEachScalar) {
-  const Type body = structure_type("Body",
-                                   {{"p", 0, vector_type(Scalar::f32, 3)},
-                                    {"m", 0, matrix_type(Scalar::f64, 2, 3, Layout::std140, true)},
-                                    {"n", 0, array_type(scalar_type(Scalar::i32), 2, Layout::std140)}},
-                                   Layout::std140);
-  const View view{"b", 0, 32, array_type(body, 3, Layout::std140)};
+  const Type body =
+      shader::structure_type("Body",
+                             {{"p", 0, shader::vector_type(Scalar::f32, 3)},
+                              {"m", 0, shader::matrix_type(Scalar::f64, 2, 3, Layout::std140, true)},
+                              {"n", 0, shader::array_type(shader::scalar_type(Scalar::i32), 2, Layout::std140)}},
+                             Layout::std140);
+  const model::View view{"b", 0, 32, shader::array_type(body, 3, Layout::std140)};
   std::vector<std::uint64_t> expected;
-  for_each_scalar(view.type, view.offset, 0, [&](const Type&, std::uint64_t offset) { expected.push_back(offset); });
+  shader::for_each_scalar(view.type, view.offset, 0,
+                          [&](const Type&, std::uint64_t offset) { expected.push_back(offset); });
   std::vector<std::uint64_t> walked;
   const ViewScalars scalars(view);
   scalars.for_each([&](const ViewSite& site) { walked.push_back(site.offset); });
@@ -167,9 +183,9 @@ TEST(Judge, WithoutAToleranceTheRangeDecides) {
   Scene<float> scene({1, 2});
   scene.ranges[1] = between(2.0F, steps_above(2, 3));
   EXPECT_EQ(scene.judged({1, steps_above(2, 3)}).message, "agrees, no reference");
-  scene.ranges[1].authority = Authority::deqp;
+  scene.ranges[1].authority = references::Authority::deqp;
   const Result result = scene.judged({1, steps_above(2, 4)});
-  EXPECT_EQ(result.cause, Cause::driver);
+  EXPECT_EQ(result.cause, model::Cause::driver);
   EXPECT_THAT(result.message, testing::AllOf(HasSubstr("1 of 2"), HasSubstr("the GPU"), HasSubstr("dEQP")));
   EXPECT_EQ(scene.verdict({1, NAN}), "driver");
 }
@@ -256,14 +272,14 @@ TEST(Judge, WritingNothingIsInconclusive) {
   scene.ranges[0].written = Allowed::Written::no;
   EXPECT_EQ(scene.verdict({unwritten}), "inconclusive");
   scene.check({.ulp = 1});
-  EXPECT_EQ(scene.judged({unwritten}).status, Status::inconclusive);
+  EXPECT_EQ(scene.judged({unwritten}).status, model::Status::inconclusive);
 }
 
 TEST(Judge, WritingOnlyWhatNoCheckCoversIsInconclusive) {
   Scene<float> scene({unwritten, 1}, 2);
   scene.ranges[0].written = Allowed::Written::no;
   EXPECT_EQ(scene.verdict(scene.cpu), "pass");
-  scene.check({.ulp = 1}).view.type = scalar_type(Scalar::f32);
+  scene.check({.ulp = 1}).view.type = shader::scalar_type(Scalar::f32);
   EXPECT_EQ(scene.verdict(scene.cpu), "inconclusive");
 }
 
@@ -319,7 +335,7 @@ TEST(Widths, OverHalfOfOneComponentMakesTheCaseInconclusive) {
   EXPECT_EQ(scene.verdict(scene.cpu), "pass");
   scene.ranges[5].computed = false;  // a copy does not dilute
   const Result result = scene.judged(scene.cpu);
-  EXPECT_EQ(result.status, Status::inconclusive);
+  EXPECT_EQ(result.status, model::Status::inconclusive);
   EXPECT_THAT(result.message, HasSubstr("`y.y`"));
   EXPECT_EQ(result.judged, 6);
   EXPECT_EQ(result.findings.size(), 1);
@@ -403,7 +419,7 @@ TEST(Unordered, FindsAPairingWheneverOneExists) {
 
 TEST(Judge, WhatACheckOfOneMemberLeavesOutIsStillJudged) {
   Scene<float> scene({1, 2, 3, 4}, 2);
-  Type member = array_type(scalar_type(Scalar::f32), 2, Layout::std430);
+  Type member = shader::array_type(shader::scalar_type(Scalar::f32), 2, Layout::std430);
   member.stride = 8;
   scene.check({.abs = 1}).view = {"y.x", 0, 0, member};
   EXPECT_EQ(scene.judged({1.5F, 2, 3, 4}).judged, 4);
@@ -414,4 +430,4 @@ TEST(Judge, WhatACheckOfOneMemberLeavesOutIsStillJudged) {
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::judge

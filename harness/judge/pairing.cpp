@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-namespace glparity {
+namespace glparity::judge {
 namespace {
 
 constexpr std::size_t none = std::numeric_limits<std::size_t>::max();
@@ -129,4 +129,4 @@ Pairing pair_up(Keys item_keys, Keys target_keys, std::size_t width, bool only_e
   return matcher.finish();
 }
 
-}  // namespace glparity
+}  // namespace glparity::judge

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace glparity {
+namespace glparity::judge {
 
 struct Pairing {
   /// For each target, its item. What has no partner is paired in sorted order with what else has none.
@@ -21,4 +21,4 @@ struct Pairing {
 Pairing pair_up(std::span<const std::uint64_t> item_keys, std::span<const std::uint64_t> target_keys, std::size_t width,
                 bool only_equal_keys, const std::function<bool(std::size_t item, std::size_t target)>& fits);
 
-}  // namespace glparity
+}  // namespace glparity::judge

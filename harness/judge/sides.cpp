@@ -5,7 +5,10 @@
 #include "harness/judge/compare.hpp"
 #include "harness/numeric/float_format.hpp"
 
-namespace glparity {
+namespace glparity::judge {
+
+using numeric::Number;
+using ranges::Allowed;
 
 bool Sides::is_legal(const std::optional<Number>& value, const Allowed& allowed, const ViewSite& site) const {
   const bool untouched = value == written(initial, site);
@@ -16,21 +19,21 @@ bool Sides::is_legal(const std::optional<Number>& value, const Allowed& allowed,
   return allowed.admits(*value);
 }
 
-bool Sides::is_reachable(const KnownValue& reference, const Allowed& allowed) const {
+bool Sides::is_reachable(const model::KnownValue& reference, const Allowed& allowed) const {
   if (!reference.defined) return true;
   if (allowed.written == Allowed::Written::no && output) return false;
   if (allowed.anything) return true;
   const Number number = reference.number;
-  const Scalar type = allowed.low.type;
+  const numeric::Scalar type = allowed.low.type;
   const double value = number.to_double();
   if (number.type == type ? allowed.admits(number)
                           : allowed.admits(Number::from_double(type, value)) &&
-                                (is_float(type) || Number::from_double(type, value).to_double() == value)) {
+                                (numeric::is_float(type) || Number::from_double(type, value).to_double() == value)) {
     return true;
   }
   if (reference.slack > 0) {
     // Rounding the decimal to its type has moved it by up to half a gap.
-    const double slack = reference.slack + (format_of(type).ulp(value) / 2);
+    const double slack = reference.slack + (numeric::format_of(type).ulp(value) / 2);
     if (value + slack >= allowed.low.to_double() && value - slack <= allowed.high.to_double()) return true;
   }
   return meets(check.tolerance, allowed.low, number) || meets(check.tolerance, allowed.high, number);
@@ -51,4 +54,4 @@ std::vector<ViewSite> WorstSites::sites() const {
   return result;
 }
 
-}  // namespace glparity
+}  // namespace glparity::judge

@@ -10,18 +10,18 @@
 #include "harness/judge/view_scalars.hpp"
 #include "harness/model/plan.hpp"
 
-namespace glparity {
+namespace glparity::judge {
 
 /// What one check compares. The spans are whole memories; the owners of all fields must outlive it.
 struct Sides {
-  const Check& check;
+  const model::Check& check;
   const ViewScalars& scalars;
   bool output = false;  ///< the memory had no contents, so what is still filled was not written
   std::span<const std::byte> initial;
   std::span<const std::byte> actual;
-  std::span<const std::byte> yardstick;  ///< empty unless it is needed and `cpu` can run the job
-  std::span<const KnownValue> known;     ///< empty without a reference
-  const std::vector<bool>* covered{};    ///< the 32-bit words that other checks judge, if any
+  std::span<const std::byte> yardstick;      ///< empty unless it is needed and `cpu` can run the job
+  std::span<const model::KnownValue> known;  ///< empty without a reference
+  const std::vector<bool>* covered{};        ///< the 32-bit words that other checks judge, if any
 
   /// Visits the scalars that this check judges.
   template <class Visit>
@@ -31,25 +31,29 @@ struct Sides {
     });
   }
 
-  [[nodiscard]] ScalarPlace place(const ViewSite& site) const { return {check.view.memory, site.offset, site.type}; }
+  [[nodiscard]] ranges::ScalarPlace place(const ViewSite& site) const {
+    return {check.view.memory, site.offset, site.type};
+  }
 
   /// The scalar in one of the memories; nothing if it was not written.
-  [[nodiscard]] std::optional<Number> written(std::span<const std::byte> memory, const ViewSite& site) const {
-    const ViewSite word{.offset = site.offset, .type = size_of(site.type) == 8 ? Scalar::u64 : Scalar::u32};
+  [[nodiscard]] std::optional<numeric::Number> written(std::span<const std::byte> memory, const ViewSite& site) const {
+    const ViewSite word{.offset = site.offset,
+                        .type = numeric::size_of(site.type) == 8 ? numeric::Scalar::u64 : numeric::Scalar::u32};
     if (output && load(memory, word) == load(initial, word)) return std::nullopt;
     return load(memory, site);
   }
 
   /// The reference's value, or else that of `cpu`.
-  [[nodiscard]] std::optional<Number> expected(const ViewSite& site) const {
+  [[nodiscard]] std::optional<numeric::Number> expected(const ViewSite& site) const {
     if (!known.empty()) return known[site.index].defined ? std::optional(known[site.index].number) : std::nullopt;
     return yardstick.empty() ? std::nullopt : written(yardstick, site);
   }
 
   /// Whether a conforming driver may leave `value`, as `written` gives it.
-  [[nodiscard]] bool is_legal(const std::optional<Number>& value, const Allowed& allowed, const ViewSite& site) const;
+  [[nodiscard]] bool is_legal(const std::optional<numeric::Number>& value, const ranges::Allowed& allowed,
+                              const ViewSite& site) const;
   /// Whether some value that a conforming driver may leave satisfies `reference`, with the check's tolerance.
-  [[nodiscard]] bool is_reachable(const KnownValue& reference, const Allowed& allowed) const;
+  [[nodiscard]] bool is_reachable(const model::KnownValue& reference, const ranges::Allowed& allowed) const;
 };
 
 /// Counts scalars, and keeps the few with the highest score; among equals, the first.
@@ -67,4 +71,4 @@ class WorstSites {
   std::vector<std::pair<double, ViewSite>> worst_;
 };
 
-}  // namespace glparity
+}  // namespace glparity::judge

@@ -3,21 +3,25 @@
 #include <algorithm>
 #include <cmath>
 
-namespace glparity {
+namespace glparity::judge {
+
+using numeric::Number;
+using ranges::Allowed;
+
 namespace {
 
 /// How bad a deviation is, in the measure that the check uses.
-double score(const Tolerance& tolerance, const Deviation& error) {
+double score(const model::Tolerance& tolerance, const Deviation& error) {
   return tolerance.abs ? error.abs : tolerance.rel ? error.rel : error.ulp;
 }
 
 double distance_outside(const std::optional<Number>& value, const Allowed& allowed) {
-  if (!value || allowed.written == Allowed::Written::no) return infinity;
+  if (!value || allowed.written == Allowed::Written::no) return references::infinity;
   return std::min(deviation(allowed.low, *value).ulp, deviation(allowed.high, *value).ulp);
 }
 
 Deviation reach(const Allowed& allowed, Number expected) {
-  if (allowed.anything) return {infinity, infinity, infinity};
+  if (allowed.anything) return {references::infinity, references::infinity, references::infinity};
   Deviation result = deviation(allowed.low, expected);
   result.include(deviation(allowed.high, expected));
   return result;
@@ -33,11 +37,11 @@ void add_unequal(Differences& differences, const Sides& sides, const ViewSite& s
   const Deviation error = deviation(actual, expected);
   if (std::isfinite(error.ulp)) {
     differences.largest.include(error);
-    if (is_float(site.type)) differences.float_ulp = std::max(*differences.float_ulp, error.ulp);
+    if (numeric::is_float(site.type)) differences.float_ulp = std::max(*differences.float_ulp, error.ulp);
   }
   differences.incomparable |= std::isinf(error.ulp);
   if (meets(sides.check.tolerance, actual, expected)) return;
-  differences.beyond_rounding |= !is_float(site.type);
+  differences.beyond_rounding |= !numeric::is_float(site.type);
   add_failure(differences, sides, site, score(sides.check.tolerance, error));
 }
 
@@ -54,12 +58,12 @@ Differences find_differences(const Sides& sides) {
       differences.undefined += actual ? 1 : 0;
     } else if (actual && expected) {
       ++differences.compared;
-      if (is_float(site.type) && !differences.float_ulp) differences.float_ulp = 0;
+      if (numeric::is_float(site.type) && !differences.float_ulp) differences.float_ulp = 0;
       if (*actual != *expected) add_unequal(differences, sides, site, *actual, *expected);
     } else if (actual || expected) {
       ++differences.compared;
       differences.beyond_rounding = true;
-      add_failure(differences, sides, site, infinity);
+      add_failure(differences, sides, site, references::infinity);
     }
   });
   return differences;
@@ -93,7 +97,7 @@ Escapes find_escapes(const Sides& sides, const Evidence& evidence, const std::ve
       escapes.yardstick_escapes |= !sides.check.unordered && !sides.yardstick.empty() &&
                                    !sides.is_legal(sides.written(sides.yardstick, site), allowed, site);
     } else if (has_reference) {
-      const KnownValue& known = sides.known[site.index];
+      const model::KnownValue& known = sides.known[site.index];
       if (known.defined && (!actual || !sides.is_reachable(known, allowed))) {
         escapes.reference.add(site, distance_outside(known.number, allowed));
       }
@@ -103,4 +107,4 @@ Escapes find_escapes(const Sides& sides, const Evidence& evidence, const std::ve
   return escapes;
 }
 
-}  // namespace glparity
+}  // namespace glparity::judge

@@ -7,7 +7,7 @@
 #include "harness/judge/sides.hpp"
 #include "harness/judge/widths.hpp"
 
-namespace glparity {
+namespace glparity::judge {
 
 /// The backend's values beside the expected ones, under the check's tolerance.
 struct Differences {
@@ -36,4 +36,4 @@ struct Escapes {
 /// Looks for escapes among the scalars that `only` marks by their index; if it is empty, among all.
 Escapes find_escapes(const Sides& sides, const Evidence& evidence, const std::vector<bool>& only, bool function);
 
-}  // namespace glparity
+}  // namespace glparity::judge

@@ -5,11 +5,16 @@
 #include "harness/judge/compare.hpp"
 #include "harness/judge/pairing.hpp"
 
-namespace glparity {
+namespace glparity::judge {
+
+using numeric::Number;
+using ranges::Allowed;
+using shader::Type;
+
 namespace {
 
 /// Unwritten scalars sort last, whatever their type.
-std::uint64_t key_of(const std::optional<Number>& number, Scalar type, bool by_bits) {
+std::uint64_t key_of(const std::optional<Number>& number, numeric::Scalar type, bool by_bits) {
   if (!number) return ~std::uint64_t{0};
   const Number converted = number->type == type ? *number : Number::from_double(type, number->to_double());
   return by_bits ? converted.bits : ordinal(converted);
@@ -17,7 +22,7 @@ std::uint64_t key_of(const std::optional<Number>& number, Scalar type, bool by_b
 
 }  // namespace
 
-const Type* array_in(const View& view) {
+const Type* array_in(const model::View& view) {
   const Type* type = &view.type;
   while (type->kind == Type::Kind::structure && type->members.size() == 1) type = &type->element();
   return type->kind == Type::Kind::array ? type : nullptr;
@@ -67,7 +72,7 @@ std::vector<std::byte> Reordering::moved_actual(const std::vector<std::size_t>& 
   for (std::size_t target = 0; target < count_; ++target) {
     for (std::size_t part = 0; part < parts_.size(); ++part) {
       const ViewSite from = site(item_of[target], part);
-      std::memcpy(&bytes[site(target, part).offset], &sides_.actual[from.offset], size_of(from.type));
+      std::memcpy(&bytes[site(target, part).offset], &sides_.actual[from.offset], numeric::size_of(from.type));
     }
   }
   return bytes;
@@ -75,7 +80,7 @@ std::vector<std::byte> Reordering::moved_actual(const std::vector<std::size_t>& 
 
 Sides Reordering::by_expected() {
   if (parts_.empty() || (sides_.known.empty() && sides_.yardstick.empty())) return sides_;
-  const Tolerance& tolerance = sides_.check.tolerance;
+  const model::Tolerance& tolerance = sides_.check.tolerance;
   const auto actual = [this](const ViewSite& at) { return sides_.written(sides_.actual, at); };
   const auto actual_key = [&](const ViewSite& at) { return key_of(actual(at), at.type, tolerance.exact); };
   const auto expected_key = [&](const ViewSite& at) { return key_of(sides_.expected(at), at.type, tolerance.exact); };
@@ -117,7 +122,8 @@ Sides Reordering::by_ranges(const Evidence& evidence) {
   const auto is_reachable = [&](const ViewSite& item, const ViewSite& target) {
     return sides_.is_reachable(sides_.known[item.index], allowed(target));
   };
-  const bool all_integers = std::ranges::none_of(parts_, [](const ViewSite& part) { return is_float(part.type); });
+  const bool all_integers =
+      std::ranges::none_of(parts_, [](const ViewSite& part) { return numeric::is_float(part.type); });
   const bool only_equal = single_values && all_integers && !sides_.check.tolerance.is_set();
   const std::vector<std::size_t> item_of = pair(known_key, range_key, only_equal, is_reachable);
   known_by_ranges_.assign(sides_.known.begin(), sides_.known.end());
@@ -130,4 +136,4 @@ Sides Reordering::by_ranges(const Evidence& evidence) {
   return result;
 }
 
-}  // namespace glparity
+}  // namespace glparity::judge

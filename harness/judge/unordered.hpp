@@ -6,10 +6,10 @@
 
 #include "harness/judge/sides.hpp"
 
-namespace glparity {
+namespace glparity::judge {
 
 /// The array that a view is, or that is its only member; null if it has none.
-const Type* array_in(const View& view);
+const shader::Type* array_in(const model::View& view);
 
 /// Turns a comparison of multisets into an ordinary one, by moving each element to the place of its partner.
 /// The sides that it returns point into it. Those of an ordered check come back as they are.
@@ -40,7 +40,7 @@ class Reordering {
   bool gave_up_ = false;
   std::vector<std::byte> actual_by_expected_;
   std::vector<std::byte> actual_by_ranges_;
-  std::vector<KnownValue> known_by_ranges_;
+  std::vector<model::KnownValue> known_by_ranges_;
 };
 
-}  // namespace glparity
+}  // namespace glparity::judge

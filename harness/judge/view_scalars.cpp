@@ -2,9 +2,13 @@
 
 #include <fmt/core.h>
 
-namespace glparity {
+namespace glparity::judge {
 
-ViewScalars::ViewScalars(const View& view) { root_.parts.push_back(build(view.type, view.offset, view.name, 1, 0)); }
+using shader::Type;
+
+ViewScalars::ViewScalars(const model::View& view) {
+  root_.parts.push_back(build(view.type, view.offset, view.name, 1, 0));
+}
 
 ViewScalars::Node ViewScalars::build(const Type& type, std::uint64_t offset, const std::string& name,
                                      std::uint64_t repeats, std::uint32_t member) {
@@ -30,7 +34,7 @@ ViewScalars::Node ViewScalars::build(const Type& type, std::uint64_t offset, con
       node.parts.push_back(build(type.element(), 0, name, repeats * type.count, member));
       break;
     case Type::Kind::structure:
-      for (const Member& part : type.members) {
+      for (const shader::Member& part : type.members) {
         node.parts.push_back(build(part.type, part.offset, name + "." + part.name, repeats, next_slot()));
       }
       break;
@@ -38,12 +42,12 @@ ViewScalars::Node ViewScalars::build(const Type& type, std::uint64_t offset, con
   return node;
 }
 
-std::string path_of(const View& view, std::uint64_t offset) {
-  const std::string path = path_at(view.type, offset - view.offset);
+std::string path_of(const model::View& view, std::uint64_t offset) {
+  const std::string path = shader::path_at(view.type, offset - view.offset);
   // A block is often bound by the name of its only member, which would then stand twice.
   const bool named_twice = view.type.kind == Type::Kind::structure && view.type.members.size() == 1 &&
                            view.type.members.front().name == view.name;
   return named_twice ? path.substr(1) : view.name + path;
 }
 
-}  // namespace glparity
+}  // namespace glparity::judge

@@ -9,25 +9,25 @@
 
 #include "harness/model/plan.hpp"
 
-namespace glparity {
+namespace glparity::judge {
 
 /// One scalar of a view.
 struct ViewSite {
   std::uint64_t index = 0;   ///< in the order of `for_each_scalar`
   std::uint64_t offset = 0;  ///< in the memory
-  Scalar type = Scalar::f32;
+  numeric::Scalar type = numeric::Scalar::f32;
   std::uint32_t slot = 0;  ///< index into ViewScalars::slots
 };
 
 /// Like Number::load, but with copies of a fixed size, which become single instructions.
-inline Number load(std::span<const std::byte> bytes, const ViewSite& site) {
-  Number number{site.type, 0};
-  if (size_of(site.type) == 8) {
+inline numeric::Number load(std::span<const std::byte> bytes, const ViewSite& site) {
+  numeric::Number number{site.type, 0};
+  if (numeric::size_of(site.type) == 8) {
     std::memcpy(&number.bits, &bytes[site.offset], 8);
   } else {
     std::uint32_t word = 0;
     std::memcpy(&word, &bytes[site.offset], 4);
-    number.bits = site.type == Scalar::boolean && word != 0 ? 1 : word;
+    number.bits = site.type == numeric::Scalar::boolean && word != 0 ? 1 : word;
   }
   return number;
 }
@@ -41,7 +41,7 @@ class ViewScalars {
     std::uint32_t member{};  ///< equal for the components of one vector or matrix; less than the number of slots
   };
 
-  explicit ViewScalars(const View& view);
+  explicit ViewScalars(const model::View& view);
 
   [[nodiscard]] const std::vector<Slot>& slots() const { return slots_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
@@ -59,11 +59,11 @@ class ViewScalars {
     std::uint64_t count = 1;
     std::uint64_t stride = 0;
     std::vector<Node> parts;
-    Scalar type = Scalar::f32;
+    numeric::Scalar type = numeric::Scalar::f32;
     std::uint32_t slot = 0;
   };
 
-  Node build(const Type& type, std::uint64_t offset, const std::string& name, std::uint64_t repeats,
+  Node build(const shader::Type& type, std::uint64_t offset, const std::string& name, std::uint64_t repeats,
              std::uint32_t member);
 
   template <class Visit>
@@ -85,6 +85,6 @@ class ViewScalars {
 };
 
 /// "bodies[3].velocity.y" for the scalar at `offset` of the view's memory.
-std::string path_of(const View& view, std::uint64_t offset);
+std::string path_of(const model::View& view, std::uint64_t offset);
 
-}  // namespace glparity
+}  // namespace glparity::judge

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-namespace glparity {
+namespace glparity::judge {
+
+using ranges::Allowed;
+
 namespace {
 
 /// A range is judged if its scale is at least this many times its width.
@@ -36,12 +39,12 @@ Span span_of(const Allowed& allowed) {
   return widest.value();
 }
 
-bool is_judged_by_itself(const Allowed& allowed, const Span& span, Scalar type) {
+bool is_judged_by_itself(const Allowed& allowed, const Span& span, numeric::Scalar type) {
   if (span.is_narrow()) return true;
   // A bool that may be either could not fail.
-  if (allowed.anything || type == Scalar::boolean) return false;
+  if (allowed.anything || type == numeric::Scalar::boolean) return false;
   return (allowed.only_rounding && std::isfinite(span.width())) ||
-         (!is_float(type) && allowed.choices() <= max_judged_choices);
+         (!numeric::is_float(type) && allowed.choices() <= max_judged_choices);
 }
 
 }  // namespace
@@ -101,4 +104,4 @@ WidthCensus::Summary WidthCensus::summary() const {
   return result;
 }
 
-}  // namespace glparity
+}  // namespace glparity::judge

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "harness/analysis/allowed.hpp"
+#include "harness/analysis/ranges/allowed.hpp"
 #include "harness/judge/view_scalars.hpp"
 
-namespace glparity {
+namespace glparity::judge {
 
 /// Decides which allowed ranges are narrow enough for a value inside them to mean something.
 class WidthCensus {
@@ -25,13 +25,13 @@ class WidthCensus {
     };
     std::optional<TooWide> too_wide;
     /// One unjudged range for each of the commonest operations at which a width jumped.
-    std::vector<Allowed> examples;
+    std::vector<ranges::Allowed> examples;
   };
 
   /// With `function`, values of which GLSL promises nothing are unjudged but never make a member too wide.
   WidthCensus(const ViewScalars& scalars, bool function);
 
-  void add(const ViewSite& site, const Allowed& allowed);
+  void add(const ViewSite& site, const ranges::Allowed& allowed);
   void add_judged() { ++total_; }
   [[nodiscard]] Summary summary() const;
 
@@ -54,7 +54,7 @@ class WidthCensus {
   std::vector<std::uint64_t> computed_;  ///< by slot
   std::vector<Squares> squares_;         ///< by member
   std::vector<Doubt> doubts_;
-  std::map<std::uint32_t, Allowed> examples_;  ///< by origin
+  std::map<std::uint32_t, ranges::Allowed> examples_;  ///< by origin
 };
 
-}  // namespace glparity
+}  // namespace glparity::judge

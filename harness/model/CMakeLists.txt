@@ -1,1 +1,1 @@
-glparity_component(model PUBLIC glparity_runtime)
+glparity_component(model PUBLIC glparity_analysis)

@@ -11,29 +11,30 @@
 #include <variant>
 #include <vector>
 
-#include "harness/glsl/module.hpp"
+#include "harness/front/glsl/kernel_source.hpp"
 #include "harness/model/contents.hpp"
 #include "harness/model/plan.hpp"
 #include "harness/model/sweep.hpp"
 #include "harness/model/value.hpp"
+#include "harness/shader/module.hpp"
 
-namespace glparity {
+namespace glparity::model {
 
 /// What a GL profile must offer, or the case is skipped there. `cpu` meets any requirement.
 struct Requirements {
-  std::optional<Language> language;  ///< the same API, ES or desktop, and at least this version
+  std::optional<shader::Language> language;  ///< the same API, ES or desktop, and at least this version
   std::vector<std::string> extensions;
   std::vector<std::string> absent_extensions;
-  std::vector<std::pair<std::string, std::function<bool(const Limits&)>>> limits;  ///< in words, and as a test
+  std::vector<std::pair<std::string, std::function<bool(const shader::Limits&)>>> limits;  ///< in words, and as a test
 };
 
 /// What makes a buffer an image. Whatever is unset comes from its first binding, or from its file.
 struct ImageSpec {
-  const ImageFormat* format = nullptr;
-  std::optional<ImageDimension> dimension;
+  const shader::ImageFormat* format = nullptr;
+  std::optional<shader::ImageDimension> dimension;
   std::vector<Value> size;  ///< one to three axes
   std::uint32_t levels = 1;
-  SamplerState sampler;
+  shader::SamplerState sampler;
 };
 
 /// A buffer or an image. With neither `contents` nor `bytes` it is an output.
@@ -58,16 +59,16 @@ struct NamedBinding {
 
 /// A buffer at one of GL's numbered binding points, or an image in an image or texture unit.
 struct NumberedBinding {
-  Resource::Kind kind = Resource::Kind::storage_block;
+  shader::Resource::Kind kind = shader::Resource::Kind::storage_block;
   int number = 0;
   std::string buffer;
-  std::optional<SamplerState> sampler;  ///< replaces the image's own
+  std::optional<shader::SamplerState> sampler;  ///< replaces the image's own
 };
 
 /// One or more runs of a kernel.
 struct Dispatch {
-  std::shared_ptr<const KernelSource> kernel;  ///< the value of a define may be the name of a parameter
-  std::shared_ptr<const Twin> twin;            ///< of a kernel from a plugin
+  std::shared_ptr<const glsl::KernelSource> kernel;  ///< the value of a define may be the name of a parameter
+  std::shared_ptr<const runtime::Twin> twin;         ///< of a kernel from a plugin
 
   /// One of these three gives the size. The first two have one to three axes.
   std::vector<Value> groups;
@@ -104,11 +105,11 @@ struct Probe {
   std::string name;  ///< for messages
   std::string buffer;
   std::uint64_t offset = 0;
-  Type type;                     ///< never unsized; strides may leave channels or rows out
-  std::vector<Number> expected;  ///< repeated until `type` is covered
+  shader::Type type;                      ///< never unsized; strides may leave channels or rows out
+  std::vector<numeric::Number> expected;  ///< repeated until `type` is covered
   Tolerance tolerance;
   /// For one scalar and a relation other than equality: the value to expect, which is the observed one if that passes.
-  std::function<Number(Number observed)> nearest_passing;
+  std::function<numeric::Number(numeric::Number observed)> nearest_passing;
   int line = 0;
 };
 
@@ -154,7 +155,7 @@ struct FunctionInput {
 struct FunctionCall {
   std::string call;
   std::vector<FunctionInput> inputs;
-  KernelSource library;        ///< its units are the included files, if any
+  glsl::KernelSource library;  ///< its units are the included files, if any
   std::optional<Value> count;  ///< of samples
   std::string against;         ///< an expression of the same inputs, evaluated as real numbers
   std::optional<Contents> equals;
@@ -196,4 +197,4 @@ struct Case {
   bool bare = false;         ///< resources without a buffer get seeded random inputs, or an output, to match
 };
 
-}  // namespace glparity
+}  // namespace glparity::model

@@ -8,7 +8,7 @@
 
 #include "harness/model/value.hpp"
 
-namespace glparity {
+namespace glparity::model {
 
 /// The values of a buffer or of one member of it, as an input or as known results.
 struct Contents {
@@ -46,4 +46,4 @@ struct Contents {
   int line = 0;
 };
 
-}  // namespace glparity
+}  // namespace glparity::model

@@ -8,7 +8,7 @@
 
 #include "harness/numeric/scalar.hpp"
 
-namespace glparity {
+namespace glparity::model {
 
 /// The worst error among the inputs of one sign and exponent.
 struct BinadeError {
@@ -23,7 +23,7 @@ struct SweepCase {
   std::string at;         ///< the bits of the arguments: "0xbd8591a4", "0x3f800000,0x40000000"
   std::string arguments;  ///< "x = -0.06521919 (0xbd8591a4)"
   std::uint32_t component = 0;
-  Number actual;
+  numeric::Number actual;
   double exact = 0;
   double ulp = 0;  ///< of an integer: the difference
   double abs = 0;
@@ -87,4 +87,4 @@ struct BenchFigures {
   double compile_seconds = 0;
 };
 
-}  // namespace glparity
+}  // namespace glparity::model

@@ -8,18 +8,18 @@
 #include <variant>
 #include <vector>
 
-#include "harness/glsl/type.hpp"
 #include "harness/runtime/job.hpp"
+#include "harness/shader/type.hpp"
 
-namespace glparity {
+namespace glparity::model {
 
 /// Typed values inside a memory: a whole buffer, or one member of each of its elements.
 struct View {
   std::string name;  ///< as the user spells it: "total", "bodies.velocity"
   std::size_t memory = 0;
   std::uint64_t offset = 0;
-  Type type;                        ///< never unsized; a member of every element is an array with the elements' stride
-  std::optional<ImageShape> image;  ///< set for a whole image
+  shader::Type type;  ///< never unsized; a member of every element is an array with the elements' stride
+  std::optional<shader::ImageShape> image;  ///< set for a whole image
 };
 
 /// Meeting any one of `ulp`, `abs` and `rel` is enough. With none of the four, the allowed range decides.
@@ -34,7 +34,8 @@ struct Tolerance {
 
 /// One expected scalar.
 struct KnownValue {
-  Number number;  ///< of the view's type; the real value of `against` is a double even where the view holds floats
+  numeric::Number
+      number;  ///< of the view's type; the real value of `against` is a double even where the view holds floats
   /// A decimal of six or more digits stands for anything that rounds to it: half a unit of its last digit. Else 0.
   double slack = 0;
   bool defined = true;  ///< false where `against` has no real value: there the reference asks for nothing
@@ -47,7 +48,7 @@ struct NoReference {};
 /// left in other memories (another buffer, a host algorithm), so they are computed from the finished job.
 struct Reference {
   std::string description;  ///< "known values", "buffer points", "sum of scaled"
-  std::function<std::vector<KnownValue>(const Job& finished)> values;
+  std::function<std::vector<KnownValue>(const runtime::Job& finished)> values;
 };
 
 struct Check {
@@ -59,10 +60,10 @@ struct Check {
 
 /// A case made concrete for one target: ready to run and to judge.
 struct Plan {
-  Job job;                      ///< in its initial state; run a clone
+  runtime::Job job;             ///< in its initial state; run a clone
   std::vector<View> buffers;    ///< every buffer and image that has a name, whole
   std::vector<Check> checks;    ///< what the case asks for; other written buffers are judged as with NoReference
   std::vector<View> arguments;  ///< of a function case: element i of each went into element i of the result
 };
 
-}  // namespace glparity
+}  // namespace glparity::model

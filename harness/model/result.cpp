@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace glparity {
+namespace glparity::model {
 namespace {
 
 using namespace std::string_view_literals;
@@ -46,4 +46,4 @@ void Result::conclude(Status other, std::string why) {
   message = std::move(why);
 }
 
-}  // namespace glparity
+}  // namespace glparity::model

@@ -6,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/analysis/finding.hpp"
 #include "harness/model/figures.hpp"
-#include "harness/model/finding.hpp"
 #include "harness/numeric/scalar.hpp"
 
-namespace glparity {
+namespace glparity::model {
 
 enum class Status : std::uint8_t { pass, fail, inconclusive, skip, crash, timeout };
 /// Whose fault a `fail` is.
@@ -28,20 +28,20 @@ std::optional<Expectation> find_expectation(std::string_view name);
 
 /// One scalar that failed its check.
 struct Mismatch {
-  std::string path;                ///< "bodies[3].velocity.y"
-  std::optional<Number> actual;    ///< unset if the backend did not write it
-  std::optional<Number> expected;  ///< the reference's value, or else that of `cpu`
-  std::string allowed;             ///< the allowed range, if it was needed
-  std::string error;               ///< "3 ULP, 3.6e-07 absolute"
-  std::string arguments;           ///< of a function case: "x = 1.5 (0x3fc00000)"
+  std::string path;                         ///< "bodies[3].velocity.y"
+  std::optional<numeric::Number> actual;    ///< unset if the backend did not write it
+  std::optional<numeric::Number> expected;  ///< the reference's value, or else that of `cpu`
+  std::string allowed;                      ///< the allowed range, if it was needed
+  std::string error;                        ///< "3 ULP, 3.6e-07 absolute"
+  std::string arguments;                    ///< of a function case: "x = 1.5 (0x3fc00000)"
 };
 
 /// One scalar of the value of an expression.
 struct Component {
   std::string path;  ///< ".x"; empty for a scalar
-  Number value;
-  Number low;  ///< of the allowed range; where anything is allowed, the ends of the type
-  Number high;
+  numeric::Number value;
+  numeric::Number low;  ///< of the allowed range; where anything is allowed, the ends of the type
+  numeric::Number high;
   std::string allowed;  ///< the range in words
 };
 
@@ -67,7 +67,7 @@ struct Result {
   std::optional<double> error_ulp;  ///< the largest finite distance of a float from its reference, or from `cpu`
   double seconds = 0;
 
-  std::vector<Finding> findings;
+  std::vector<analysis::Finding> findings;
   std::vector<Mismatch> mismatches;  ///< the worst few
   std::vector<std::string> advice;
   std::string log;          ///< of a compiler, or what the driver printed
@@ -90,4 +90,4 @@ struct Result {
   void conclude(Status other, std::string why);
 };
 
-}  // namespace glparity
+}  // namespace glparity::model

@@ -7,10 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include "harness/glsl/source.hpp"
+#include "harness/front/glsl/kernel_source.hpp"
 #include "harness/model/plan.hpp"
+#include "harness/shader/source.hpp"
 
-namespace glparity {
+namespace glparity::model {
 
 /// Both ends are included.
 using SweepRange = std::pair<double, double>;
@@ -26,7 +27,7 @@ struct Sweep {
   std::string call;
   std::vector<SweepInput> inputs;   ///< those that need a type or a range of their own
   std::optional<SweepRange> range;  ///< of every other input
-  KernelSource library;             ///< its units are the included files, if any
+  glsl::KernelSource library;       ///< its units are the included files, if any
   std::string against;              ///< the expression whose real value is the reference; empty: `call` itself
   Tolerance tolerance;              ///< unset: the allowed range decides
   std::uint64_t stride = 1;
@@ -36,4 +37,4 @@ struct Sweep {
   int line = 1;
 };
 
-}  // namespace glparity
+}  // namespace glparity::model

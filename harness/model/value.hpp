@@ -7,7 +7,7 @@
 
 #include "harness/numeric/scalar.hpp"
 
-namespace glparity {
+namespace glparity::model {
 
 /// A number with a fraction or an exponent.
 struct Decimal {
@@ -23,7 +23,7 @@ struct Value {
   using Table = std::vector<Field>;
 
   /// A Number keeps its bits if it goes to its own type. A string is arithmetic over the case's parameters.
-  std::variant<std::int64_t, bool, Decimal, Number, std::string, List, Table> data;
+  std::variant<std::int64_t, bool, Decimal, numeric::Number, std::string, List, Table> data;
   int line = 0;  ///< in the case's file; 0 for a value from the command line
 };
 
@@ -32,4 +32,4 @@ struct Field {
   Value value;
 };
 
-}  // namespace glparity
+}  // namespace glparity::model

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace glparity {
+namespace glparity::numeric {
 
 double FloatFormat::max() const { return std::ldexp(2 - std::ldexp(1.0, -fraction_bits), max_exponent); }
 
@@ -30,4 +30,4 @@ float from_half(std::uint16_t bits) {
   return (bits & 0x8000) != 0 ? -magnitude : magnitude;
 }
 
-}  // namespace glparity
+}  // namespace glparity::numeric

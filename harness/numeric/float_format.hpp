@@ -7,7 +7,7 @@
 
 #include "harness/numeric/scalar.hpp"
 
-namespace glparity {
+namespace glparity::numeric {
 
 /// A binary floating-point format, as data.
 struct FloatFormat {
@@ -37,4 +37,4 @@ constexpr const FloatFormat& format_of(Scalar type) { return type == Scalar::f64
 std::uint16_t to_half(float value);
 float from_half(std::uint16_t bits);
 
-}  // namespace glparity
+}  // namespace glparity::numeric

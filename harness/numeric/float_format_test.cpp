@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace glparity {
+namespace glparity::numeric {
 namespace {
 
 TEST(FloatFormat, UlpIsTheSmallerGapAtAPowerOfTwo) {
@@ -26,4 +26,4 @@ TEST(Half, EveryValueRoundTripsAndEveryTieGoesToEven) {
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::numeric

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <limits>
 
-namespace glparity {
+namespace glparity::numeric {
 namespace {
 
 /// Calls `function` with the C++ value that `number` stands for.
@@ -70,4 +70,4 @@ std::string Number::decimal() const {
 
 std::string Number::hex() const { return fmt::format("0x{:0{}x}", bits, 2 * size_of(type)); }
 
-}  // namespace glparity
+}  // namespace glparity::numeric

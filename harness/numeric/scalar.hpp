@@ -6,7 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
-namespace glparity {
+namespace glparity::numeric {
 
 enum class Scalar : std::uint8_t { boolean, i32, u32, i64, u64, f32, f64 };
 
@@ -71,4 +71,4 @@ struct Number {
   friend bool operator==(const Number&, const Number&) = default;
 };
 
-}  // namespace glparity
+}  // namespace glparity::numeric

@@ -6,7 +6,7 @@
 
 #include "harness/report/text.hpp"
 
-namespace glparity {
+namespace glparity::report {
 namespace {
 
 constexpr std::string_view row_format = "  {:<8} {:>9} {:>7} {:>8} {:>10} {:>8} {:>9} {:>9} {:>9}\n";
@@ -22,7 +22,7 @@ std::string ratio(double amount, double per) { return per > 0 ? three_digits(amo
 
 }  // namespace
 
-void BenchTable::add(const Result& result) {
+void BenchTable::add(const model::Result& result) {
   if (result.bench) cases_[result.case_name].emplace_back(result.backend, *result.bench);
 }
 
@@ -45,4 +45,4 @@ std::string BenchTable::text() const {
   return printable(text);
 }
 
-}  // namespace glparity
+}  // namespace glparity::report

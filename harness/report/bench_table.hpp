@@ -7,19 +7,19 @@
 
 #include "harness/model/result.hpp"
 
-namespace glparity {
+namespace glparity::report {
 
 /// The times of `glparity bench`: for each case its backends, and their speed against `cpu`.
 class BenchTable {
  public:
   /// Ignores a result that was not timed.
-  void add(const Result& result);
+  void add(const model::Result& result);
 
   /// Empty if there are no times.
   [[nodiscard]] std::string text() const;
 
  private:
-  std::map<std::string, std::vector<std::pair<std::string, BenchFigures>>> cases_;
+  std::map<std::string, std::vector<std::pair<std::string, model::BenchFigures>>> cases_;
 };
 
-}  // namespace glparity
+}  // namespace glparity::report

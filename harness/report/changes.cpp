@@ -7,7 +7,11 @@
 
 #include "harness/report/text.hpp"
 
-namespace glparity {
+namespace glparity::report {
+
+using model::Result;
+using model::Status;
+
 namespace {
 
 /// Below this relative change, a figure has not moved.
@@ -100,4 +104,4 @@ std::string Changes::text() const {
   return out.empty() ? "no changes\n" : printable(out);
 }
 
-}  // namespace glparity
+}  // namespace glparity::report

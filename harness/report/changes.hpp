@@ -5,7 +5,7 @@
 
 #include "harness/report/report.hpp"
 
-namespace glparity {
+namespace glparity::report {
 
 /// What differs between two runs, a line for each result.
 struct Changes {
@@ -20,4 +20,4 @@ struct Changes {
 /// Results are paired by case and backend, and among several devices by the device; so a driver update compares.
 Changes find_changes(const Report& old, const Report& now);
 
-}  // namespace glparity
+}  // namespace glparity::report

@@ -3,7 +3,7 @@
 #include "harness/report/json.hpp"
 #include "page_text.hpp"
 
-namespace glparity {
+namespace glparity::report {
 
 std::string to_html(const Report& report) {
   // The script builds the page from this data with text nodes alone. JSON has `<` only inside strings, and without
@@ -21,4 +21,4 @@ std::string to_html(const Report& report) {
   return page.replace(page.find(marker), marker.size(), data);
 }
 
-}  // namespace glparity
+}  // namespace glparity::report

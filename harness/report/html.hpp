@@ -4,9 +4,9 @@
 
 #include "harness/report/report.hpp"
 
-namespace glparity {
+namespace glparity::report {
 
 /// One page that needs no other file and no network.
 std::string to_html(const Report& report);
 
-}  // namespace glparity
+}  // namespace glparity::report

@@ -8,7 +8,7 @@
 
 #include "harness/report/json.hpp"
 
-namespace glparity {
+namespace glparity::report {
 
 Journal::Journal(std::filesystem::path path, RunRecord run) : path_(std::move(path)), end_(json_opening.size()) {
   run.complete = false;
@@ -22,7 +22,7 @@ Journal::Journal(std::filesystem::path path, RunRecord run) : path_(std::move(pa
   if (!file_) throw_unwritable(path_);
 }
 
-void Journal::add(std::uint64_t position, const Result& result) {
+void Journal::add(std::uint64_t position, const model::Result& result) {
   const std::string_view separator = entries_.empty() ? "" : json_separator;
   const std::string line = to_json(result);
   // One write both adds the result and closes the document again.
@@ -54,4 +54,4 @@ void Journal::finish(const RunRecord& run) {
   finished.commit();
 }
 
-}  // namespace glparity
+}  // namespace glparity::report

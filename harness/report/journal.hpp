@@ -7,7 +7,7 @@
 #include "harness/report/output_file.hpp"
 #include "harness/report/report.hpp"
 
-namespace glparity {
+namespace glparity::report {
 
 /// The JSON report of a run in progress. After every result the file is a valid report that is marked as incomplete, so
 /// a killed run loses nothing that it had finished, and memory does not grow with the results.
@@ -17,7 +17,7 @@ class Journal {
   Journal(std::filesystem::path path, RunRecord run);
 
   /// `position` is the result's place in the finished report, whenever it arrives.
-  void add(std::uint64_t position, const Result& result);
+  void add(std::uint64_t position, const model::Result& result);
   /// Replaces the file by the finished report.
   void finish(const RunRecord& run);
 
@@ -35,4 +35,4 @@ class Journal {
   std::vector<Entry> entries_;
 };
 
-}  // namespace glparity
+}  // namespace glparity::report

@@ -9,7 +9,12 @@
 #include "harness/base/errors.hpp"
 #include "harness/base/files.hpp"
 
-namespace glparity {
+namespace glparity::report {
+
+using model::Result;
+using numeric::Number;
+using numeric::Scalar;
+
 namespace {
 
 using Json = nlohmann::json;
@@ -20,7 +25,7 @@ constexpr std::size_t max_report_bytes = std::size_t{1} << 30;
 
 enum class Need : std::uint8_t { if_set, always, required };
 
-void fields(auto& visit, Finding& finding) {
+void fields(auto& visit, analysis::Finding& finding) {
   visit("kind", finding.kind, Need::required);
   visit("warning", finding.warning, Need::always);
   visit("file", finding.file, Need::always);
@@ -32,7 +37,7 @@ void fields(auto& visit, Finding& finding) {
   visit("count", finding.count, Need::always);
 }
 
-void fields(auto& visit, Mismatch& mismatch) {
+void fields(auto& visit, model::Mismatch& mismatch) {
   visit("path", mismatch.path, Need::required);
   visit("actual", mismatch.actual);
   visit("expected", mismatch.expected);
@@ -41,7 +46,7 @@ void fields(auto& visit, Mismatch& mismatch) {
   visit("arguments", mismatch.arguments);
 }
 
-void fields(auto& visit, Component& component) {
+void fields(auto& visit, model::Component& component) {
   visit("path", component.path);
   visit("value", component.value, Need::required);
   visit("low", component.low, Need::required);
@@ -49,14 +54,14 @@ void fields(auto& visit, Component& component) {
   visit("allowed", component.allowed);
 }
 
-void fields(auto& visit, BinadeError& binade) {
+void fields(auto& visit, model::BinadeError& binade) {
   visit("from", binade.from, Need::required);
   visit("max_ulp", binade.max_ulp, Need::required);
   visit("bound_ulp", binade.bound_ulp, Need::required);
   visit("at", binade.at);
 }
 
-void fields(auto& visit, SweepCase& found) {
+void fields(auto& visit, model::SweepCase& found) {
   visit("at", found.at, Need::required);
   visit("arguments", found.arguments);
   visit("component", found.component);
@@ -68,7 +73,7 @@ void fields(auto& visit, SweepCase& found) {
   visit("legal", found.legal);
 }
 
-void fields(auto& visit, SweepCensus& census) {
+void fields(auto& visit, model::SweepCensus& census) {
   visit("kind", census.kind, Need::required);
   visit("zero", census.zero);
   visit("subnormal", census.subnormal);
@@ -77,7 +82,7 @@ void fields(auto& visit, SweepCensus& census) {
   visit("nan", census.nan);
 }
 
-void fields(auto& visit, SweepFigures& sweep) {
+void fields(auto& visit, model::SweepFigures& sweep) {
   visit("inputs", sweep.inputs, Need::required);
   visit("max_ulp", sweep.max_ulp, Need::always);
   visit("max_ulp_at", sweep.max_ulp_at, Need::always);
@@ -103,7 +108,7 @@ void fields(auto& visit, SweepFigures& sweep) {
   visit("failures", sweep.failures);
 }
 
-void fields(auto& visit, BenchFigures& bench) {
+void fields(auto& visit, model::BenchFigures& bench) {
   visit("dispatch_seconds", bench.dispatch_seconds, Need::required);
   visit("spread", bench.spread, Need::always);
   visit("runs", bench.runs, Need::always);
@@ -177,7 +182,7 @@ Json real(double value) {
 }
 
 Json plain_value(Number number) {
-  if (is_float(number.type)) return real(number.to_double());
+  if (numeric::is_float(number.type)) return real(number.to_double());
   if (number.type == Scalar::boolean) return number.bits != 0;
   if (number.type == Scalar::i32) return number.as<std::int32_t>();
   return number.type == Scalar::i64 ? Json(number.as<std::int64_t>()) : Json(number.bits);
@@ -195,7 +200,7 @@ struct Writer {
     } else if constexpr (std::is_enum_v<T>) {
       return name_of(value);
     } else if constexpr (std::is_same_v<T, Number>) {
-      return {{"value", plain_value(value)}, {"bits", value.hex()}, {"type", glsl_name(value.type)}};
+      return {{"value", plain_value(value)}, {"bits", value.hex()}, {"type", numeric::glsl_name(value.type)}};
     } else if constexpr (Optional<T>) {
       return value ? encode(*value) : Json();
     } else if constexpr (List<T>) {
@@ -235,10 +240,14 @@ void decode_name(const std::string& name, auto& value, auto find) {
   value = *found;
 }
 
-void decode_enum(const std::string& name, Status& value) { decode_name(name, value, find_status); }
-void decode_enum(const std::string& name, Cause& value) { decode_name(name, value, find_cause); }
-void decode_enum(const std::string& name, Expectation& value) { decode_name(name, value, find_expectation); }
-void decode_enum(const std::string& name, FindingKind& value) { decode_name(name, value, find_finding_kind); }
+void decode_enum(const std::string& name, model::Status& value) { decode_name(name, value, model::find_status); }
+void decode_enum(const std::string& name, model::Cause& value) { decode_name(name, value, model::find_cause); }
+void decode_enum(const std::string& name, model::Expectation& value) {
+  decode_name(name, value, model::find_expectation);
+}
+void decode_enum(const std::string& name, analysis::FindingKind& value) {
+  decode_name(name, value, analysis::find_finding_kind);
+}
 
 double decode_real(const Json& json) {
   if (json.is_number()) return json.get<double>();
@@ -248,7 +257,7 @@ double decode_real(const Json& json) {
 
 Number decode_number(const std::string& type, const std::string& bits) {
   Number number{Scalar::boolean, 0};
-  while (glsl_name(number.type) != type) {
+  while (numeric::glsl_name(number.type) != type) {
     expect(number.type != Scalar::f64, "of a scalar type of GLSL");
     number.type = static_cast<Scalar>(static_cast<int>(number.type) + 1);
   }
@@ -334,7 +343,7 @@ std::string_view glparity_version() { return GLPARITY_VERSION; }
 
 std::string to_json(const Result& result) {
   Json json = Writer::encode(result);
-  for (const Component& component : result.components) {
+  for (const model::Component& component : result.components) {
     json["values"].push_back(plain_value(component.value));
     json["allowed"].push_back(Json::array({plain_value(component.low), plain_value(component.high)}));
   }
@@ -378,7 +387,7 @@ Report parse_report(std::string_view json, const std::string& file) {
 }
 
 Report read_report(const std::filesystem::path& file) {
-  return parse_report(read_file(file, max_report_bytes), file.string());
+  return parse_report(base::read_file(file, max_report_bytes), file.string());
 }
 
-}  // namespace glparity
+}  // namespace glparity::report

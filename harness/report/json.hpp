@@ -6,12 +6,12 @@
 
 #include "harness/report/report.hpp"
 
-namespace glparity {
+namespace glparity::report {
 
 /// One result as a JSON object, on one line.
-std::string to_json(const Result& result);
+std::string to_json(const model::Result& result);
 /// Throws InputError.
-Result parse_result(std::string_view json);
+model::Result parse_result(std::string_view json);
 
 /// A report is `json_opening`, its results with `json_separator` between them, and `json_closing`.
 inline constexpr std::string_view json_opening = "{\"format\":1,\"results\":[\n";
@@ -23,4 +23,4 @@ std::string to_json(const Report& report);
 Report parse_report(std::string_view json, const std::string& file);
 Report read_report(const std::filesystem::path& file);
 
-}  // namespace glparity
+}  // namespace glparity::report

@@ -9,7 +9,11 @@
 
 #include "harness/report/text.hpp"
 
-namespace glparity {
+namespace glparity::report {
+
+using model::Result;
+using model::Status;
+
 namespace {
 
 void set(pugi::xml_node node, const char* attribute, std::string_view text) {
@@ -35,7 +39,7 @@ void add_outcome(pugi::xml_node test, const Result& result) {
     set(add_reason(test, broke ? "error" : "failure", message, to_text(result)), "type", type);
   } else if (result.status == Status::skip) {
     add_reason(test, "skipped", result.message, result.message);
-  } else if (result.expectation == Expectation::expected) {
+  } else if (result.expectation == model::Expectation::expected) {
     add_reason(test, "skipped", "expected failure: " + result.message, to_text(result));
   } else if (result.expectation || !details(result).empty()) {
     test.append_child("system-out").text() = to_text(result).c_str();
@@ -46,7 +50,7 @@ void add_test(pugi::xml_node suite, const Result& result) {
   pugi::xml_node test = suite.append_child("testcase");
   test.append_attribute("classname") = suite.attribute("name").value();
   set(test, "name", result.name());
-  const auto finding = std::ranges::find(result.findings, false, &Finding::warning);
+  const auto finding = std::ranges::find(result.findings, false, &analysis::Finding::warning);
   const bool at_finding = finding != result.findings.end();
   set(test, "file", at_finding ? finding->file : result.file);
   test.append_attribute("line") = at_finding ? finding->line : 1;
@@ -101,4 +105,4 @@ std::string to_junit(const Report& report) {
   return std::move(text).str();
 }
 
-}  // namespace glparity
+}  // namespace glparity::report

@@ -9,7 +9,10 @@
 
 #include "harness/sweep/figures.hpp"
 
-namespace glparity {
+namespace glparity::report {
+
+using model::Result;
+
 namespace {
 
 constexpr std::size_t max_missing_named = 10;
@@ -48,14 +51,14 @@ void add_run(RunRecord& all, const NamedReport& part) {
   }
   for (const std::string& problem : run.problems) all.problems.push_back(part.file + ": " + problem);
   // A sweep's result tells what it lacks, and another report may have that.
-  const auto is_sweep = [](const Result& result) { return result.sweep && !is_complete(*result.sweep); };
+  const auto is_sweep = [](const Result& result) { return result.sweep && !sweeps::is_complete(*result.sweep); };
   if (!run.complete && std::ranges::none_of(part.report.results, is_sweep))
     all.problems.push_back(part.file + " is incomplete: its run was cut short");
   if (run.seed != all.seed) all.seed.reset();
 }
 
 auto gravity(const Result& result) {
-  return std::tuple(result.fails_run(), result.went_wrong(), result.status != Status::skip);
+  return std::tuple(result.fails_run(), result.went_wrong(), result.status != model::Status::skip);
 }
 
 }  // namespace
@@ -76,17 +79,17 @@ Report merge(std::vector<NamedReport> parts) {
       if (is_new) {
         all.results.push_back(std::move(result));
       } else if (Result& kept = all.results[place->second];
-                 !merge_sweeps(kept, result) && gravity(result) > gravity(kept)) {
+                 !sweeps::merge_sweeps(kept, result) && gravity(result) > gravity(kept)) {
         kept = std::move(result);
       }
     }
   }
   for (const Result& result : all.results) {
-    if (!result.sweep || is_complete(*result.sweep)) continue;
+    if (!result.sweep || sweeps::is_complete(*result.sweep)) continue;
     all.run.problems.push_back(fmt::format("the sweep {} lacks some of its inputs", result.name()));
   }
   std::ranges::stable_sort(all.results, {}, &Result::case_name);
   return all;
 }
 
-}  // namespace glparity
+}  // namespace glparity::report

@@ -5,7 +5,7 @@
 
 #include "harness/report/report.hpp"
 
-namespace glparity {
+namespace glparity::report {
 
 struct NamedReport {
   std::string file;
@@ -16,4 +16,4 @@ struct NamedReport {
 /// the run's problems. Of two results for one case, backend, device and driver, the worse is kept.
 Report merge(std::vector<NamedReport> parts);
 
-}  // namespace glparity
+}  // namespace glparity::report

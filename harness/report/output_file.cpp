@@ -8,7 +8,7 @@
 
 #include "harness/base/errors.hpp"
 
-namespace glparity {
+namespace glparity::report {
 
 namespace fs = std::filesystem;
 
@@ -57,4 +57,4 @@ void check_writable(const fs::path& path) {
   if (!OutputFile::is_stream(path)) const OutputFile trial(path);
 }
 
-}  // namespace glparity
+}  // namespace glparity::report

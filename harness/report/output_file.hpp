@@ -5,7 +5,7 @@
 #include <memory>
 #include <string_view>
 
-namespace glparity {
+namespace glparity::report {
 
 struct CloseFile {
   void operator()(std::FILE* file) const { std::fclose(file); }
@@ -41,4 +41,4 @@ void check_writable(const std::filesystem::path& path);
 /// Throws InputError with the text of `errno`.
 [[noreturn]] void throw_unwritable(const std::filesystem::path& path);
 
-}  // namespace glparity
+}  // namespace glparity::report

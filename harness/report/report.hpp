@@ -8,7 +8,7 @@
 
 #include "harness/model/result.hpp"
 
-namespace glparity {
+namespace glparity::report {
 
 std::string_view glparity_version();
 
@@ -41,7 +41,7 @@ struct RunRecord {
 
 struct Report {
   RunRecord run;
-  std::vector<Result> results;
+  std::vector<model::Result> results;
 };
 
-}  // namespace glparity
+}  // namespace glparity::report

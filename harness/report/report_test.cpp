@@ -15,7 +15,13 @@
 #include "harness/report/summary.hpp"
 #include "harness/report/text.hpp"
 
-namespace glparity {
+namespace glparity::report {
+
+using model::Expectation;
+using model::Result;
+using model::Status;
+using numeric::Number;
+
 namespace {
 
 using testing::ElementsAre;
@@ -27,7 +33,7 @@ const std::string hostile = "</script><img src=x onerror=alert(1)>]]>&\"\x1b[2J\
 
 Result result_of(const std::string& name, Status status, const std::string& device = "GPU") {
   Result result{.case_name = name, .backend = "gl4.5", .device = device, .status = status, .judged = 100};
-  if (status == Status::fail) result.cause = Cause::driver;
+  if (status == Status::fail) result.cause = model::Cause::driver;
   return result;
 }
 
@@ -35,7 +41,7 @@ Result full_result() {
   Result result = result_of("blur/odd", Status::fail);
   result.message = "two\nlines";
   result.expectation = Expectation::unexpected_pass;
-  result.findings = {{.kind = FindingKind::out_of_bounds,
+  result.findings = {{.kind = analysis::FindingKind::out_of_bounds,
                       .file = "blur.comp",
                       .line = 14,
                       .line_text = "o[0] = w[i];",
@@ -61,7 +67,9 @@ TEST(Json, ReadsBackAllThatItWrites) {
 }
 
 TEST(Json, NamesWhatIsWrongWithAFile) {
-  const auto error = [](const std::string& json) { return input_error_of([&] { parse_report(json, "a.json"); }); };
+  const auto error = [](const std::string& json) {
+    return base::input_error_of([&] { parse_report(json, "a.json"); });
+  };
   EXPECT_THAT(error("{\n\"format\": 1,"), testing::AllOf(HasSubstr("a.json"), HasSubstr("line 2")));
   EXPECT_THAT(error(R"({"format":2,"results":[]})"), HasSubstr("format 1"));
   EXPECT_THAT(error(R"({"format":1,"results":[{"case":"a","backend":"cpu","status":"ok"}]})"),
@@ -70,8 +78,8 @@ TEST(Json, NamesWhatIsWrongWithAFile) {
 }
 
 TEST(Json, DamagedFilesGiveAnErrorOrAReportThatEveryWriterTakes) {
-  const int refused =
-      count_refused_mutations(to_json(Report{{.shard = Shard{1, 2}}, {full_result()}}), [](const std::string& json) {
+  const int refused = base::count_refused_mutations(
+      to_json(Report{{.shard = Shard{1, 2}}, {full_result()}}), [](const std::string& json) {
         const Report report = merge({{"a.json", parse_report(json, "a.json")}});
         EXPECT_TRUE(pugi::xml_document().load_string(to_junit(report).c_str()));
         EXPECT_THAT(find_changes(report, report).new_failures, IsEmpty());
@@ -80,7 +88,7 @@ TEST(Json, DamagedFilesGiveAnErrorOrAReportThatEveryWriterTakes) {
 }
 
 TEST(Journal, IsAValidReportAfterEveryResult) {
-  const ScratchFolder folder;
+  const base::ScratchFolder folder;
   const auto file = folder.path / "new folder" / "results.json";
   Journal journal(file, {});
   EXPECT_THAT(read_report(file).results, IsEmpty());
@@ -94,13 +102,13 @@ TEST(Journal, IsAValidReportAfterEveryResult) {
 }
 
 TEST(OutputFile, ReplacesAFileOnlyWhenItIsWhole) {
-  const ScratchFolder folder;
+  const base::ScratchFolder folder;
   const auto file = folder.write("report", "old");
   OutputFile(file).write("half");
-  EXPECT_EQ(read_file(file, 100), "old");
+  EXPECT_EQ(base::read_file(file, 100), "old");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path), {}), 1);
   write_file(file, "new");
-  EXPECT_EQ(read_file(file, 100), "new");
+  EXPECT_EQ(base::read_file(file, 100), "new");
   EXPECT_THROW(check_writable(file / "below a file"), InputError);
   EXPECT_THROW(check_writable(folder.path), InputError);
 }
@@ -202,4 +210,4 @@ TEST(Changes, SortsEachDifferenceUnderItsHeading) {
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::report

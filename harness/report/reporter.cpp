@@ -3,7 +3,7 @@
 #include "harness/report/html.hpp"
 #include "harness/report/junit.hpp"
 
-namespace glparity {
+namespace glparity::report {
 
 Reporter::Reporter(ReportOptions options, RunRecord run, std::uint64_t planned_results)
     : options_(std::move(options)), run_(std::move(run)), terminal_(options_.out, options_.quiet) {
@@ -13,7 +13,7 @@ Reporter::Reporter(ReportOptions options, RunRecord run, std::uint64_t planned_r
   terminal_.start(run_, planned_results);
 }
 
-void Reporter::add(std::uint64_t position, Result result) {
+void Reporter::add(std::uint64_t position, model::Result result) {
   if (journal_) journal_->add(position, result);
   summary_.add(result);
   terminal_.add(position, result, summary_);
@@ -30,4 +30,4 @@ int Reporter::finish() {
   return summary_.exit_code(run_);
 }
 
-}  // namespace glparity
+}  // namespace glparity::report

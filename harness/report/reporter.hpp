@@ -8,7 +8,7 @@
 #include "harness/report/journal.hpp"
 #include "harness/report/terminal.hpp"
 
-namespace glparity {
+namespace glparity::report {
 
 struct ReportOptions {
   std::filesystem::path json;  ///< each is empty if it is not wanted
@@ -26,7 +26,7 @@ class Reporter {
 
   void note(const std::string& line) { terminal_.note(line); }
   /// Reports list their results by `position`, in whatever order they arrive.
-  void add(std::uint64_t position, Result result);
+  void add(std::uint64_t position, model::Result result);
   [[nodiscard]] const Summary& summary() const { return summary_; }
   /// For problems and completeness, which are known only at the end.
   RunRecord& run() { return run_; }
@@ -39,7 +39,7 @@ class Reporter {
   Summary summary_;
   Terminal terminal_;
   std::optional<Journal> journal_;
-  std::map<std::uint64_t, Result> kept_;  ///< only for the formats that are not written as they go
+  std::map<std::uint64_t, model::Result> kept_;  ///< only for the formats that are not written as they go
 };
 
-}  // namespace glparity
+}  // namespace glparity::report

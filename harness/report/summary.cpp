@@ -7,12 +7,12 @@
 
 #include "harness/report/text.hpp"
 
-namespace glparity {
+namespace glparity::report {
 namespace {
 
 constexpr std::size_t max_skip_reasons = 20;
 
-std::string qualifier_of(const Result& result) {
+std::string qualifier_of(const model::Result& result) {
   if (result.bad_input) return "bad input";
   if (result.expectation) return std::string(name_of(*result.expectation));
   return result.cause ? std::string(name_of(*result.cause)) : "";
@@ -20,12 +20,12 @@ std::string qualifier_of(const Result& result) {
 
 }  // namespace
 
-void Summary::add(const Result& result) {
+void Summary::add(const model::Result& result) {
   ++total_;
   ++by_kind_[{result.status, qualifier_of(result)}];
   failed_ |= result.fails_run();
   bad_input_ |= result.bad_input;
-  if (result.status == Status::skip) {
+  if (result.status == model::Status::skip) {
     ++skips_[result.message][result.backend];
   } else {
     ++ran_[result.backend];
@@ -75,4 +75,4 @@ std::string Summary::text(const RunRecord& run) const {
   return printable(text + counts() + (ran_.empty() && total_ > 0 ? ": nothing ran\n" : "\n"));
 }
 
-}  // namespace glparity
+}  // namespace glparity::report

@@ -6,7 +6,7 @@
 
 #include "harness/report/report.hpp"
 
-namespace glparity {
+namespace glparity::report {
 
 inline constexpr int exit_passed = 0;
 inline constexpr int exit_failed = 1;
@@ -16,7 +16,7 @@ inline constexpr int exit_skipped = 77;
 /// The counts of a run, and the exit code that follows from them.
 class Summary {
  public:
-  void add(const Result& result);
+  void add(const model::Result& result);
 
   [[nodiscard]] std::uint64_t total() const { return total_; }
   /// Results of that backend other than skips.
@@ -32,9 +32,9 @@ class Summary {
   std::uint64_t total_ = 0;
   bool failed_ = false;
   bool bad_input_ = false;
-  std::map<std::pair<Status, std::string>, std::uint64_t> by_kind_;
+  std::map<std::pair<model::Status, std::string>, std::uint64_t> by_kind_;
   std::map<std::string, std::uint64_t> ran_;
   std::map<std::string, std::map<std::string, std::uint64_t>> skips_;  ///< by reason, then by backend
 };
 
-}  // namespace glparity
+}  // namespace glparity::report

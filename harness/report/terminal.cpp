@@ -10,7 +10,10 @@
 
 #include "harness/report/text.hpp"
 
-namespace glparity {
+namespace glparity::report {
+
+using model::Result;
+
 namespace {
 
 /// Up to here a run is short: a terminal lists its passes, and a log need not announce its failures early.
@@ -63,7 +66,7 @@ void Terminal::note(const std::string& line) {
 std::string Terminal::coloured_headline(const Result& result) const {
   std::string line = headline(result) + "\n";
   if (!colour_) return line;
-  const int colour = result.fails_run() ? 31 : result.status == Status::pass ? 32 : 33;
+  const int colour = result.fails_run() ? 31 : result.status == model::Status::pass ? 32 : 33;
   const std::size_t end = line.find(' ');
   return fmt::format("\033[1;{}m{}\033[0m{}", colour, line.substr(0, end), line.substr(end));
 }
@@ -120,4 +123,4 @@ void Terminal::finish(const RunRecord& run, const Summary& summary) {
   print((quiet_ && failures_.empty() ? "" : "\n") + summary.text(run));
 }
 
-}  // namespace glparity
+}  // namespace glparity::report

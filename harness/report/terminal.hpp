@@ -8,7 +8,7 @@
 #include "harness/report/bench_table.hpp"
 #include "harness/report/summary.hpp"
 
-namespace glparity {
+namespace glparity::report {
 
 /// Prints a run as it goes, and its failures last. A terminal gets colour and a progress line; a log, plain lines.
 class Terminal {
@@ -19,14 +19,14 @@ class Terminal {
   void start(const RunRecord& run, std::uint64_t planned_results);
   void note(const std::string& line);
   /// `position` orders the failures at the end.
-  void add(std::uint64_t position, const Result& result, const Summary& so_far);
+  void add(std::uint64_t position, const model::Result& result, const Summary& so_far);
   void finish(const RunRecord& run, const Summary& summary);
 
  private:
   void print(const std::string& text);
   void print_failures();
   void show_progress(const Summary& so_far);
-  [[nodiscard]] std::string coloured_headline(const Result& result) const;
+  [[nodiscard]] std::string coloured_headline(const model::Result& result) const;
 
   std::FILE* out_;
   bool quiet_;
@@ -35,9 +35,9 @@ class Terminal {
   bool progress_shown_ = false;
   std::uint64_t planned_ = 0;
   std::map<std::string, std::string> last_details_;  ///< of the latest cases, so that backends do not repeat them
-  std::map<std::uint64_t, Result> failures_;
+  std::map<std::uint64_t, model::Result> failures_;
   std::uint64_t unlisted_failures_ = 0;
   BenchTable times_;
 };
 
-}  // namespace glparity
+}  // namespace glparity::report

@@ -5,7 +5,11 @@
 #include <algorithm>
 #include <cctype>
 
-namespace glparity {
+namespace glparity::report {
+
+using analysis::Finding;
+using model::Result;
+
 namespace {
 
 /// The length of the character that `text` starts with; 0 for a control character, or one that UTF-8 or XML forbids.
@@ -33,11 +37,12 @@ void add_lines(std::string& out, std::string_view indent, std::string_view text)
   }
 }
 
-std::string both_forms(Number number) {
-  return number.type == Scalar::boolean ? number.decimal() : fmt::format("{} ({})", number.decimal(), number.hex());
+std::string both_forms(numeric::Number number) {
+  return number.type == numeric::Scalar::boolean ? number.decimal()
+                                                 : fmt::format("{} ({})", number.decimal(), number.hex());
 }
 
-std::string mismatch_line(const Mismatch& mismatch) {
+std::string mismatch_line(const model::Mismatch& mismatch) {
   // deqp-runner reads "[3] " in a GoogleTest's output as a status, so no space may follow an index.
   std::string line =
       fmt::format("{}: {}", mismatch.path, mismatch.actual ? both_forms(*mismatch.actual) : "not written");
@@ -51,7 +56,7 @@ std::string mismatch_line(const Mismatch& mismatch) {
 /// The value of an expression beside its range, a line for each component.
 std::string component_lines(const Result& result) {
   std::string text;
-  for (const Component& component : result.components) {
+  for (const model::Component& component : result.components) {
     const std::string label = component.path.empty() ? "" : component.path + ": ";
     text += fmt::format("{}{:<28}  allowed: {}\n", label, both_forms(component.value), component.allowed);
   }
@@ -96,7 +101,7 @@ std::string headline(const Result& result) {
   if (result.cause) text += fmt::format("  {}", name_of(*result.cause));
   if (result.expectation) text += fmt::format("  ({})", name_of(*result.expectation));
   if (has_short_form(result) && !result.message.empty()) text += "  " + result.message;
-  if (result.status == Status::pass && result.unjudged > 0 && result.components.empty()) {
+  if (result.status == model::Status::pass && result.unjudged > 0 && result.components.empty()) {
     text += fmt::format("  ({} judged, {} unjudged)", result.judged, result.unjudged);
   }
   return printable(text);
@@ -109,7 +114,7 @@ std::string details(const Result& result) {
   if (!has_short_form(result) && std::ranges::none_of(result.findings, repeats_message)) {
     add_lines(text, "  ", result.message);
   }
-  for (const Mismatch& mismatch : result.mismatches) add_lines(text, "    ", mismatch_line(mismatch));
+  for (const model::Mismatch& mismatch : result.mismatches) add_lines(text, "    ", mismatch_line(mismatch));
   for (const Finding& finding : result.findings) {
     add_lines(text, "  ", headline(finding));
     if (!finding.line_text.empty()) add_lines(text, "  ", fmt::format("{:>5} | {}", finding.line, finding.line_text));
@@ -127,4 +132,4 @@ std::string to_text(const Result& result) {
   return text;
 }
 
-}  // namespace glparity
+}  // namespace glparity::report

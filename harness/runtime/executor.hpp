@@ -5,18 +5,18 @@
 #include <string>
 
 #include "harness/base/stopwatch.hpp"
-#include "harness/glsl/target.hpp"
 #include "harness/runtime/job.hpp"
 #include "harness/runtime/stream.hpp"
+#include "harness/shader/target.hpp"
 
-namespace glparity {
+namespace glparity::runtime {
 
 struct BackendInfo {
   std::string name;    ///< "cpu", "gles3.1", "gl4.5", ...
   std::string device;  ///< the renderer, or the processor
   std::string driver;  ///< the version string that the context really has, which may be higher than was asked for
   bool hardware = false;
-  Target target;
+  shader::Target target;
   /// The driver silently ends loops once an invocation has made this many turns in all of them together.
   std::optional<std::uint64_t> loop_budget;
 };
@@ -35,7 +35,7 @@ class Executor {
 
   /// Also returns the seconds that the steps took, by the device's own clock if it has one.
   virtual double run_timed(const Job& job) {
-    const Stopwatch watch;
+    const base::Stopwatch watch;
     run(job);
     return watch.seconds();
   }
@@ -44,7 +44,7 @@ class Executor {
   virtual std::unique_ptr<Stream> open_stream(const StreamShape& shape) { return stream_through(*this, shape); }
 
   /// Asks the backend's own compiler about a kernel that glslang refused: its log, or nothing if it accepts it.
-  virtual std::optional<std::string> compile_log(const PreparedSource& source) = 0;
+  virtual std::optional<std::string> compile_log(const shader::PreparedSource& source) = 0;
 };
 
-}  // namespace glparity
+}  // namespace glparity::runtime

@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include "harness/base/errors.hpp"
-#include "harness/glsl/statement_type.hpp"
+#include "harness/front/glsl/compile.hpp"
+#include "harness/front/glsl/statement_type.hpp"
 
-namespace glparity {
+namespace glparity::runtime {
 namespace {
 
 std::string buffer_of(const Expression::Input& input) { return "glparity_input_" + input.name; }
@@ -29,9 +30,9 @@ std::string statement(const Expression& expression) {
 
 }  // namespace
 
-Type expression_type(const Expression& expression, const Target& target) {
-  const KernelSource probe = with_inputs(expression).source(statement(expression), "1");
-  const std::optional<Type> type = last_statement_type(*compile(probe, target));
+shader::Type expression_type(const Expression& expression, const shader::Target& target) {
+  const glsl::KernelSource probe = with_inputs(expression).source(statement(expression), "1");
+  const std::optional<shader::Type> type = glsl::last_statement_type(*glsl::compile(probe, target));
   if (!type) {
     throw InputError(expression.file.string(), expression.line,
                      fmt::format("`{}` has no value; give an expression that returns one", expression.text));
@@ -39,7 +40,7 @@ Type expression_type(const Expression& expression, const Target& target) {
   return *type;
 }
 
-ExpressionKernel expression_kernel(const Expression& expression, const Target& target) {
+ExpressionKernel expression_kernel(const Expression& expression, const shader::Target& target) {
   ExpressionKernel kernel{.result = expression_type(expression, target), .result_buffer = "glparity_result"};
   for (const Expression::Input& input : expression.inputs) {
     kernel.input_buffers.push_back(buffer_of(input));
@@ -52,4 +53,4 @@ ExpressionKernel expression_kernel(const Expression& expression, const Target& t
   return kernel;
 }
 
-}  // namespace glparity
+}  // namespace glparity::runtime

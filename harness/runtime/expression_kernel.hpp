@@ -4,40 +4,41 @@
 #include <string>
 #include <vector>
 
-#include "harness/glsl/source.hpp"
-#include "harness/glsl/type.hpp"
+#include "harness/front/glsl/kernel_source.hpp"
 #include "harness/runtime/kernel_text.hpp"
+#include "harness/shader/source.hpp"
+#include "harness/shader/type.hpp"
 
-namespace glparity {
+namespace glparity::runtime {
 
 /// A GLSL expression of named inputs.
 struct Expression {
   struct Input {
     std::string name;
-    Type type;  ///< only its name and precision count
+    shader::Type type;  ///< only its name and precision count
   };
 
   std::string text;
   std::vector<Input> inputs;
-  KernelSource library;  ///< its units are the included files; what `text` does not reach may be fragment-only
+  glsl::KernelSource library;  ///< its units are the included files; what `text` does not reach may be fragment-only
   std::filesystem::path file = "expression";  ///< where messages place `text`
   int line = 1;
 };
 
 /// The type of its value on `target`, with the precision that ES gives it. Throws as `compile` does, and InputError if
 /// it has no value.
-Type expression_type(const Expression& expression, const Target& target);
+shader::Type expression_type(const Expression& expression, const shader::Target& target);
 
 /// A kernel that evaluates an expression once for each element of its result. Launch it with `linear_groups`.
 struct ExpressionKernel {
-  KernelSource source;
-  Type result;  ///< as `expression_type` gives it; in its buffer it is highp, as the inputs are
+  glsl::KernelSource source;
+  shader::Type result;  ///< as `expression_type` gives it; in its buffer it is highp, as the inputs are
   /// Each of these names is the only member of a block, an array of unknown length. Values reach the expression
   /// through them, so no compiler can fold it.
   std::vector<std::string> input_buffers;
   std::string result_buffer;
 };
 
-ExpressionKernel expression_kernel(const Expression& expression, const Target& target);
+ExpressionKernel expression_kernel(const Expression& expression, const shader::Target& target);
 
-}  // namespace glparity
+}  // namespace glparity::runtime

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace glparity {
+namespace glparity::runtime {
 namespace {
 
 /// Shows `visit` the memory of each write, until it returns true.
@@ -41,4 +41,4 @@ void run_transfer(const Job& job, const Transfer& transfer) {
   std::memmove(job.memories[transfer.to]->write().subspan(transfer.to_offset).data(), from.data(), from.size());
 }
 
-}  // namespace glparity
+}  // namespace glparity::runtime

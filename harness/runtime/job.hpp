@@ -8,17 +8,17 @@
 #include <variant>
 #include <vector>
 
-#include "harness/glsl/module.hpp"
 #include "harness/runtime/memory.hpp"
+#include "harness/shader/module.hpp"
 
-namespace glparity {
+namespace glparity::runtime {
 
 struct Twin;
 
 /// What backs one resource of a kernel.
 struct Binding {
   std::optional<std::size_t> memory;  ///< index into Job::memories; only an unused resource may lack one
-  ImageView image;                    ///< for images and samplers
+  shader::ImageView image;            ///< for images and samplers
 };
 
 /// Where an indirect dispatch finds its three group counts.
@@ -29,7 +29,7 @@ struct IndirectGroups {
 
 /// One dispatch. It sees all that earlier steps wrote.
 struct Launch {
-  std::shared_ptr<const Module> module;
+  std::shared_ptr<const shader::Module> module;
   std::vector<Binding> bindings;  ///< one for each of the module's resources
   std::array<std::uint32_t, 3> groups{1, 1, 1};
   std::optional<IndirectGroups> indirect;                  ///< replaces `groups`
@@ -63,4 +63,4 @@ struct Job {
 /// Carries out a transfer on the host.
 void run_transfer(const Job& job, const Transfer& transfer);
 
-}  // namespace glparity
+}  // namespace glparity::runtime

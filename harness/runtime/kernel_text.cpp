@@ -6,9 +6,15 @@
 #include <cmath>
 
 #include "harness/base/errors.hpp"
-#include "harness/glsl/tokens.hpp"
+#include "harness/front/glsl/kernel_source.hpp"
+#include "harness/front/glsl/tokens.hpp"
 
-namespace glparity {
+namespace glparity::runtime {
+
+using glsl::KernelSource;
+using glsl::Token;
+using numeric::Scalar;
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -48,8 +54,8 @@ std::pair<std::string_view, bool> extension_for(const Token& token) {
 
 std::string extension_lines(std::set<std::string> always, const std::string& text) {
   std::set<std::string> on_es31;
-  const std::string code = strip_comments(text);
-  for (const Token& token : tokenize(code)) {
+  const std::string code = glsl::strip_comments(text);
+  for (const Token& token : glsl::tokenize(code)) {
     const auto [name, es31_only] = extension_for(token);
     if (!name.empty()) (es31_only ? on_es31 : always).emplace(name);
   }
@@ -62,7 +68,7 @@ std::string extension_lines(std::set<std::string> always, const std::string& tex
 }
 
 /// A file is included, so that messages name its own lines.
-std::string include_lines(const SourceFile& unit, const fs::path& includer) {
+std::string include_lines(const shader::SourceFile& unit, const fs::path& includer) {
   std::error_code ignored;
   if (unit.first_line != 1 || !fs::is_regular_file(unit.path, ignored)) return unit.text + '\n';
   const fs::path folder = fs::absolute(includer).parent_path();
@@ -71,7 +77,7 @@ std::string include_lines(const SourceFile& unit, const fs::path& includer) {
 
 }  // namespace
 
-std::string glsl_literal(Number value) {
+std::string glsl_literal(numeric::Number value) {
   switch (value.type) {
     case Scalar::boolean:
       return value.bits != 0 ? "true" : "false";
@@ -98,7 +104,7 @@ std::string glsl_literal(Number value) {
   return fmt::format("packDouble2x32(uvec2({:#x}u, {:#x}u))", value.bits & 0xffffffff, value.bits >> 32);
 }
 
-std::string with_precision(std::string_view type, Precision precision) {
+std::string with_precision(std::string_view type, numeric::Precision precision) {
   const std::string_view base = type.substr(0, type.find('['));
   const std::string_view family = base.substr(0, base.find_first_of("234"));
   constexpr std::array<std::string_view, 7> numeric{"float", "int", "uint", "vec", "ivec", "uvec", "mat"};
@@ -148,7 +154,7 @@ void KernelText::image(const std::string& name, std::string_view type, std::stri
 KernelSource KernelText::source(std::string_view body, std::string_view count, std::uint32_t local_size) const {
   std::string head;
   std::string own_text = declarations_ + prologue_ + std::string(body);
-  for (const SourceFile& unit : library_.units) {
+  for (const shader::SourceFile& unit : library_.units) {
     head += include_lines(unit, path_);
     own_text += '\n' + unit.text;
   }
@@ -186,4 +192,4 @@ std::array<std::uint32_t, 3> linear_groups(std::uint64_t count, std::uint32_t lo
   return {static_cast<std::uint32_t>(columns), static_cast<std::uint32_t>(needed_rows), 1};
 }
 
-}  // namespace glparity
+}  // namespace glparity::runtime

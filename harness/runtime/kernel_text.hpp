@@ -9,16 +9,17 @@
 #include <utility>
 #include <vector>
 
-#include "harness/glsl/source.hpp"
+#include "harness/front/glsl/kernel_source.hpp"
 #include "harness/numeric/scalar.hpp"
+#include "harness/shader/source.hpp"
 
-namespace glparity {
+namespace glparity::runtime {
 
 /// GLSL for exactly this value: also for NaN with its payload, infinities, subnormals and -0.
-std::string glsl_literal(Number value);
+std::string glsl_literal(numeric::Number value);
 
 /// "highp vec3"; a bool or a structure has no precision.
-std::string with_precision(std::string_view type, Precision precision = Precision::high);
+std::string with_precision(std::string_view type, numeric::Precision precision = numeric::Precision::high);
 
 /// The one generator of kernels: `eval`, function cases, sweeps and the public KernelBuilder all write through it.
 ///
@@ -36,7 +37,7 @@ class KernelText {
   explicit KernelText(std::filesystem::path path, int line = 1) : path_(std::move(path)), line_(line) {}
 
   /// Includes the units of `library` and takes over its defines and folders. What the body does not reach is dropped.
-  void include(const KernelSource& library);
+  void include(const glsl::KernelSource& library);
   void require_extension(std::string name) { extensions_.insert(std::move(name)); }
 
   /// Any text at global scope. `defines` hold for this text alone.
@@ -53,12 +54,13 @@ class KernelText {
   void prologue(std::string_view statements) { prologue_.append(statements) += '\n'; }
 
   /// The kernel. Invocations whose index is `count` or more, a GLSL expression, do nothing.
-  [[nodiscard]] KernelSource source(std::string_view body, std::string_view count, std::uint32_t local_size = 64) const;
+  [[nodiscard]] glsl::KernelSource source(std::string_view body, std::string_view count,
+                                          std::uint32_t local_size = 64) const;
 
  private:
   std::filesystem::path path_;
   int line_;
-  KernelSource library_;
+  glsl::KernelSource library_;
   std::set<std::string> extensions_;
   std::map<std::string, std::string> declared_;
   std::string declarations_;
@@ -71,4 +73,4 @@ class KernelText {
 /// The work groups for `count` invocations of a generated kernel, at most 2^32, within every profile's limits.
 std::array<std::uint32_t, 3> linear_groups(std::uint64_t count, std::uint32_t local_size = 64);
 
-}  // namespace glparity
+}  // namespace glparity::runtime

@@ -6,10 +6,17 @@
 #include <limits>
 
 #include "harness/base/errors.hpp"
-#include "harness/glsl/module.hpp"
+#include "harness/front/glsl/compile.hpp"
 #include "harness/runtime/expression_kernel.hpp"
+#include "harness/shader/module.hpp"
 
-namespace glparity {
+namespace glparity::runtime {
+
+using numeric::Number;
+using numeric::Scalar;
+using shader::CompileError;
+using shader::Target;
+
 namespace {
 
 using testing::HasSubstr;
@@ -37,8 +44,9 @@ TEST(KernelText, DeclaresOnceAndScopesDefines) {
     text.declare("f", "float f() { return K; }", {{"K", "1.0"}});
   }
   text.declare("g", "float g() { return K; }", {{"K", "2.0"}});
-  EXPECT_NO_THROW(compile(text.source("y[0] = f() + g();", "1"), es31));
-  EXPECT_THAT([&] { compile(text.source("\ny[0] = K;", "1"), es31); }, ThrowsMessage<CompileError>(HasSubstr("k:2:")));
+  EXPECT_NO_THROW(glsl::compile(text.source("y[0] = f() + g();", "1"), es31));
+  EXPECT_THAT([&] { glsl::compile(text.source("\ny[0] = K;", "1"), es31); },
+              ThrowsMessage<CompileError>(HasSubstr("k:2:")));
   EXPECT_THAT([&] { text.buffer("y", "int"); }, ThrowsMessage<InputError>(HasSubstr("named `y`")));
 }
 
@@ -52,7 +60,7 @@ TEST(KernelText, LaunchesCoverTheCountWithinTheLimits) {
   EXPECT_THROW(linear_groups((1UL << 32) + 1), InputError);
 }
 
-Expression of_x(std::string text, Type type = scalar_type(Scalar::f32)) {
+Expression of_x(std::string text, shader::Type type = shader::scalar_type(Scalar::f32)) {
   return {.text = std::move(text), .inputs = {{"x", std::move(type)}}, .file = "case.toml", .line = 7};
 }
 
@@ -60,15 +68,16 @@ TEST(ExpressionKernel, InfersTheResult) {
   EXPECT_EQ(expression_type(of_x("vec2(x).xyx"), es31).name, "vec3");
   EXPECT_EQ(expression_type(of_x("isnan(x) // why"), es31).name, "bool");
   EXPECT_EQ(expression_type(of_x("1 + 2"), gl45).name, "int");
-  EXPECT_EQ(expression_type(of_x("x * 2.0", scalar_type(Scalar::f32, Precision::medium)), es31).precision,
-            Precision::medium);
+  EXPECT_EQ(
+      expression_type(of_x("x * 2.0", shader::scalar_type(Scalar::f32, numeric::Precision::medium)), es31).precision,
+      numeric::Precision::medium);
   for (const char* text : {"fma(x, x, x)", "mat2x3(x)", "float[2](x, x)", "modf(x, x)", "bvec2(x)"}) {
     for (const Target& target : {es31, gl45}) {
-      EXPECT_EQ(compile(expression_kernel(of_x(text), target).source, target)->resources.size(), 2) << text;
+      EXPECT_EQ(glsl::compile(expression_kernel(of_x(text), target).source, target)->resources.size(), 2) << text;
     }
   }
-  EXPECT_EQ(expression_kernel(of_x("-x", scalar_type(Scalar::i64)), gl45).result.name, "int64_t");
-  EXPECT_THROW(expression_type(of_x("-x", scalar_type(Scalar::i64)), es31), Unsupported);
+  EXPECT_EQ(expression_kernel(of_x("-x", shader::scalar_type(Scalar::i64)), gl45).result.name, "int64_t");
+  EXPECT_THROW(expression_type(of_x("-x", shader::scalar_type(Scalar::i64)), es31), Unsupported);
 }
 
 TEST(ExpressionKernel, BlamesTheUsersLine) {
@@ -95,9 +104,9 @@ TEST(ExpressionKernel, CallsIntoAFragmentShader) {
     float broken(float v) { return w; }
     void main() { colour = vec4(edge(uv.x)); })";
   Expression expression = of_x("shade(x)");
-  expression.library.units = {read_source(file)};
+  expression.library.units = {glsl::read_source(file)};
   for (const Target& target : {es31, gl45}) {
-    const auto module = compile(expression_kernel(expression, target).source, target);
+    const auto module = glsl::compile(expression_kernel(expression, target).source, target);
     EXPECT_THAT(module->source.units[0], Not(HasSubstr("fwidth")));
   }
   expression.text = "broken(x)";
@@ -106,4 +115,4 @@ TEST(ExpressionKernel, CallsIntoAFragmentShader) {
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::runtime

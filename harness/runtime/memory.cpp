@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-namespace glparity {
+namespace glparity::runtime {
 
 Memory Memory::output(std::size_t size) {
   Memory memory{std::vector<std::byte>(size)};
@@ -37,4 +37,4 @@ void Memory::attach(std::unique_ptr<DeviceCopy> copy) {
   device_ = std::move(copy);
 }
 
-}  // namespace glparity
+}  // namespace glparity::runtime

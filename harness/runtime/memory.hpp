@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace glparity {
+namespace glparity::runtime {
 
 /// The limit on one buffer or image.
 inline constexpr std::uint64_t max_memory_bytes = (std::uint64_t{1} << 31) - 1;
@@ -56,4 +56,4 @@ class Memory {
   bool has_contents_ = true;
 };
 
-}  // namespace glparity
+}  // namespace glparity::runtime

@@ -8,7 +8,7 @@
 #include "harness/base/errors.hpp"
 #include "harness/base/suggest.hpp"
 
-namespace glparity {
+namespace glparity::runtime {
 
 template <class Function>
 Function* Plugin::symbol(const char* name) const {
@@ -37,7 +37,8 @@ Plugin::Plugin(std::filesystem::path path) : path_(std::move(path)) {
 
 NamedKernel Plugin::create(const std::string& name) const {
   if (std::ranges::count(names_, name) == 0) {
-    throw InputError(path_.string(), 0, fmt::format("the plugin has no kernel `{}`; {}", name, suggest(name, names_)));
+    throw InputError(path_.string(), 0,
+                     fmt::format("the plugin has no kernel `{}`; {}", name, base::suggest(name, names_)));
   }
   auto* const destroy = symbol<decltype(glparity_plugin_destroy)>("glparity_plugin_destroy");
   glparity_kernel* const created = symbol<decltype(glparity_plugin_create)>("glparity_plugin_create")(name.c_str());
@@ -62,4 +63,4 @@ void Plugin::register_kernels() const {
   for (const std::string& name : names_) register_kernel(create(name));
 }
 
-}  // namespace glparity
+}  // namespace glparity::runtime

@@ -7,7 +7,7 @@
 
 #include "harness/runtime/registry.hpp"
 
-namespace glparity {
+namespace glparity::runtime {
 
 /// A shared library with the interface of glparity/plugin.h. It stays loaded while this or one of its kernels lives.
 class Plugin {
@@ -29,4 +29,4 @@ class Plugin {
   std::vector<std::string> names_;
 };
 
-}  // namespace glparity
+}  // namespace glparity::runtime

@@ -7,7 +7,7 @@
 
 #include "harness/base/errors.hpp"
 
-namespace glparity {
+namespace glparity::runtime {
 namespace {
 
 struct Registry {
@@ -62,4 +62,4 @@ std::vector<std::string> kernel_names() {
   return names;
 }
 
-}  // namespace glparity
+}  // namespace glparity::runtime

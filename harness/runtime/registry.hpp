@@ -6,15 +6,16 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/glsl/source.hpp"
+#include "harness/front/glsl/kernel_source.hpp"
 #include "harness/runtime/twin.hpp"
+#include "harness/shader/source.hpp"
 
-namespace glparity {
+namespace glparity::runtime {
 
 /// A kernel that is part of the program, or of a plugin.
 struct NamedKernel {
   std::string name;
-  KernelSource source;
+  glsl::KernelSource source;
   std::shared_ptr<const Twin> twin;
   std::shared_ptr<const void> owner;  ///< keeps its plugin loaded, as `twin` does
 };
@@ -27,4 +28,4 @@ std::optional<NamedKernel> find_kernel(std::string_view name);
 
 std::vector<std::string> kernel_names();
 
-}  // namespace glparity
+}  // namespace glparity::runtime

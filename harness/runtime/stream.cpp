@@ -4,7 +4,7 @@
 
 #include "harness/runtime/executor.hpp"
 
-namespace glparity {
+namespace glparity::runtime {
 namespace {
 
 constexpr std::size_t uniform_memory = 0;
@@ -14,9 +14,9 @@ class JobStream final : public Stream {
  public:
   JobStream(Executor& backend, const StreamShape& shape) : backend_(backend), jobs_(shape.slots) {
     Launch launch{.module = shape.module, .groups = shape.groups};
-    for (const Resource& resource : shape.module->resources) {
+    for (const shader::Resource& resource : shape.module->resources) {
       Binding& binding = launch.bindings.emplace_back();
-      if (resource.kind == Resource::Kind::loose_uniforms) binding.memory = uniform_memory;
+      if (resource.kind == shader::Resource::Kind::loose_uniforms) binding.memory = uniform_memory;
       if (resource.written) binding.memory = output_memory;
     }
     for (Job& job : jobs_) job = {{nullptr, std::make_shared<Memory>(Memory::output(shape.bytes))}, {launch}};
@@ -40,4 +40,4 @@ std::unique_ptr<Stream> stream_through(Executor& backend, const StreamShape& sha
   return std::make_unique<JobStream>(backend, shape);
 }
 
-}  // namespace glparity
+}  // namespace glparity::runtime

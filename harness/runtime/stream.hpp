@@ -6,15 +6,15 @@
 #include <memory>
 #include <span>
 
-#include "harness/glsl/module.hpp"
+#include "harness/shader/module.hpp"
 
-namespace glparity {
+namespace glparity::runtime {
 
 class Executor;
 
 /// A kernel that reads only loose uniforms, and fills all of the one storage block that it writes.
 struct StreamShape {
-  std::shared_ptr<const Module> module;
+  std::shared_ptr<const shader::Module> module;
   std::array<std::uint32_t, 3> groups{1, 1, 1};
   std::size_t bytes = 0;  ///< of the block
   std::size_t slots = 1;
@@ -37,4 +37,4 @@ class Stream {
 /// A stream whose `submit` is a whole `Executor::run`.
 std::unique_ptr<Stream> stream_through(Executor& backend, const StreamShape& shape);
 
-}  // namespace glparity
+}  // namespace glparity::runtime

@@ -4,11 +4,11 @@
 
 #include "glparity/plugin.h"
 
-namespace glparity {
+namespace glparity::runtime {
 
 /// Native code that claims to do what a kernel does.
 struct Twin {
   std::function<void(const glparity_launch&)> run;
 };
 
-}  // namespace glparity
+}  // namespace glparity::runtime

@@ -8,6 +8,9 @@
 #include "harness/numeric/float_format.hpp"
 
 namespace glparity::sweeps {
+
+using numeric::Number;
+
 namespace {
 
 std::uint64_t sign_of(const Axis& axis) { return std::uint64_t{1} << (axis.bits() - 1); }
@@ -15,11 +18,11 @@ std::uint64_t mask_of(const Axis& axis) { return (2 * sign_of(axis)) - 1; }
 
 }  // namespace
 
-int Axis::bits() const { return precision != Precision::high ? 16 : static_cast<int>(8 * size_of(type)); }
+int Axis::bits() const { return precision != numeric::Precision::high ? 16 : static_cast<int>(8 * size_of(type)); }
 
 Number Axis::value(std::uint64_t pattern) const {
-  if (is_half()) return Number::of(from_half(static_cast<std::uint16_t>(pattern)));
-  if (bits() == 16 && type == Scalar::i32) return Number::of<std::int32_t>(static_cast<std::int16_t>(pattern));
+  if (is_half()) return Number::of(numeric::from_half(static_cast<std::uint16_t>(pattern)));
+  if (bits() == 16 && type == numeric::Scalar::i32) return Number::of<std::int32_t>(static_cast<std::int16_t>(pattern));
   return {type, pattern};
 }
 
@@ -28,18 +31,18 @@ bool Axis::contains(Number number) const {
 }
 
 std::uint64_t Axis::pattern_of_rank(std::uint64_t rank) const {
-  if (is_float(type) && rank < sign_of(*this)) return ~rank & mask_of(*this);
-  return is_float(type) || is_signed_integer(type) ? rank ^ sign_of(*this) : rank;
+  if (numeric::is_float(type) && rank < sign_of(*this)) return ~rank & mask_of(*this);
+  return numeric::is_float(type) || numeric::is_signed_integer(type) ? rank ^ sign_of(*this) : rank;
 }
 
 std::uint64_t Axis::rank_of(Number number) const {
-  const std::uint64_t pattern = is_half() ? to_half(number.as<float>()) : number.bits & mask_of(*this);
-  if (is_float(type) && pattern >= sign_of(*this)) return ~pattern & mask_of(*this);
-  return is_float(type) || is_signed_integer(type) ? pattern ^ sign_of(*this) : pattern;
+  const std::uint64_t pattern = is_half() ? numeric::to_half(number.as<float>()) : number.bits & mask_of(*this);
+  if (numeric::is_float(type) && pattern >= sign_of(*this)) return ~pattern & mask_of(*this);
+  return numeric::is_float(type) || numeric::is_signed_integer(type) ? pattern ^ sign_of(*this) : pattern;
 }
 
 std::pair<std::uint64_t, std::uint64_t> Axis::ranks() const {
-  const std::uint64_t lowest = is_float(type) ? rank_of(Number::from_double(type, -HUGE_VAL)) : 0;
+  const std::uint64_t lowest = numeric::is_float(type) ? rank_of(Number::from_double(type, -HUGE_VAL)) : 0;
   const std::uint64_t highest = mask_of(*this) - lowest;
   if (!range) return {lowest, highest};
   const auto value_at = [this](std::uint64_t rank) { return value(pattern_of_rank(rank)).to_double(); };

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/glsl/type.hpp"
 #include "harness/model/sweep.hpp"
+#include "harness/shader/type.hpp"
 
 namespace glparity::sweeps {
 
@@ -19,19 +19,19 @@ using Point = std::array<std::uint64_t, max_inputs>;
 /// One input of a sweep.
 struct Axis {
   std::string name;
-  Scalar type = Scalar::f32;
-  Precision precision = Precision::high;
-  std::optional<SweepRange> range;
+  numeric::Scalar type = numeric::Scalar::f32;
+  numeric::Precision precision = numeric::Precision::high;
+  std::optional<model::SweepRange> range;
 
   /// Its values are those of binary16.
-  [[nodiscard]] bool is_half() const { return type == Scalar::f32 && precision != Precision::high; }
+  [[nodiscard]] bool is_half() const { return type == numeric::Scalar::f32 && precision != numeric::Precision::high; }
   /// The width of the patterns that number its values.
   [[nodiscard]] int bits() const;
-  [[nodiscard]] Number value(std::uint64_t pattern) const;
-  [[nodiscard]] bool contains(Number number) const;
+  [[nodiscard]] numeric::Number value(std::uint64_t pattern) const;
+  [[nodiscard]] bool contains(numeric::Number number) const;
   /// Patterns in the order of their values, from 0 for the lowest; and back.
   [[nodiscard]] std::uint64_t pattern_of_rank(std::uint64_t rank) const;
-  [[nodiscard]] std::uint64_t rank_of(Number number) const;
+  [[nodiscard]] std::uint64_t rank_of(numeric::Number number) const;
   /// The ranks of the first and the last value in the range, without NaN. The first is larger if there is none.
   [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> ranks() const;
 };
@@ -43,15 +43,15 @@ class Arguments {
     for (std::size_t i = 0; i < size_; ++i) numbers_[i] = {axes[i].type, point[i]};
   }
 
-  [[nodiscard]] const Number* begin() const { return numbers_.data(); }
-  [[nodiscard]] const Number* end() const { return numbers_.data() + size_; }
-  Number& operator[](std::size_t i) { return numbers_[i]; }
+  [[nodiscard]] const numeric::Number* begin() const { return numbers_.data(); }
+  [[nodiscard]] const numeric::Number* end() const { return numbers_.data() + size_; }
+  numeric::Number& operator[](std::size_t i) { return numbers_[i]; }
 
   /// "0x3f800000,0x40000000"
   [[nodiscard]] std::string bits() const;
 
  private:
-  std::array<Number, max_inputs> numbers_;
+  std::array<numeric::Number, max_inputs> numbers_;
   std::size_t size_;
 };
 

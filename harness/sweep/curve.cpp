@@ -7,6 +7,11 @@
 #include "harness/sweep/error.hpp"
 
 namespace glparity::sweeps {
+
+using numeric::Number;
+using references::Ball;
+using references::Op;
+
 namespace {
 
 constexpr std::uint32_t longest_piece = 1U << 17;
@@ -70,7 +75,8 @@ void Curve::trace(std::size_t part, Run run, Visit visit) {
 bool Curve::is_undefined() {
   if (std::ranges::any_of(arguments_, [](Number number) { return std::isnan(number.to_double()); })) return true;
   const std::array zero{Number::of(start_ * 0)};
-  return arguments_.size() == 1 && std::fabs(start_) < binary32.min_normal() && std::isnan(exact_.approximate(zero)[0]);
+  return arguments_.size() == 1 && std::fabs(start_) < numeric::binary32.min_normal() &&
+         std::isnan(exact_.approximate(zero)[0]);
 }
 
 double Curve::value_at(double offset) {
@@ -98,7 +104,7 @@ std::optional<Tile> Curve::fit(std::uint32_t offset, std::uint32_t count) {
     return Tile{.kind = Tile::Kind::overflowing, .offset = offset, .count = count, .least = ball.middle};
   }
   // The coefficients have the precision of the largest value, which must do for the smallest.
-  const double least_ulp = ulp_in(binary32, piece.least);
+  const double least_ulp = ulp_in(numeric::binary32, piece.least);
   if (!(piece.largest <= least_ulp * 0x1p27)) return std::nullopt;
   const std::optional<double> ulp = common_ulp(piece);
   if (!ulp && count > tile_size) return std::nullopt;
@@ -134,16 +140,16 @@ bool Curve::interpolate(Tile& piece, double allowed_error) {
 }
 
 std::optional<double> Curve::common_ulp(const Tile& piece) {
-  if (piece.largest > binary32.max() ||
-      (piece.least < binary32.min_normal()) != (piece.largest < binary32.min_normal()))
+  if (piece.largest > numeric::binary32.max() ||
+      (piece.least < numeric::binary32.min_normal()) != (piece.largest < numeric::binary32.min_normal()))
     return std::nullopt;
-  const double ulp = ulp_in(binary32, piece.least);
-  if (ulp == ulp_in(binary32, piece.largest)) return ulp;
+  const double ulp = ulp_in(numeric::binary32, piece.least);
+  if (ulp == ulp_in(numeric::binary32, piece.largest)) return ulp;
   if (piece.largest - piece.least > ulp * resolution) return std::nullopt;
   // Doubles cannot tell on which side of 1 the exponential of a tiny number is.
   const auto ulp_at = [this](std::uint32_t offset) {
     arguments_.back() = Number::of(input(offset));
-    return exact_of(exact_.real(arguments_).front()).ulp(binary32);
+    return exact_of(exact_.real(arguments_).front()).ulp(numeric::binary32);
   };
   const double first = ulp_at(piece.offset);
   return first == ulp_at(piece.offset + piece.count - 1) ? std::optional(first) : std::nullopt;
@@ -167,7 +173,8 @@ void Curve::list(std::uint32_t offset, std::uint32_t count, Visit visit) {
     if (periodic_ && tile.count > shortest_piece) {
       add_angles(offset, tile.count);
     } else if (rounding_ && std::isfinite(start_)) {
-      for (std::uint32_t i = 0; i < tile.count; ++i) values_[i] = exact(*rounding_, Ball(input(offset + i)))->middle;
+      for (std::uint32_t i = 0; i < tile.count; ++i)
+        values_[i] = references::exact(*rounding_, Ball(input(offset + i)))->middle;
     } else {
       for (std::uint32_t i = 0; i < tile.count; ++i) values_[i] = value_at(offset + i);
     }

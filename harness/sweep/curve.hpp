@@ -66,12 +66,12 @@ class Curve {
   void add_angles(std::uint32_t offset, std::uint32_t count);
 
   const Grid& grid_;
-  ExactFunction exact_;
-  std::optional<Op> periodic_;
-  std::optional<Op> rounding_;
+  exact::ExactFunction exact_;
+  std::optional<references::Op> periodic_;
+  std::optional<references::Op> rounding_;
 
   Run run_;
-  std::vector<Number> arguments_;  ///< the last one varies
+  std::vector<numeric::Number> arguments_;  ///< the last one varies
   double start_ = 0;
   double step_ = 0;
 

@@ -9,14 +9,22 @@
 #include "harness/sweep/curve.hpp"
 
 namespace glparity::sweeps {
+
+using model::SweepCase;
+using numeric::Number;
+using numeric::Scalar;
+using ranges::Allowed;
+using references::Authority;
+
 namespace {
 
 /// Enough to spread the cost of starting the model.
 constexpr std::size_t most_doubts = 4096;
 
-const Accuracy* bounded_rule(const Question& question, const Subject& subject) {
-  if (!question.operation || subject.type != Scalar::f32 || subject.precision != Precision::high) return nullptr;
-  const Accuracy* const rule = accuracy_of(*question.operation);
+const references::Accuracy* bounded_rule(const Question& question, const Subject& subject) {
+  if (!question.operation || subject.type != Scalar::f32 || subject.precision != numeric::Precision::high)
+    return nullptr;
+  const references::Accuracy* const rule = references::accuracy_of(*question.operation);
   return rule != nullptr && rule->bound != nullptr ? rule : nullptr;
 }
 
@@ -27,7 +35,7 @@ std::string bound_of(Authority authority) {
 
 }  // namespace
 
-Examiner::Examiner(const Question& question, const Subject& subject, ExactFunction& exact)
+Examiner::Examiner(const Question& question, const Subject& subject, exact::ExactFunction& exact)
     : question_(question),
       subject_(subject),
       exact_(exact),
@@ -37,13 +45,13 @@ Examiner::Examiner(const Question& question, const Subject& subject, ExactFuncti
       max_(format_.max()),
       exacts_(subject.components) {
   for (std::size_t i = 0; const Axis& axis : question.axes) {
-    least_normal_.at(i++) = is_float(axis.type) ? subject.least_normal(axis) : 0;
+    least_normal_.at(i++) = numeric::is_float(axis.type) ? subject.least_normal(axis) : 0;
   }
 }
 
 std::span<const Exact> Examiner::exact_at(const Point& point) {
   const Arguments arguments(question_.axes, point);
-  if (size_of(subject_.type) == 8) {
+  if (numeric::size_of(subject_.type) == 8) {
     std::ranges::transform(exact_.real(arguments), exacts_.begin(), exact_of);
   } else {
     std::ranges::transform(exact_.approximate(arguments), exacts_.begin(), [](double value) { return Exact{value}; });
@@ -53,11 +61,12 @@ std::span<const Exact> Examiner::exact_at(const Point& point) {
 
 Observation Examiner::observe(const Point& point, std::uint32_t component, Number actual, Exact exact) const {
   Observation seen{point, component, actual, exact};
-  const Exact value =
-      size_of(actual.type) == 8 && !is_float(actual.type) ? exact_of(Real(actual)) : Exact{actual.to_double()};
+  const Exact value = numeric::size_of(actual.type) == 8 && !numeric::is_float(actual.type)
+                          ? exact_of(references::Real(actual))
+                          : Exact{actual.to_double()};
   if (std::isfinite(value.value) && std::isfinite(exact.value)) {
     seen.abs = std::fabs((value.value - exact.value) + (value.rest - exact.rest));
-    seen.ulp = is_float(actual.type) ? seen.abs / exact.ulp(format_) : seen.abs;
+    seen.ulp = numeric::is_float(actual.type) ? seen.abs / exact.ulp(format_) : seen.abs;
   } else if (!(std::fabs(exact.value) > max_ && value.value == exact.value * HUGE_VAL)) {
     seen.abs = seen.ulp = HUGE_VAL;
   }
@@ -89,12 +98,12 @@ double Examiner::binade_of(const Point& point) const {
   const Scalar type = question_.axes.front().type;
   constexpr std::uint64_t sign_and_exponent = 0xfffULL << 52;
   const auto bits = std::bit_cast<std::uint64_t>(Number{type, point[0]}.to_double());
-  return is_float(type) ? std::bit_cast<double>(bits & sign_and_exponent) : 0;
+  return numeric::is_float(type) ? std::bit_cast<double>(bits & sign_and_exponent) : 0;
 }
 
 bool Examiner::examine(const Observation& observation) {
   judge(observation);
-  if (!is_float(subject_.type)) return false;
+  if (!numeric::is_float(subject_.type)) return false;
   if (const std::optional<Special> kind = special(observation)) {
     tally.add_special(*kind, observation.actual.to_double(), format_);
     return false;
@@ -106,7 +115,7 @@ bool Examiner::examine(const Observation& observation) {
 }
 
 void Examiner::judge(const Observation& observation) {
-  const Sweep& sweep = question_.sweep;
+  const model::Sweep& sweep = question_.sweep;
   if (!sweep.tolerance.is_set() && !sweep.against.empty()) return doubt(observation);
   if (std::isnan(observation.exact.value) || special_input(observation.point) == Special::nan_input) {
     ++tally.counts.undefined;
@@ -118,7 +127,7 @@ void Examiner::judge(const Observation& observation) {
 }
 
 bool Examiner::meets(const Observation& observation, double slack) const {
-  const Tolerance& tolerance = question_.sweep.tolerance;
+  const model::Tolerance& tolerance = question_.sweep.tolerance;
   const double unit = observation.ulp == 0 ? 0 : observation.abs / observation.ulp;
   const double ulp = observation.ulp + slack;
   if (observation.ulp == 0 || std::isinf(observation.ulp)) return observation.ulp == 0;
@@ -128,7 +137,7 @@ bool Examiner::meets(const Observation& observation, double slack) const {
 }
 
 void Examiner::hold_to_tolerance(const Observation& observation) {
-  const double slack = is_float(subject_.type) ? resolution + (observation.ulp * 0x1p-22) : 0;
+  const double slack = numeric::is_float(subject_.type) ? resolution + (observation.ulp * 0x1p-22) : 0;
   if (meets(observation, slack) || is_flushed(observation)) return;
   // Beside a power of two a double may also have the wrong one of the two gaps.
   const double magnitude = std::fabs(observation.exact.value);
@@ -138,8 +147,8 @@ void Examiner::hold_to_tolerance(const Observation& observation) {
 }
 
 bool Examiner::is_neighbour(const Observation& observation) const {
-  if (!is_float(subject_.type)) return observation.ulp == 0;
-  if (observation.ulp < 0.25 && subject_.precision == Precision::high) return true;
+  if (!numeric::is_float(subject_.type)) return observation.ulp == 0;
+  if (observation.ulp < 0.25 && subject_.precision == numeric::Precision::high) return true;
   if (!(observation.ulp < 1 - resolution) || subject_.type == Scalar::f64) return false;
   const double unit = observation.exact.ulp(format_);
   const double steps = observation.exact.value / unit;
@@ -149,7 +158,7 @@ bool Examiner::is_neighbour(const Observation& observation) const {
 
 /// GLSL lets a driver take any subnormal for 0: a result, or an argument.
 bool Examiner::is_flushed(const Observation& observation) {
-  if (!is_float(subject_.type)) return false;
+  if (!numeric::is_float(subject_.type)) return false;
   if (std::fabs(observation.exact.value) < min_normal_ && observation.actual.to_double() == 0) return true;
   Point point = observation.point;
   for (std::size_t i = 0; i < question_.axes.size(); ++i) {
@@ -181,7 +190,7 @@ bool Examiner::is_too_wide(double width, double magnitude) const {
 
 double Examiner::bound_at(const Point& point, double exact) const {
   const double x = Number{question_.axes.front().type, point[0]}.to_double();
-  return rule_->bound(arithmetic_of(subject_.type, subject_.precision), x, exact);
+  return rule_->bound(references::arithmetic_of(subject_.type, subject_.precision), x, exact);
 }
 
 void Examiner::consult_model() {
@@ -199,7 +208,7 @@ void Examiner::consult_model() {
     } else if (rule_ != nullptr && !special(seen) && seen.abs > bound_at(seen.point, seen.exact.value) &&
                confirmed(seen).abs > bound_at(seen.point, seen.exact.value)) {
       tally.add_beyond_bound(seen);
-    } else if (is_float(subject_.type)
+    } else if (numeric::is_float(subject_.type)
                    ? is_too_wide(allowed.high.to_double() - allowed.low.to_double(), std::fabs(seen.actual.to_double()))
                    : allowed.choices() > 3) {
       ++tally.counts.too_wide;
@@ -209,11 +218,11 @@ void Examiner::consult_model() {
 }
 
 Observation Examiner::confirmed(const Observation& observation) {
-  const Real& exact = exact_.real(Arguments(question_.axes, observation.point))[observation.component];
+  const references::Real& exact = exact_.real(Arguments(question_.axes, observation.point))[observation.component];
   return observe(observation.point, observation.component, observation.actual, exact_of(exact));
 }
 
-SweepFigures Examiner::finish() {
+model::SweepFigures Examiner::finish() {
   consult_model();
   return std::exchange(tally, {}).figures([this](const Observation& observation) {
     const Observation seen = confirmed(observation);
@@ -228,7 +237,7 @@ SweepFigures Examiner::finish() {
 }
 
 double Examiner::bound_ulp(const Point& point, std::span<const Allowed> ranges) {
-  const Tolerance& tolerance = question_.sweep.tolerance;
+  const model::Tolerance& tolerance = question_.sweep.tolerance;
   double widest = tolerance.ulp.value_or(0);
   for (std::size_t i = 0; const Exact& exact : exact_at(point)) {
     const Allowed& allowed = ranges[i++];
@@ -242,11 +251,11 @@ double Examiner::bound_ulp(const Point& point, std::span<const Allowed> ranges) 
   return widest;
 }
 
-void Examiner::annotate(SweepFigures& figures) {
+void Examiner::annotate(model::SweepFigures& figures) {
   std::vector<Point> points;
   points.reserve(figures.failures.size() + figures.binades.size());
   for (const SweepCase& failure : figures.failures) points.push_back(parse_point(failure.at));
-  for (const BinadeError& binade : figures.binades) points.push_back(parse_point(binade.at));
+  for (const model::BinadeError& binade : figures.binades) points.push_back(parse_point(binade.at));
   const std::vector<Allowed> ranges = subject_.allowed(points);
   std::size_t next = 0;
   for (SweepCase& failure : figures.failures) {
@@ -255,7 +264,7 @@ void Examiner::annotate(SweepFigures& figures) {
     failure.allowed =
         allowed.anything ? allowed.text() : fmt::format("{}, by {}", allowed.text(), bound_of(allowed.authority));
   }
-  for (BinadeError& binade : figures.binades) {
+  for (model::BinadeError& binade : figures.binades) {
     binade.bound_ulp = bound_ulp(points[next], std::span(ranges).subspan(next * subject_.components));
     ++next;
   }

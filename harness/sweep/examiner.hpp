@@ -17,11 +17,12 @@ namespace glparity::sweeps {
 class Examiner {
  public:
   /// `exact` is this thread's copy of the question's. All three must outlive the examiner.
-  Examiner(const Question& question, const Subject& subject, ExactFunction& exact);
+  Examiner(const Question& question, const Subject& subject, exact::ExactFunction& exact);
 
   /// The reference at a point, as precise as the type of the result needs.
   std::span<const Exact> exact_at(const Point& point);
-  [[nodiscard]] Observation observe(const Point& point, std::uint32_t component, Number actual, Exact exact) const;
+  [[nodiscard]] Observation observe(const Point& point, std::uint32_t component, numeric::Number actual,
+                                    Exact exact) const;
   [[nodiscard]] std::optional<Special> special_input(const Point& point) const;
   /// The value of BinadeError::from for a point; 0 if its first argument is no float.
   [[nodiscard]] double binade_of(const Point& point) const;
@@ -34,12 +35,12 @@ class Examiner {
   void doubt(const Observation& observation);
 
   /// Settles what is open, and starts a new tally.
-  SweepFigures finish();
+  model::SweepFigures finish();
   /// Adds what only the whole sweep needs from the model: the ranges at its failures, and the bound in each binade.
-  void annotate(SweepFigures& figures);
+  void annotate(model::SweepFigures& figures);
 
   /// The accuracy rule of the call, if that is one highp operation with a bound of its own.
-  [[nodiscard]] const Accuracy* rule() const { return rule_; }
+  [[nodiscard]] const references::Accuracy* rule() const { return rule_; }
   [[nodiscard]] bool is_too_wide(double width, double magnitude) const;
 
   Tally tally;
@@ -53,13 +54,13 @@ class Examiner {
   [[nodiscard]] double bound_at(const Point& point, double exact) const;
   void consult_model();
   Observation confirmed(const Observation& observation);
-  [[nodiscard]] double bound_ulp(const Point& point, std::span<const Allowed> ranges);
+  [[nodiscard]] double bound_ulp(const Point& point, std::span<const ranges::Allowed> ranges);
 
   const Question& question_;
   const Subject& subject_;
-  ExactFunction& exact_;
-  const Accuracy* rule_ = nullptr;
-  const FloatFormat& format_;
+  exact::ExactFunction& exact_;
+  const references::Accuracy* rule_ = nullptr;
+  const numeric::FloatFormat& format_;
   double min_normal_;
   double max_;
   std::array<double, max_inputs> least_normal_{};  ///< by input; 0 for an integer

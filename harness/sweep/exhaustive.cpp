@@ -2,7 +2,7 @@
 #include <bit>
 #include <deque>
 
-#include "harness/cpu/cpu_backend.hpp"
+#include "harness/backends/cpu/cpu_backend.hpp"
 #include "harness/sweep/kernel.hpp"
 #include "harness/sweep/lane.hpp"
 #include "harness/sweep/method.hpp"
@@ -36,7 +36,7 @@ struct Slot {
   PartJudge judge;
   std::vector<std::vector<std::uint32_t>> host_results;
   std::size_t part = 0;
-  Lane<std::vector<SweepFigures>> lane;  ///< last, so that it stops before what it uses goes
+  Lane<std::vector<model::SweepFigures>> lane;  ///< last, so that it stops before what it uses goes
 };
 
 class Exhaustive final : public Method {
@@ -51,12 +51,12 @@ class Exhaustive final : public Method {
   void run(std::span<const Contestant> contestants, std::span<const Subject> subjects,
            std::span<const std::size_t> parts, const Collect& collect) override {
     const Subject* const yardstick = PartJudge::yardstick(question_);
-    const std::unique_ptr<Executor> cpu = make_cpu_backend();
+    const std::unique_ptr<runtime::Executor> cpu = cpu::make_cpu_backend();
     const std::size_t slot_count = slots_for(contestants.size() + (yardstick != nullptr ? 1 : 0), parts.size());
     // A library may have loops, and llvmpipe's budget for those is shared by all inputs of an invocation.
     const KernelShape shape = question_.sweep.library.units.empty() ? KernelShape{} : KernelShape{.inputs = 4};
     Streams streams;
-    const auto open = [&](Executor* backend, const Subject& subject) {
+    const auto open = [&](runtime::Executor* backend, const Subject& subject) {
       streams.all.push_back(
           backend == nullptr ? nullptr : std::make_unique<PartStream>(*backend, subject, grid_, slot_count, shape));
     };
@@ -86,7 +86,7 @@ class Exhaustive final : public Method {
  private:
   [[nodiscard]] std::size_t slots_for(std::size_t streams, std::size_t parts) const {
     const std::size_t bytes = streams * grid_.part_size() * question_.call.components * sizeof(std::uint32_t);
-    const std::size_t wanted = std::min(usable_cores() + parts_in_flight + 1, parts + 1);
+    const std::size_t wanted = std::min(exec::usable_cores() + parts_in_flight + 1, parts + 1);
     return std::clamp<std::size_t>(ring_bytes / bytes, std::min<std::size_t>(2, wanted), wanted);
   }
 

@@ -8,7 +8,15 @@
 #include <tuple>
 #include <utility>
 
-namespace glparity {
+namespace glparity::sweeps {
+
+using model::BinadeError;
+using model::Cause;
+using model::Result;
+using model::Status;
+using model::SweepCase;
+using model::SweepFigures;
+
 namespace {
 
 /// Of equal errors, the one at the lowest bits stands first.
@@ -34,7 +42,7 @@ void add_binade(std::vector<BinadeError>& all, const BinadeError& binade) {
   }
 }
 
-void add_census(SweepCensus& all, const SweepCensus& part) {
+void add_census(model::SweepCensus& all, const model::SweepCensus& part) {
   all = {part.kind,
          all.zero + part.zero,
          all.subnormal + part.subnormal,
@@ -53,19 +61,19 @@ void derive_headlines(SweepFigures& figures) {
                               static_cast<double>(std::reduce(figures.histogram.begin(), figures.histogram.end()));
 }
 
-Mismatch mismatch_of(const SweepCase& failure, const SweepFigures& figures) {
-  const bool is_real = is_float(failure.actual.type);
+model::Mismatch mismatch_of(const SweepCase& failure, const SweepFigures& figures) {
+  const bool is_real = numeric::is_float(failure.actual.type);
   return {.path = figures.components == 1 ? "result" : fmt::format("result.{}", "xyzw"[failure.component % 4]),
           .actual = failure.actual,
-          .expected = Number::from_double(failure.actual.type, failure.exact),
+          .expected = numeric::Number::from_double(failure.actual.type, failure.exact),
           .allowed = failure.allowed,
           .error = is_real ? fmt::format("{:.6g} ULP, {:.3g} absolute", failure.ulp, failure.abs) : "",
           .arguments = failure.arguments};
 }
 
 void decide(Result& result, const SweepFigures& figures) {
-  const std::string failed = fmt::format("{} of {} results", sweeps::grouped(figures.failed),
-                                         sweeps::grouped(figures.inputs * figures.components));
+  const std::string failed =
+      fmt::format("{} of {} results", grouped(figures.failed), grouped(figures.inputs * figures.components));
   const bool all_legal = std::ranges::all_of(figures.failures, &SweepCase::legal);
   if (figures.failed > 0 && figures.tolerance.empty()) {
     result.fail(Cause::driver, fmt::format("{} of {} are outside the allowed range", failed, result.device));
@@ -103,7 +111,7 @@ void add_figures(SweepFigures& all, const SweepFigures& part) {
   keep_worst(all.worst, part.worst, &SweepCase::ulp);
   keep_worst(all.worst_abs, part.worst_abs, &SweepCase::abs);
   keep_worst(all.worst_beyond_bound, part.worst_beyond_bound, &SweepCase::ulp);
-  keep_worst(all.failures, part.failures, &SweepCase::ulp, sweeps::listed_failures);
+  keep_worst(all.failures, part.failures, &SweepCase::ulp, listed_failures);
   derive_headlines(all);
 }
 
@@ -116,7 +124,7 @@ void conclude_sweep(Result& result) {
   for (const SweepCase& failure : figures.failures) result.mismatches.push_back(mismatch_of(failure, figures));
   decide(result, figures);
   if (figures.inputs == 0) return;
-  for (const std::string& line : sweeps::summary_of(figures)) {
+  for (const std::string& line : summary_of(figures)) {
     result.message += (result.message.empty() ? "" : "\n") + line;
   }
 }
@@ -142,4 +150,4 @@ bool merge_sweeps(Result& all, const Result& part) {
   return true;
 }
 
-}  // namespace glparity
+}  // namespace glparity::sweeps

@@ -13,7 +13,7 @@ constexpr std::uint64_t smallest_part = 1U << 12;
 std::vector<std::uint64_t> edges_of(const Axis& axis) {
   const std::uint64_t sign = std::uint64_t{1} << (axis.bits() - 1);
   std::vector<std::uint64_t> edges{sign, 2 * sign};
-  if (is_float(axis.type)) {
+  if (numeric::is_float(axis.type)) {
     const std::uint64_t binade = axis.is_half() ? 1U << 10 : 1U << 23;
     for (std::uint64_t edge = binade; edge < 2 * sign; edge += binade) edges.push_back(edge);
     edges.insert(edges.end(), {1, sign + 1, sign - binade + 1, (2 * sign) - binade + 1});

@@ -4,7 +4,14 @@
 
 #include <algorithm>
 
+#include "harness/front/glsl/compile.hpp"
+
 namespace glparity::sweeps {
+
+using numeric::Scalar;
+using runtime::KernelText;
+using shader::Resource;
+
 namespace {
 
 /// Not unpackHalf2x16, which may flush subnormals and is itself among the things that are swept. Nor does it end in a
@@ -22,24 +29,25 @@ std::string value_of(const Axis& axis, const std::string& bits) {
   if (axis.is_half()) return fmt::format("glparity_half({})", bits);
   if (axis.type == Scalar::f32) return fmt::format("uintBitsToFloat({})", bits);
   const int spare = 32 - axis.bits();
-  return fmt::format("{}(({}) << {}) >> {}", glsl_name(axis.type), bits, spare, spare);
+  return fmt::format("{}(({}) << {}) >> {}", numeric::glsl_name(axis.type), bits, spare, spare);
 }
 
 /// A function from the pattern of an input to the bits of the result.
 std::string word_function(const Subject& subject, const std::vector<Axis>& axes) {
-  const std::string words = vector_type(Scalar::u32, subject.components).name;
-  const std::string result = vector_type(subject.type, subject.components).name;
+  const std::string words = shader::vector_type(Scalar::u32, subject.components).name;
+  const std::string result = shader::vector_type(subject.type, subject.components).name;
   std::string text = words + " glparity_words(uint glparity_bits) {\n";
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    text += fmt::format("{} {} = {};\n", with_precision(glsl_name(axes[i].type), axes[i].precision), axes[i].name,
-                        value_of(axes[i], i + 1 < axes.size() ? "glparity_bits >> 16" : "glparity_bits"));
+    text += fmt::format("{} {} = {};\n", runtime::with_precision(numeric::glsl_name(axes[i].type), axes[i].precision),
+                        axes[i].name, value_of(axes[i], i + 1 < axes.size() ? "glparity_bits >> 16" : "glparity_bits"));
   }
-  return text + fmt::format("{} glparity_value = ({}\n);\nreturn {}(glparity_value);\n}}", with_precision(result),
-                            subject.expression.text, is_float(subject.type) ? "floatBitsToUint" : words);
+  return text + fmt::format("{} glparity_value = ({}\n);\nreturn {}(glparity_value);\n}}",
+                            runtime::with_precision(result), subject.expression.text,
+                            numeric::is_float(subject.type) ? "floatBitsToUint" : words);
 }
 
 /// Each store is a whole uvec4: llvmpipe's cost is by the store, not by the byte.
-KernelSource stream_kernel(const Subject& subject, const Grid& grid, KernelShape shape) {
+glsl::KernelSource stream_kernel(const Subject& subject, const Grid& grid, KernelShape shape) {
   KernelText text(subject.expression.file, subject.expression.line);
   text.include(subject.expression.library);
   text.uniform("glparity_first", "uint");
@@ -52,7 +60,7 @@ KernelSource stream_kernel(const Subject& subject, const Grid& grid, KernelShape
   std::vector<std::string> words;
   for (std::uint32_t i = 0; i < shape.inputs; ++i) {
     body += fmt::format("{} glparity_{} = glparity_words(glparity_start + {}u);\n",
-                        vector_type(Scalar::u32, subject.components).name, i, i * grid.stride());
+                        shader::vector_type(Scalar::u32, subject.components).name, i, i * grid.stride());
     for (std::uint32_t c = 0; c < subject.components; ++c) {
       words.push_back(fmt::format("glparity_{}{}", i, subject.components == 1 ? "" : fmt::format("[{}]", c)));
     }
@@ -66,19 +74,19 @@ KernelSource stream_kernel(const Subject& subject, const Grid& grid, KernelShape
 
 }  // namespace
 
-PartStream::PartStream(Executor& backend, const Subject& subject, const Grid& grid, std::size_t slots,
+PartStream::PartStream(runtime::Executor& backend, const Subject& subject, const Grid& grid, std::size_t slots,
                        KernelShape shape)
     : grid_(grid) {
-  const auto module = compile(stream_kernel(subject, grid, shape), backend.info().target);
+  const auto module = glsl::compile(stream_kernel(subject, grid, shape), backend.info().target);
   const Resource& uniforms = *std::ranges::find(module->resources, Resource::Kind::loose_uniforms, &Resource::kind);
   uniforms_ = uniforms.initial_bytes;
-  first_offset_ = std::ranges::find(uniforms.type.members, "glparity_first", &Member::name)->offset;
-  stream_ = backend.open_stream({module, linear_groups(grid.part_size() / shape.inputs, shape.local_size),
+  first_offset_ = std::ranges::find(uniforms.type.members, "glparity_first", &shader::Member::name)->offset;
+  stream_ = backend.open_stream({module, runtime::linear_groups(grid.part_size() / shape.inputs, shape.local_size),
                                  sizeof(std::uint32_t) * grid.part_size() * subject.components, slots});
 }
 
 void PartStream::submit(std::size_t slot, std::size_t part) {
-  Number::of(grid_.pattern(part, 0)).store(&uniforms_[first_offset_]);
+  numeric::Number::of(grid_.pattern(part, 0)).store(&uniforms_[first_offset_]);
   stream_->submit(slot, uniforms_);
 }
 

@@ -20,7 +20,8 @@ struct KernelShape {
 class PartStream {
  public:
   /// `subject` was compiled for `backend`. Throws as `Executor::run` does.
-  PartStream(Executor& backend, const Subject& subject, const Grid& grid, std::size_t slots, KernelShape shape = {});
+  PartStream(runtime::Executor& backend, const Subject& subject, const Grid& grid, std::size_t slots,
+             KernelShape shape = {});
 
   void submit(std::size_t slot, std::size_t part);
   /// `Subject::components` words for each input. See Stream.
@@ -30,7 +31,7 @@ class PartStream {
   const Grid& grid_;
   std::vector<std::byte> uniforms_;
   std::uint64_t first_offset_ = 0;
-  std::unique_ptr<Stream> stream_;
+  std::unique_ptr<runtime::Stream> stream_;
 };
 
 }  // namespace glparity::sweeps

@@ -16,7 +16,7 @@ namespace glparity::sweeps {
 class Method {
  public:
   /// Gets the figures of one part, for each contestant. Parts arrive in order.
-  using Collect = std::function<void(std::size_t part, const std::vector<SweepFigures>&)>;
+  using Collect = std::function<void(std::size_t part, const std::vector<model::SweepFigures>&)>;
 
   virtual ~Method() = default;
 

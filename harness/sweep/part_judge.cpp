@@ -6,6 +6,10 @@
 #include "harness/sweep/figures.hpp"
 
 namespace glparity::sweeps {
+
+using numeric::Number;
+using numeric::Scalar;
+
 namespace {
 
 bool is_curve(const Question& question) {
@@ -32,10 +36,10 @@ PartJudge::PartJudge(const Question& question, const Grid& grid, std::span<const
 }
 
 bool PartJudge::measures(const Question& question) {
-  const Sweep& sweep = question.sweep;
+  const model::Sweep& sweep = question.sweep;
   const bool is_small = question.axes.size() == 1 && question.axes.front().bits() == 16;
   return is_curve(question) || is_small ||
-         (is_float(question.call.type) && (sweep.tolerance.is_set() || !sweep.against.empty()));
+         (numeric::is_float(question.call.type) && (sweep.tolerance.is_set() || !sweep.against.empty()));
 }
 
 const Subject* PartJudge::yardstick(const Question& question) {
@@ -44,7 +48,7 @@ const Subject* PartJudge::yardstick(const Question& question) {
   return is_curve(question) && is_only_measured ? &question.call : nullptr;
 }
 
-std::vector<SweepFigures> PartJudge::judge(std::size_t part, std::span<const Words> results, Words yardstick) {
+std::vector<model::SweepFigures> PartJudge::judge(std::size_t part, std::span<const Words> results, Words yardstick) {
   part_ = part;
   yardstick_ = yardstick;
   // The profiles of one driver mostly give the same bits, which are then judged once.
@@ -71,7 +75,7 @@ std::vector<SweepFigures> PartJudge::judge(std::size_t part, std::span<const Wor
       }
     });
   }
-  std::vector<SweepFigures> figures;
+  std::vector<model::SweepFigures> figures;
   figures.reserve(twins.size());
   for (const std::size_t twin : twins)
     figures.push_back(twin == figures.size() ? examiners_[twin].finish() : figures[twin]);
@@ -117,7 +121,7 @@ void PartJudge::examine_each(const Sheet& sheet) {
 
 void PartJudge::judge_tile(Sheet sheet) {
   const Tile& tile = sheet.tile;
-  const FloatFormat& format = sheet.subject.format();
+  const numeric::FloatFormat& format = sheet.subject.format();
   Tally& tally = sheet.examiner.tally;
   std::optional<Special> special = sheet.examiner.special_input(point_at(tile, 0));
   if (tile.kind == Tile::Kind::undefined || tile.kind == Tile::Kind::overflowing) {
@@ -191,7 +195,7 @@ void PartJudge::judge_above(const Sheet& sheet, double limit) {
 }
 
 void PartJudge::hold_to_tolerance(const Sheet& sheet) {
-  const Tolerance& tolerance = question_.sweep.tolerance;
+  const model::Tolerance& tolerance = question_.sweep.tolerance;
   const bool is_flat = sheet.tile.kind == Tile::Kind::flat;
   const double abs = std::max(tolerance.abs.value_or(0), tolerance.rel.value_or(0) * sheet.spread.least);
   if (!is_flat && abs > 0x1p-126 && sheet.spread.worst_abs < abs * (1 - 0x1p-10)) return;
@@ -214,19 +218,20 @@ void PartJudge::hold_to_range(const Sheet& sheet) {
   const Spread& spread = sheet.spread;
   const bool is_flat = sheet.tile.kind == Tile::Kind::flat;
   // Just above a power of two, a result less than one ULP below is no neighbour. A mediump one may be any float.
-  const bool is_clear = is_flat && ulp_in(binary32, std::max(sheet.tile.least - sheet.ulp, 0.0)) == sheet.ulp;
-  const double neighbourly = sheet.subject.precision != Precision::high ? 0 : is_clear ? 1 : 0.5;
-  const Accuracy* const rule = sheet.examiner.rule();
+  const bool is_clear = is_flat && ulp_in(numeric::binary32, std::max(sheet.tile.least - sheet.ulp, 0.0)) == sheet.ulp;
+  const double neighbourly = sheet.subject.precision != numeric::Precision::high ? 0 : is_clear ? 1 : 0.5;
+  const references::Accuracy* const rule = sheet.examiner.rule();
   if (spread.worst_ulp <= safely_below(neighbourly)) return;
   if (rule == nullptr || question_.axes.size() > 1 || !std::isfinite(spread.worst_ulp)) {
     return judge_above(sheet, neighbourly);
   }
-  const Arithmetic& arithmetic = arithmetic_of(Scalar::f32, Precision::high);
+  const references::Arithmetic& arithmetic = references::arithmetic_of(Scalar::f32, numeric::Precision::high);
   const auto input = [&](std::uint32_t i) {
     return double{Number{Scalar::f32, point_at(sheet.tile, i)[0]}.as<float>()};
   };
   const auto [low, high] = std::minmax({input(0), input(sheet.tile.count - 1)});
-  const Range all = range_of({rule->op, Scalar::f32, Scalar::f32, arithmetic, false, false, {fresh(low, high)}});
+  const references::Range all = references::range_of(
+      {rule->op, Scalar::f32, Scalar::f32, arithmetic, false, false, {references::fresh(low, high)}});
   const auto [least, largest] = extremes(sheet.results);
   if (all.anything || !all.contains(least) || !all.contains(largest)) return judge_above(sheet, neighbourly);
 
@@ -236,7 +241,8 @@ void PartJudge::hold_to_range(const Sheet& sheet) {
   };
   const double abs = bound(sheet.ulp * 0x1.8p23);
   const double top = spread.largest * (1 + 0x1p-23);
-  const double limit = is_flat ? abs / sheet.ulp : std::min(abs / sheet.ulp, bound(top) / ulp_in(binary32, top));
+  const double limit =
+      is_flat ? abs / sheet.ulp : std::min(abs / sheet.ulp, bound(top) / ulp_in(numeric::binary32, top));
   const bool all_near = !is_flat && abs > 0x1p-126 && spread.worst_abs < abs * (1 - 0x1p-10);
   if (sheet.examiner.is_too_wide(std::min(2 * abs, all.high - all.low), spread.largest)) {
     sheet.examiner.tally.counts.too_wide +=

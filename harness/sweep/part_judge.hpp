@@ -25,7 +25,7 @@ class PartJudge {
   static bool measures(const Question& question);
 
   /// Takes the results of each subject, and gives its figures.
-  std::vector<SweepFigures> judge(std::size_t part, std::span<const Words> results, Words yardstick);
+  std::vector<model::SweepFigures> judge(std::size_t part, std::span<const Words> results, Words yardstick);
 
  private:
   /// The results of one backend on one tile.
@@ -54,7 +54,7 @@ class PartJudge {
   const Question& question_;
   const Grid& grid_;
   std::span<const Subject> subjects_;
-  ExactFunction exact_;
+  exact::ExactFunction exact_;
   Curve curve_;
   std::vector<Examiner> examiners_;
   std::size_t part_ = 0;

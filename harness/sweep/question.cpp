@@ -5,30 +5,43 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/analysis/ranges.hpp"
+#include "harness/analysis/ranges/ranges.hpp"
 #include "harness/base/errors.hpp"
-#include "harness/cases/random.hpp"
-#include "harness/cases/types.hpp"
-#include "harness/glsl/tokens.hpp"
+#include "harness/data/random.hpp"
+#include "harness/data/types.hpp"
+#include "harness/front/glsl/compile.hpp"
+#include "harness/front/glsl/tokens.hpp"
 
 namespace glparity::sweeps {
+
+using glsl::Token;
+using model::Sweep;
+using model::SweepInput;
+using numeric::Number;
+using numeric::Precision;
+using numeric::Scalar;
+using runtime::Job;
+using runtime::Memory;
+using shader::Type;
+
 namespace {
 
 [[noreturn]] void refuse(const Sweep& sweep, const std::string& message) {
   throw InputError(sweep.file.string(), sweep.line, message);
 }
 
-Expression expression_of(const Sweep& sweep, const std::string& text, const std::vector<Axis>& axes) {
-  Expression expression{text, {}, sweep.library, sweep.file, sweep.line};
-  for (const Axis& axis : axes) expression.inputs.push_back({axis.name, scalar_type(axis.type, axis.precision)});
+runtime::Expression expression_of(const Sweep& sweep, const std::string& text, const std::vector<Axis>& axes) {
+  runtime::Expression expression{text, {}, sweep.library, sweep.file, sweep.line};
+  for (const Axis& axis : axes)
+    expression.inputs.push_back({axis.name, shader::scalar_type(axis.type, axis.precision)});
   return expression;
 }
 
 /// The declared inputs, then those of x, y, z, n and k that the call names.
 std::vector<SweepInput> inputs_of(const Sweep& sweep) {
   std::vector<SweepInput> inputs = sweep.inputs;
-  const std::string code = strip_comments(sweep.call);
-  const std::vector<Token> tokens = tokenize(code);
+  const std::string code = glsl::strip_comments(sweep.call);
+  const std::vector<Token> tokens = glsl::tokenize(code);
   for (const SweepInput& usual : {SweepInput{"x"}, {"y"}, {"z"}, {"n", "uint"}, {"k", "int"}}) {
     bool named = false;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
@@ -50,7 +63,7 @@ std::vector<SweepInput> inputs_of(const Sweep& sweep) {
 
 Axis axis_of(const Sweep& sweep, const SweepInput& input, const std::string& usual_type) {
   const std::string name = input.type.empty() ? usual_type : input.type == "mediump" ? "mediump float" : input.type;
-  const std::optional<Type> type = parse_type(name);
+  const std::optional<Type> type = data::parse_type(name);
   if (!type || type->kind != Type::Kind::scalar || type->scalar == Scalar::boolean ||
       type->precision == Precision::low || (type->precision != Precision::high && size_of(type->scalar) == 8)) {
     refuse(sweep, fmt::format("the input `{}` cannot be a `{}`; take float, mediump, double, int or uint, and build "
@@ -79,9 +92,9 @@ std::vector<Axis> axes_of(const Sweep& sweep) {
   };
   const auto compiles = [&](const std::vector<Axis>& axes) {
     try {
-      expression_type(expression_of(sweep, sweep.call, axes), {});
+      runtime::expression_type(expression_of(sweep, sweep.call, axes), {});
       return true;
-    } catch (const CompileError&) {
+    } catch (const shader::CompileError&) {
       return false;
     }
   };
@@ -97,10 +110,10 @@ std::vector<Axis> axes_of(const Sweep& sweep) {
 
 /// Rewrites each float literal L as float(Llf), which in real numbers keeps the digits of a double.
 std::string with_long_literals(const std::string& text) {
-  const std::string code = strip_comments(text);
+  const std::string code = glsl::strip_comments(text);
   std::string rewritten;
   std::size_t copied = 0;
-  for (const Token& token : tokenize(code)) {
+  for (const Token& token : glsl::tokenize(code)) {
     if (token.kind != Token::Kind::real || token.text.find_first_of("fF") != std::string_view::npos) continue;
     const auto at = static_cast<std::size_t>(token.text.data() - code.data());
     rewritten += fmt::format("{}float({}lf)", code.substr(copied, at - copied), token.text);
@@ -113,29 +126,29 @@ Subject reference_for(const Sweep& sweep, const std::vector<Axis>& axes, const S
   if (sweep.against.empty()) return call;
   try {
     const Subject plain(sweep, sweep.against, axes, {});
-    if (plain.components != call.components || is_float(plain.type) != is_float(call.type)) {
+    if (plain.components != call.components || numeric::is_float(plain.type) != numeric::is_float(call.type)) {
       refuse(sweep, fmt::format("`{}` and `{}` have different types; convert one", sweep.call, sweep.against));
     }
-    return is_float(call.type) ? Subject(sweep, with_long_literals(sweep.against), axes, {}) : plain;
-  } catch (const CompileError& error) {
+    return numeric::is_float(call.type) ? Subject(sweep, with_long_literals(sweep.against), axes, {}) : plain;
+  } catch (const shader::CompileError& error) {
     refuse(sweep, fmt::format("the reference `{}` does not compile:\n{}", sweep.against, error.what()));
   }
 }
 
 double root_mean_square(const Question& question) {
   constexpr std::uint64_t probes = 256;
-  ExactFunction exact = question.exact;
+  exact::ExactFunction exact = question.exact;
   long double squares = 0;
   std::uint64_t count = 0;
   for (std::uint64_t probe = 0; probe < probes; ++probe) {
     Point point{};
     for (std::size_t i = 0; const Axis& axis : question.axes) {
       const auto [first, last] = axis.ranks();
-      const Number rank = uniform_number(random_bits(i, probe), Number::of(first), Number::of(last));
+      const Number rank = data::uniform_number(data::random_bits(i, probe), Number::of(first), Number::of(last));
       point.at(i++) = axis.value(axis.pattern_of_rank(rank.bits)).bits;
     }
     for (const double value : exact.approximate(Arguments(question.axes, point))) {
-      if (!(std::fabs(value) <= format_of(question.call.type).max())) continue;
+      if (!(std::fabs(value) <= numeric::format_of(question.call.type).max())) continue;
       squares += static_cast<long double>(value) * value;
       ++count;
     }
@@ -145,30 +158,31 @@ double root_mean_square(const Question& question) {
 
 }  // namespace
 
-Subject::Subject(const Sweep& sweep, const std::string& text, std::vector<Axis> axes, const Target& target)
+Subject::Subject(const Sweep& sweep, const std::string& text, std::vector<Axis> axes, const shader::Target& target)
     : expression(expression_of(sweep, text, axes)), axes_(std::move(axes)) {
-  const ExpressionKernel kernel = expression_kernel(expression, target);
+  const runtime::ExpressionKernel kernel = runtime::expression_kernel(expression, target);
   if (kernel.result.kind != Type::Kind::scalar && kernel.result.kind != Type::Kind::vector) {
     refuse(sweep, fmt::format("`{}` is a {}; sweep a scalar or a vector", text, kernel.result.name));
   }
-  module = compile(kernel.source, target);
+  module = glsl::compile(kernel.source, target);
   type = kernel.result.scalar;
   precision = target.language.es && type == Scalar::f32 ? kernel.result.precision : Precision::high;
   components = kernel.result.kind == Type::Kind::vector ? static_cast<std::uint32_t>(kernel.result.count) : 1;
-  stride_ = array_type(kernel.result, 1, Layout::std430).stride;
+  stride_ = shader::array_type(kernel.result, 1, shader::Layout::std430).stride;
 }
 
 double Subject::least_normal(const Axis& axis) const {
-  return (axis.is_half() && module->source.language.es ? binary16 : format_of(axis.type)).min_normal();
+  return (axis.is_half() && module->source.language.es ? numeric::binary16 : numeric::format_of(axis.type))
+      .min_normal();
 }
 
 bool Subject::follows_rules_of(const Subject& other) const { return module->fingerprint == other.module->fingerprint; }
 
 Job Subject::job_for(std::span<const Point> points) const {
   Job job{.memories = {std::make_shared<Memory>(Memory::output(points.size() * stride_))}};
-  Launch launch{.module = module, .groups = linear_groups(points.size())};
-  for (const Resource& resource : module->resources) {
-    Binding& binding = launch.bindings.emplace_back();
+  runtime::Launch launch{.module = module, .groups = runtime::linear_groups(points.size())};
+  for (const shader::Resource& resource : module->resources) {
+    runtime::Binding& binding = launch.bindings.emplace_back();
     if (!resource.name.starts_with("glparity_")) continue;
     binding.memory = resource.written ? 0 : job.memories.size();
     if (resource.written) continue;
@@ -186,7 +200,7 @@ std::uint64_t Subject::offset_of(std::size_t scalar) const {
   return (scalar / components * stride_) + (scalar % components * size_of(type));
 }
 
-std::vector<Number> Subject::run(Executor& backend, std::span<const Point> points) const {
+std::vector<Number> Subject::run(runtime::Executor& backend, std::span<const Point> points) const {
   const Job job = job_for(points);
   backend.run(job);
   const std::span<const std::byte> bytes = job.memories.front()->read();
@@ -195,10 +209,10 @@ std::vector<Number> Subject::run(Executor& backend, std::span<const Point> point
   return results;
 }
 
-std::vector<Allowed> Subject::allowed(std::span<const Point> points) const {
-  std::vector<Allowed> ranges(points.size() * components);
+std::vector<ranges::Allowed> Subject::allowed(std::span<const Point> points) const {
+  std::vector<ranges::Allowed> ranges(points.size() * components);
   if (ranges.empty()) return ranges;
-  const AllowedRanges model(job_for(points), {}, {.threads = 1});
+  const ranges::AllowedRanges model(job_for(points), {}, {.threads = 1});
   for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] = model.at({0, offset_of(i), type});
   return ranges;
 }
@@ -211,8 +225,9 @@ Question::Question(Sweep asked)
       exact(*reference.module),
       operation(sweep.against.empty() ? exact.sole_operation() : std::nullopt),
       scale(root_mean_square(*this)) {
-  if (!sweep.against.empty()) static_cast<void>(ExactFunction(*call.module));  // refuses uniforms and the like
-  if (!sweep.against.empty() && !is_float(call.type) && !sweep.tolerance.is_set()) sweep.tolerance.exact = true;
+  if (!sweep.against.empty()) static_cast<void>(exact::ExactFunction(*call.module));  // refuses uniforms and the like
+  if (!sweep.against.empty() && !numeric::is_float(call.type) && !sweep.tolerance.is_set())
+    sweep.tolerance.exact = true;
   if (sweep.stride == 0 || sweep.stride >> 32 != 0) refuse(sweep, "the stride must be between 1 and 4294967295");
   if (sweep.samples == 0 || sweep.samples >> 32 != 0) refuse(sweep, "take between 1 and 4294967295 samples");
   if (sweep.stride != 1 && !is_exhaustive()) {
@@ -230,7 +245,7 @@ std::string Question::scope() const {
   std::string text;
   for (const Axis& axis : axes) {
     text += fmt::format("{}{}{} {}", text.empty() ? "" : ", ", axis.precision == Precision::high ? "" : "mediump ",
-                        glsl_name(axis.type), axis.name);
+                        numeric::glsl_name(axis.type), axis.name);
     if (!axis.range) continue;
     const auto [first, last] = axis.ranks();
     text += fmt::format(" in [{}, {}]", axis.value(axis.pattern_of_rank(first)).decimal(),

@@ -4,14 +4,17 @@
 #include <future>
 #include <utility>
 
-#include "harness/cases/random.hpp"
-#include "harness/cases/samples.hpp"
-#include "harness/cpu/cpu_backend.hpp"
+#include "harness/backends/cpu/cpu_backend.hpp"
+#include "harness/data/random.hpp"
+#include "harness/data/samples.hpp"
 #include "harness/sweep/examiner.hpp"
 #include "harness/sweep/figures.hpp"
 #include "harness/sweep/method.hpp"
 
 namespace glparity::sweeps {
+
+using numeric::Number;
+
 namespace {
 
 constexpr std::uint64_t part_size = 1U << 16;
@@ -31,7 +34,7 @@ struct Find {
 
 /// What is known of one contestant on one part.
 struct Record {
-  SweepFigures figures;
+  model::SweepFigures figures;
   std::vector<Find> worst;
 
   void add(const Record& other) {
@@ -52,7 +55,7 @@ class Sampled final : public Method {
   explicit Sampled(const Question& question) : question_(question) {
     for (const Axis& axis : question.axes) {
       const auto [first, last] = ranks_.emplace_back(axis.ranks());
-      SampleDomain domain{axis.type, axis.precision};
+      data::SampleDomain domain{axis.type, axis.precision};
       if (axis.range) domain.bounds = {axis.value(axis.pattern_of_rank(first)), axis.value(axis.pattern_of_rank(last))};
       combinations_ *= std::max<std::size_t>(samplers_.emplace_back(domain).specials().size(), 1);
     }
@@ -69,7 +72,7 @@ class Sampled final : public Method {
       std::vector<Point> points(std::min(part_size, question_.sweep.samples - (part * part_size)));
       for (std::size_t i = 0; i < points.size(); ++i) points[i] = sample((part * part_size) + i);
       std::vector<Record> records = examine(contestants, subjects, points);
-      std::vector<SweepFigures> figures;
+      std::vector<model::SweepFigures> figures;
       for (std::size_t i = 0; i < records.size(); ++i) {
         for (int round = 0; round < search_rounds && !records[i].worst.empty(); ++round) {
           const std::vector<Point> near = around(records[i].worst, round, part);
@@ -91,8 +94,8 @@ class Sampled final : public Method {
     std::uint64_t combination = index / 4 * 1'000'003 % combinations_;
     Point point{};
     for (std::size_t i = 0; i < question_.axes.size(); ++i) {
-      const std::uint64_t random = random_bits(random_bits(question_.sweep.seed, i), index);
-      const Sampler& sampler = samplers_[i];
+      const std::uint64_t random = data::random_bits(data::random_bits(question_.sweep.seed, i), index);
+      const data::Sampler& sampler = samplers_[i];
       if (index % 2 == 0 || sampler.specials().empty()) {
         const std::uint64_t cell = (index / 2 >> (i * bits_per_axis)) & ((std::uint64_t{1} << bits_per_axis) - 1);
         const long double share = std::ldexp(cell + (random * 0x1p-64L), -bits_per_axis);
@@ -115,7 +118,7 @@ class Sampled final : public Method {
 
   [[nodiscard]] std::vector<Point> around(const std::vector<Find>& centres, int round, std::size_t part) const {
     std::vector<Point> points(search_size);
-    const std::uint64_t seed = random_bits(random_bits(~question_.sweep.seed, part), round);
+    const std::uint64_t seed = data::random_bits(data::random_bits(~question_.sweep.seed, part), round);
     for (std::size_t n = 0; n < points.size(); ++n) {
       for (std::size_t i = 0; i < question_.axes.size(); ++i) {
         const Axis& axis = question_.axes[i];
@@ -123,7 +126,8 @@ class Sampled final : public Method {
         const std::uint64_t reach = std::uint64_t{1} << std::max(axis.bits() - 10 - (4 * round), 2);
         const Number low = Number::of(rank - std::min(reach, rank - ranks_[i].first));
         const Number high = Number::of(rank + std::min(reach, ranks_[i].second - rank));
-        points[n].at(i) = at_rank(i, uniform_number(random_bits(seed, (n * max_inputs) + i), low, high).bits);
+        points[n].at(i) =
+            at_rank(i, data::uniform_number(data::random_bits(seed, (n * max_inputs) + i), low, high).bits);
       }
     }
     return points;
@@ -139,7 +143,7 @@ class Sampled final : public Method {
     std::vector<Record> records(subjects.size());
     std::deque<std::future<std::vector<Record>>> running;
     for (std::size_t next = 0; next < points.size() || !running.empty();) {
-      if (next < points.size() && running.size() < usable_cores()) {
+      if (next < points.size() && running.size() < exec::usable_cores()) {
         const std::size_t first = std::exchange(next, std::min(next + share_size, points.size()));
         running.push_back(std::async(std::launch::async, [&, first, end = next] {
           return examine_share(subjects, results, points.first(end), first);
@@ -155,7 +159,7 @@ class Sampled final : public Method {
   [[nodiscard]] std::vector<Record> examine_share(std::span<const Subject> subjects,
                                                   const std::vector<std::vector<Number>>& results,
                                                   std::span<const Point> points, std::size_t first) const {
-    ExactFunction exact = question_.exact;
+    exact::ExactFunction exact = question_.exact;
     std::vector<Examiner> examiners;
     for (const Subject& subject : subjects) examiners.emplace_back(question_, subject, exact);
     std::vector<Record> records(subjects.size());
@@ -180,7 +184,7 @@ class Sampled final : public Method {
 
   const Question& question_;
   std::vector<std::pair<std::uint64_t, std::uint64_t>> ranks_;
-  std::vector<Sampler> samplers_;
+  std::vector<data::Sampler> samplers_;
   std::uint64_t combinations_ = 1;  ///< of special values
 };
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "harness/cpu/multiversion.hpp"
+#include "harness/exec/multiversion.hpp"
 
 namespace glparity::sweeps {
 namespace {
@@ -17,7 +17,7 @@ std::int32_t rank(float x) { return std::bit_cast<std::int32_t>(x) & 0x7fffffff;
 
 template <auto body, class... Arguments>
 auto widest(Arguments... arguments) {
-  static const auto function = Multiversion<body>::of(available_instruction_sets().back());
+  static const auto function = exec::Multiversion<body>::of(exec::available_instruction_sets().back());
   return function(arguments...);
 }
 
@@ -122,7 +122,8 @@ float errors_from(const Polynomial& exact, std::uint32_t first, double ulp, std:
   return widest<polynomial_errors<4>>(&exact, first, ulp, results.data(), count, errors);
 }
 
-Spread errors_from(const double* exact, const FloatFormat& format, std::span<const float> results, float* errors) {
+Spread errors_from(const double* exact, const numeric::FloatFormat& format, std::span<const float> results,
+                   float* errors) {
   return widest<listed_errors>(exact, format.fraction_bits, results.data(), static_cast<int>(results.size()), errors);
 }
 

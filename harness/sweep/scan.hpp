@@ -34,7 +34,8 @@ struct Spread {
 };
 
 /// The same for exact values in any binade. The errors mean nothing unless those are all normal in `format`.
-Spread errors_from(const double* exact, const FloatFormat& format, std::span<const float> results, float* errors);
+Spread errors_from(const double* exact, const numeric::FloatFormat& format, std::span<const float> results,
+                   float* errors);
 
 /// Sets `out` to a · cosines + b · sines, and lists where that is less than `small` in magnitude. Returns how often.
 std::size_t rotate(double a, double b, const double* cosines, const double* sines, std::span<double> out, double small,

@@ -7,6 +7,10 @@
 #include "harness/sweep/figures.hpp"
 
 namespace glparity::sweeps {
+
+using model::SweepCase;
+using model::SweepFigures;
+
 namespace {
 
 void append(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
@@ -43,16 +47,16 @@ std::string histogram(const std::vector<std::uint64_t>& counts) {
   const std::uint64_t total = std::reduce(counts.begin(), counts.end());
   std::string bins;
   for (std::size_t i = 1; i < counts.size(); ++i) {
-    const std::string bin =
-        i < sweep_bins.size() ? fmt::format("to {} ULP", sweep_bins.at(i)) : fmt::format("over {}", sweep_bins.back());
+    const std::string bin = i < model::sweep_bins.size() ? fmt::format("to {} ULP", model::sweep_bins.at(i))
+                                                         : fmt::format("over {}", model::sweep_bins.back());
     if (counts[i] > 0) append(bins, fmt::format("{}: {}", bin, percent(counts[i], total)));
   }
   return "correctly rounded: " + percent(counts.front(), total) + (bins.empty() ? "" : "; " + bins);
 }
 
-std::string worst_binades(std::vector<BinadeError> binades) {
+std::string worst_binades(std::vector<model::BinadeError> binades) {
   constexpr std::size_t shown = 4;
-  std::ranges::stable_sort(binades, std::greater(), &BinadeError::max_ulp);
+  std::ranges::stable_sort(binades, std::greater(), &model::BinadeError::max_ulp);
   std::string list;
   for (std::size_t i = 0; i < std::min(shown, binades.size()); ++i) {
     const double from = binades[i].from;
@@ -61,7 +65,7 @@ std::string worst_binades(std::vector<BinadeError> binades) {
   return "worst binades, in ULP: " + list;
 }
 
-std::string fates(const SweepCensus& census) {
+std::string fates(const model::SweepCensus& census) {
   const std::array<std::pair<const char*, std::uint64_t>, 5> counts{{{"zero", census.zero},
                                                                      {"subnormal", census.subnormal},
                                                                      {"normal", census.normal},
@@ -94,7 +98,7 @@ std::vector<std::string> summary_of(const SweepFigures& figures) {
   }
   if (figures.correctly_rounded) lines.push_back(histogram(figures.histogram));
   if (figures.binades.size() > 1 && figures.max_ulp > 0.5) lines.push_back(worst_binades(figures.binades));
-  for (const SweepCensus& census : figures.specials) {
+  for (const model::SweepCensus& census : figures.specials) {
     if (const std::string list = fates(census); !list.empty()) lines.push_back(census.kind + " gave: " + list);
   }
   return lines;

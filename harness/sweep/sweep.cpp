@@ -8,10 +8,12 @@
 #include "harness/sweep/figures.hpp"
 #include "harness/sweep/method.hpp"
 
-namespace glparity {
+namespace glparity::sweeps {
+
+using model::Result;
+
 namespace {
 
-using namespace sweeps;
 using Clock = std::chrono::steady_clock;
 
 constexpr auto progress_interval = std::chrono::milliseconds(250);
@@ -21,7 +23,7 @@ Subject subject_for(const Question& question, const Contestant& contestant) {
     return {question.sweep, question.sweep.call, question.axes, contestant.backend->info().target};
   }
   const Axis& axis = question.axes.front();
-  if (question.axes.size() > 1 || axis.type != Scalar::f32 || question.call.type != Scalar::f32 ||
+  if (question.axes.size() > 1 || axis.type != numeric::Scalar::f32 || question.call.type != numeric::Scalar::f32 ||
       question.call.components > 1) {
     throw InputError("a host function takes one float and returns one; give an expression of `x` that does too");
   }
@@ -29,23 +31,23 @@ Subject subject_for(const Question& question, const Contestant& contestant) {
 }
 
 Result empty_result(const Question& question, const Method& method, const Contestant& contestant) {
-  static const BackendInfo host{.name = "host", .device = "the host function"};
-  const BackendInfo& info = contestant.backend != nullptr ? contestant.backend->info() : host;
+  static const runtime::BackendInfo host{.name = "host", .device = "the host function"};
+  const runtime::BackendInfo& info = contestant.backend != nullptr ? contestant.backend->info() : host;
   return {.backend = info.name,
           .device = info.device,
           .driver = info.driver,
           .hardware = info.hardware,
-          .sweep = SweepFigures{.scope = question.scope(),
-                                .tolerance = describe(question.sweep.tolerance),
-                                .sampled = !question.is_exhaustive(),
-                                .referenced = method.has_reference(),
-                                .parts = std::string(method.part_count(), '0'),
-                                .components = question.call.components}};
+          .sweep = model::SweepFigures{.scope = question.scope(),
+                                       .tolerance = judge::describe(question.sweep.tolerance),
+                                       .sampled = !question.is_exhaustive(),
+                                       .referenced = method.has_reference(),
+                                       .parts = std::string(method.part_count(), '0'),
+                                       .components = question.call.components}};
 }
 
 }  // namespace
 
-std::vector<Result> run_sweep(const Sweep& sweep, std::span<const Contestant> contestants,
+std::vector<Result> run_sweep(const model::Sweep& sweep, std::span<const Contestant> contestants,
                               const SweepControl& control) {
   const Clock::time_point start = Clock::now();
   const Question question(sweep);
@@ -61,7 +63,7 @@ std::vector<Result> run_sweep(const Sweep& sweep, std::span<const Contestant> co
     if (part >= control.first_part) parts.push_back(part);
   }
 
-  ExactFunction exact = question.exact;
+  exact::ExactFunction exact = question.exact;
   const auto conclude = [&] {
     for (std::size_t i = 0; Result& result : results) {
       Examiner(question, subjects[i++], exact).annotate(*result.sweep);
@@ -72,7 +74,7 @@ std::vector<Result> run_sweep(const Sweep& sweep, std::span<const Contestant> co
   };
   Clock::time_point reported = start;
   double done = 0;
-  method->run(contestants, subjects, parts, [&](std::size_t part, const std::vector<SweepFigures>& figures) {
+  method->run(contestants, subjects, parts, [&](std::size_t part, const std::vector<model::SweepFigures>& figures) {
     for (std::size_t i = 0; i < results.size(); ++i) {
       add_figures(*results[i].sweep, figures[i]);
       results[i].sweep->parts[part] = '1';
@@ -87,9 +89,9 @@ std::vector<Result> run_sweep(const Sweep& sweep, std::span<const Contestant> co
   return results;
 }
 
-void check_sweep(const Sweep& sweep, const Target& target) {
+void check_sweep(const model::Sweep& sweep, const shader::Target& target) {
   const Question question(sweep);
   static_cast<void>(Subject(sweep, sweep.call, question.axes, target));
 }
 
-}  // namespace glparity
+}  // namespace glparity::sweeps

@@ -9,11 +9,11 @@
 #include "harness/model/sweep.hpp"
 #include "harness/runtime/executor.hpp"
 
-namespace glparity {
+namespace glparity::sweeps {
 
 /// What computes the results of a sweep: a backend, or a host function that stands for the call.
 struct Contestant {
-  Executor* backend = nullptr;
+  runtime::Executor* backend = nullptr;
   /// For a sweep of one float. It is called from several threads at once.
   std::function<float(float)> host;
 };
@@ -24,16 +24,16 @@ struct SweepControl {
   std::uint32_t shards = 1;
   std::uint64_t first_part = 0;
   /// Called some times a second with the results so far, the share done, and the `first_part` that would go on.
-  std::function<void(const std::vector<Result>&, double done, std::uint64_t next_part)> progress;
+  std::function<void(const std::vector<model::Result>&, double done, std::uint64_t next_part)> progress;
 };
 
 /// Runs a sweep on all contestants at once, so that they share the reference, and gives a result for each.
 ///
 /// Throws InputError, and what compiling and `Executor::run` throw for any one of them.
-std::vector<Result> run_sweep(const Sweep& sweep, std::span<const Contestant> contestants,
-                              const SweepControl& control = {});
+std::vector<model::Result> run_sweep(const model::Sweep& sweep, std::span<const Contestant> contestants,
+                                     const SweepControl& control = {});
 
 /// Throws what `run_sweep` would for a fault in the sweep itself, or for a target that cannot take it.
-void check_sweep(const Sweep& sweep, const Target& target);
+void check_sweep(const model::Sweep& sweep, const shader::Target& target);
 
-}  // namespace glparity
+}  // namespace glparity::sweeps

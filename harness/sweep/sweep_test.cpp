@@ -5,14 +5,21 @@
 #include <bit>
 #include <cmath>
 
+#include "harness/backends/cpu/cpu_backend.hpp"
+#include "harness/backends/gl/gl_backend.hpp"
 #include "harness/base/errors.hpp"
-#include "harness/cpu/cpu_backend.hpp"
-#include "harness/gl/gl_backend.hpp"
 #include "harness/sweep/curve.hpp"
 #include "harness/sweep/error.hpp"
 #include "harness/sweep/figures.hpp"
 
-namespace glparity {
+namespace glparity::sweeps {
+
+using model::Cause;
+using model::Result;
+using model::Status;
+using model::Sweep;
+using numeric::Number;
+
 namespace {
 
 using testing::HasSubstr;
@@ -22,7 +29,9 @@ Result on_host(const Sweep& sweep, const Host& host, const SweepControl& control
   return run_sweep(sweep, std::array{Contestant{.host = host}}, control).front();
 }
 
-Result on_cpu(const Sweep& sweep) { return run_sweep(sweep, std::array{Contestant{make_cpu_backend().get()}}).front(); }
+Result on_cpu(const Sweep& sweep) {
+  return run_sweep(sweep, std::array{Contestant{cpu::make_cpu_backend().get()}}).front();
+}
 
 float moved(float x, int steps) { return std::bit_cast<float>(std::bit_cast<int>(x) + steps); }
 
@@ -76,21 +85,21 @@ TEST(Sweep, VectorPathsAgreeWithTheModelAndMpfr) {
     for (const float start : {-0x1p-100F, 0.9998F, 3.1413F, 80.0F, 1e20F}) {
       SCOPED_TRACE(testing::Message() << call << " from " << start);
       const auto [low, high] = std::minmax({start, moved(start, 4095)});
-      const sweeps::Question question({.call = call, .range = {{low, high}}});
-      std::vector<sweeps::Point> points(4096);
-      for (int i = 0; sweeps::Point& point : points) point = {Number::of(moved(start, i++)).bits};
-      const std::vector<Allowed> ranges = question.call.allowed(points);
-      ExactFunction exact = question.exact;
+      const Question question({.call = call, .range = {{low, high}}});
+      std::vector<Point> points(4096);
+      for (int i = 0; Point& point : points) point = {Number::of(moved(start, i++)).bits};
+      const std::vector<ranges::Allowed> ranges = question.call.allowed(points);
+      exact::ExactFunction exact = question.exact;
       std::vector<float> results;
       std::uint64_t outside = 0;
       std::uint64_t nearest = 0;
       for (std::size_t i = 0; i < points.size(); ++i) {
-        const double truth = exact.approximate(sweeps::Arguments(question.axes, points[i])).front();
+        const double truth = exact.approximate(Arguments(question.axes, points[i])).front();
         const int steps = i % 3 == 0 ? static_cast<int>(i % 11) - 5 : i % 101 == 0 ? static_cast<int>(5 * i) : 0;
         const bool is_measured = std::isnormal(static_cast<float>(truth));
         results.push_back(moved(static_cast<float>(truth), is_measured ? steps : 0));
         outside += ranges[i].admits(Number::of(results.back())) ? 0 : 1;
-        nearest += is_measured && std::fabs(results.back() - truth) <= 0.500001 * binary32.ulp(truth) ? 1 : 0;
+        nearest += is_measured && std::fabs(results.back() - truth) <= 0.500001 * numeric::binary32.ulp(truth) ? 1 : 0;
       }
       const Result result =
           on_host(question.sweep, [&](float x) { return results[std::bit_cast<int>(x) - std::bit_cast<int>(start)]; });
@@ -102,19 +111,19 @@ TEST(Sweep, VectorPathsAgreeWithTheModelAndMpfr) {
 
 TEST(Curve, IsWithinItsResolutionOfMpfr) {
   for (const char* call : {"sin(x)", "tan(x)", "exp2(x)", "log(x)", "acos(x)", "exp(x) - 1.0", "fract(x)"}) {
-    const sweeps::Question question({.call = call});
-    const sweeps::Grid grid(question.axes, 1);
-    sweeps::Curve curve(question, grid);
-    ExactFunction exact = question.exact;
+    const Question question({.call = call});
+    const Grid grid(question.axes, 1);
+    Curve curve(question, grid);
+    exact::ExactFunction exact = question.exact;
     for (const std::size_t part : {0x300, 0x3f7, 0x3f8, 0x404, 0x42f, 0x490, 0xc2f}) {
-      curve.trace(part, {0x90000, 0x2000}, [&](const sweeps::Tile& tile) {
-        if (tile.kind == sweeps::Tile::Kind::overflowing) return;
+      curve.trace(part, {0x90000, 0x2000}, [&](const Tile& tile) {
+        if (tile.kind == Tile::Kind::overflowing) return;
         for (const std::uint32_t i : {0U, tile.count / 3, tile.count - 1}) {
-          const Number x{Scalar::f32, grid.pattern(part, tile.offset + i)};
+          const Number x{numeric::Scalar::f32, grid.pattern(part, tile.offset + i)};
           const double truth = exact.real({&x, 1}).front().to_double();
           if (std::isnan(truth) ? std::isnan(tile.exact(i)) : truth == tile.exact(i)) continue;
-          ASSERT_NEAR(tile.exact(i), truth, sweeps::resolution * binary32.ulp(truth)) << call << " at " << x.hex();
-          ASSERT_EQ(sweeps::ulp_in(binary32, truth), binary32.ulp(truth));
+          ASSERT_NEAR(tile.exact(i), truth, resolution * numeric::binary32.ulp(truth)) << call << " at " << x.hex();
+          ASSERT_EQ(ulp_in(numeric::binary32, truth), numeric::binary32.ulp(truth));
         }
       });
     }
@@ -214,13 +223,13 @@ TEST(Sweep, RefusesWhatItCannotRun) {
   EXPECT_THROW(on_cpu({.call = "sin(x)", .against = "sine(x)"}), InputError);
   EXPECT_THROW(on_cpu({.call = "sin(x)", .stride = 0}), InputError);
   EXPECT_THROW(on_cpu({.call = "pow(x, y)", .stride = 3}), InputError);
-  EXPECT_THROW(on_cpu({.call = "sine(x)"}), CompileError);
+  EXPECT_THROW(on_cpu({.call = "sine(x)"}), shader::CompileError);
 }
 
 TEST(Sweep, StreamsFromGlProfiles) {
-  std::vector<std::unique_ptr<Executor>> backends;
+  std::vector<std::unique_ptr<runtime::Executor>> backends;
   try {
-    for (const char* name : {"gles3.1", "gl4.3"}) backends.push_back(make_gl_backend(name, pick_gl_device("")));
+    for (const char* name : {"gles3.1", "gl4.3"}) backends.push_back(gl::make_gl_backend(name, gl::pick_gl_device("")));
   } catch (const Unsupported& error) {
     GTEST_SKIP() << error.what();
   }
@@ -235,4 +244,4 @@ TEST(Sweep, StreamsFromGlProfiles) {
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::sweeps

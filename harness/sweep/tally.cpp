@@ -25,12 +25,12 @@ bool is_worse(const Observation& a, const Observation& b) {
 }
 
 /// A tie is correctly rounded, so an error that may be one goes to the lower bin.
-float top_of(std::size_t bin) { return static_cast<float>(sweep_bins.at(bin) + resolution); }
+float top_of(std::size_t bin) { return static_cast<float>(model::sweep_bins.at(bin) + resolution); }
 
 }  // namespace
 
 Tally::Tally() {
-  counts.histogram.resize(sweep_bins.size() + 1);
+  counts.histogram.resize(model::sweep_bins.size() + 1);
   for (const char* name : special_names) counts.specials.push_back({name});
 }
 
@@ -62,14 +62,14 @@ void Tally::add_failures(const Observation& worst, std::uint64_t count) {
 
 void Tally::add_error(double ulp) {
   std::size_t bin = 0;
-  while (bin < sweep_bins.size() && ulp > top_of(bin)) ++bin;
+  while (bin < model::sweep_bins.size() && ulp > top_of(bin)) ++bin;
   ++counts.histogram[bin];
 }
 
 void Tally::add_errors(std::span<const float> errors, float worst) {
   std::uint64_t left = errors.size();
   std::size_t bin = 0;
-  for (; bin < sweep_bins.size() && !(worst <= top_of(bin)); ++bin) {
+  for (; bin < model::sweep_bins.size() && !(worst <= top_of(bin)); ++bin) {
     const std::uint32_t above = count_above(errors, top_of(bin));
     counts.histogram[bin] += left - above;
     left = above;
@@ -77,8 +77,8 @@ void Tally::add_errors(std::span<const float> errors, float worst) {
   counts.histogram[bin] += left;
 }
 
-void Tally::add_special(Special kind, double result, const FloatFormat& format) {
-  SweepCensus& census = counts.specials[static_cast<std::size_t>(kind)];
+void Tally::add_special(Special kind, double result, const numeric::FloatFormat& format) {
+  model::SweepCensus& census = counts.specials[static_cast<std::size_t>(kind)];
   ++(std::isnan(result)                        ? census.nan
      : std::isinf(result)                      ? census.infinite
      : result == 0                             ? census.zero
@@ -86,8 +86,8 @@ void Tally::add_special(Special kind, double result, const FloatFormat& format) 
                                                : census.normal);
 }
 
-void Tally::add_specials(Special kind, std::span<const float> results, const FloatFormat& format) {
-  SweepCensus& census = counts.specials[static_cast<std::size_t>(kind)];
+void Tally::add_specials(Special kind, std::span<const float> results, const numeric::FloatFormat& format) {
+  model::SweepCensus& census = counts.specials[static_cast<std::size_t>(kind)];
   const std::array tops{0.0F, std::nextafter(static_cast<float>(format.min_normal()), 0.0F),
                         std::numeric_limits<float>::max(), INFINITY};
   const std::array fates{&census.zero, &census.subnormal, &census.normal, &census.infinite, &census.nan};
@@ -104,10 +104,10 @@ void Tally::add_specials(Special kind, std::span<const float> results, const Flo
   census.nan += left;
 }
 
-SweepFigures Tally::figures(const std::function<SweepCase(const Observation&)>& confirm) const {
-  SweepFigures part = counts;
+model::SweepFigures Tally::figures(const std::function<model::SweepCase(const Observation&)>& confirm) const {
+  model::SweepFigures part = counts;
   for (const auto& [from, observation] : binades_) {
-    const SweepCase& found = part.worst.emplace_back(confirm(observation));
+    const model::SweepCase& found = part.worst.emplace_back(confirm(observation));
     if (from != 0) part.binades.push_back({.from = from, .max_ulp = found.ulp, .at = found.at});
   }
   if (worst_abs_) part.worst_abs.push_back(confirm(*worst_abs_));

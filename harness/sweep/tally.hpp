@@ -18,7 +18,7 @@ namespace glparity::sweeps {
 struct Observation {
   Point point{};
   std::uint32_t component = 0;
-  Number actual;
+  numeric::Number actual;
   Exact exact;
   double ulp = 0;  ///< never NaN: a NaN is infinitely far from any number
   double abs = 0;
@@ -53,13 +53,13 @@ class Tally {
   void add_error(double ulp);
   /// `worst` is the largest of the errors.
   void add_errors(std::span<const float> errors, float worst);
-  void add_special(Special kind, double result, const FloatFormat& format);
-  void add_specials(Special kind, std::span<const float> results, const FloatFormat& format);
+  void add_special(Special kind, double result, const numeric::FloatFormat& format);
+  void add_specials(Special kind, std::span<const float> results, const numeric::FloatFormat& format);
 
   /// `confirm` gives what MPFR makes of an observation.
-  [[nodiscard]] SweepFigures figures(const std::function<SweepCase(const Observation&)>& confirm) const;
+  [[nodiscard]] model::SweepFigures figures(const std::function<model::SweepCase(const Observation&)>& confirm) const;
 
-  SweepFigures counts;  ///< without any worst case
+  model::SweepFigures counts;  ///< without any worst case
 
  private:
   std::map<double, Observation> binades_;

@@ -10,7 +10,16 @@
 
 #include "harness/base/stopwatch.hpp"
 
-namespace glparity {
+namespace glparity::timing {
+
+using base::Stopwatch;
+using model::BenchFigures;
+using runtime::Executor;
+using runtime::Job;
+using runtime::Launch;
+using runtime::Step;
+using shader::Module;
+
 namespace {
 
 constexpr double min_runs = 5;
@@ -161,4 +170,4 @@ BenchFigures time_job(const Job& job, Executor& backend, double seconds) {
   return figures;
 }
 
-}  // namespace glparity
+}  // namespace glparity::timing

@@ -2,17 +2,22 @@
 
 #include <gmock/gmock.h>
 
-namespace glparity {
+#include "harness/front/glsl/compile.hpp"
+
+namespace glparity::timing {
+
+using runtime::Job;
+
 namespace {
 
 /// Reports a time of its own, and notes what each working run finds in its memory.
-class ScriptedBackend final : public Executor {
+class ScriptedBackend final : public runtime::Executor {
  public:
-  [[nodiscard]] const BackendInfo& info() const override { return info_; }
-  std::optional<std::string> compile_log(const PreparedSource& /*source*/) override { return ""; }
+  [[nodiscard]] const runtime::BackendInfo& info() const override { return info_; }
+  std::optional<std::string> compile_log(const shader::PreparedSource& /*source*/) override { return ""; }
 
   void run(const Job& job) override {
-    const auto& launch = std::get<Launch>(job.steps.at(0));
+    const auto& launch = std::get<runtime::Launch>(job.steps.at(0));
     if (launch.groups[0] == 0) return;
     std::byte& counter = job.memories[0]->write()[0];
     found.push_back(static_cast<int>(counter));
@@ -29,16 +34,17 @@ class ScriptedBackend final : public Executor {
   std::set<std::uint64_t> fingerprints;
 
  private:
-  BackendInfo info_;
+  runtime::BackendInfo info_;
   int timed_ = 0;
 };
 
 TEST(Timing, TakesTheMedianOfRunsFromTheSameContents) {
-  const auto module = compile(
+  const auto module = glsl::compile(
       {.units = {{"k", "layout(local_size_x = 8) in; layout(std430) buffer B { uint n; }; void main() { ++n; }"}}}, {});
-  const Job job{{std::make_shared<Memory>(std::vector(4, std::byte{1}))}, {Launch{module, {{0}}, {2, 3, 1}}}};
+  const Job job{{std::make_shared<runtime::Memory>(std::vector(4, std::byte{1}))},
+                {runtime::Launch{module, {{0}}, {2, 3, 1}}}};
   ScriptedBackend backend;
-  const BenchFigures figures = time_job(job, backend, 0);
+  const model::BenchFigures figures = time_job(job, backend, 0);
   EXPECT_EQ(figures.runs, 5);
   EXPECT_EQ(figures.dispatch_seconds, 2);
   EXPECT_NEAR(figures.spread, 43.83 / 21.6, 0.01);
@@ -50,4 +56,4 @@ TEST(Timing, TakesTheMedianOfRunsFromTheSameContents) {
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::timing

@@ -1,6 +1,6 @@
 #include "tools/tests/program.hpp"
 
-namespace glparity {
+namespace glparity::cli {
 namespace {
 
 using testing::AllOf;
@@ -72,7 +72,7 @@ TEST_F(Commands, AFailurePrintsACommandThatRepeatsExactlyIt) {
   EXPECT_EQ(run.exit_code, 1);
   EXPECT_THAT(run.verdicts(), AllOf(testing::SizeIs(4), Each("reference")));
   EXPECT_THAT(run.out, HasSubstr("y[3]: 12 (0x41400000), expected 13 (0x41500000)"));
-  const Result& last = run.report.results.back();
+  const model::Result& last = run.report.results.back();
   const Run again = judged(last.repeat.substr(std::string("glparity ").size()));
   ASSERT_EQ(again.report.results.size(), 1);
   EXPECT_EQ(again.report.results[0].name(), last.name());
@@ -211,8 +211,9 @@ abs = 0.5
   EXPECT_THAT(test, AllOf(HasSubstr("compute 1 1 1"), HasSubstr("probe ssbo float 1 8196 >= 4097.5")));
   EXPECT_LT(std::ranges::count(test, '\n'), 70);
   const Run replayed = judged("run bugs --on cpu,gl4.5");
-  EXPECT_THAT(replayed.report.results, AllOf(testing::SizeIs(2), Each(testing::Field(&Result::status, Status::fail))));
+  EXPECT_THAT(replayed.report.results,
+              AllOf(testing::SizeIs(2), Each(testing::Field(&model::Result::status, model::Status::fail))));
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::cli

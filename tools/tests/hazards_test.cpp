@@ -4,7 +4,10 @@
 
 // Faults from public bug reports, each cut down to a small input, and what glparity must say about them.
 
-namespace glparity {
+namespace glparity::cli {
+
+using model::Result;
+
 namespace {
 
 using testing::AllOf;
@@ -51,7 +54,7 @@ class Hazards : public ProgramTest {
   static std::vector<std::string> kinds(const Result& result) {
     std::vector<std::string> names;
     names.reserve(result.findings.size());
-    for (const Finding& finding : result.findings) names.emplace_back(name_of(finding.kind));
+    for (const analysis::Finding& finding : result.findings) names.emplace_back(name_of(finding.kind));
     return names;
   }
 
@@ -265,4 +268,4 @@ TEST_F(Hazards, UndefinedValuesThatGoNowhereAreNoFindings) {
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::cli

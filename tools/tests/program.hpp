@@ -9,7 +9,7 @@
 #include "harness/report/json.hpp"
 #include "tools/tests/shell.hpp"
 
-namespace glparity {
+namespace glparity::cli {
 
 /// Runs the program as a user does: from a shell, in a folder with their files.
 class ProgramTest : public testing::Test {
@@ -18,16 +18,17 @@ class ProgramTest : public testing::Test {
     int exit_code = 0;
     std::string out;
     std::string errors;
-    Report report;  ///< from `judged`
+    report::Report report;  ///< from `judged`
 
-    [[nodiscard]] const Result& on(const std::string& backend) const {
-      return report.results.at(std::ranges::find(report.results, backend, &Result::backend) - report.results.begin());
+    [[nodiscard]] const model::Result& on(const std::string& backend) const {
+      return report.results.at(std::ranges::find(report.results, backend, &model::Result::backend) -
+                               report.results.begin());
     }
     /// "pass", "skip", ..., or the cause of a failure, for each result.
     [[nodiscard]] std::vector<std::string> verdicts() const {
       std::vector<std::string> words;
       words.reserve(report.results.size());
-      for (const Result& result : report.results)
+      for (const model::Result& result : report.results)
         words.emplace_back(result.cause ? name_of(*result.cause) : name_of(result.status));
       return words;
     }
@@ -42,13 +43,15 @@ class ProgramTest : public testing::Test {
     std::filesystem::remove(folder.path / ".json");
     Run run = shell("glparity " + arguments + " --json .json");
     EXPECT_EQ(run.errors, "");
-    run.report = read_report(folder.path / ".json");
+    run.report = report::read_report(folder.path / ".json");
     return run;
   }
 
-  [[nodiscard]] std::string contents(const std::string& name) const { return read_file(folder.path / name, 1 << 26); }
+  [[nodiscard]] std::string contents(const std::string& name) const {
+    return base::read_file(folder.path / name, 1 << 26);
+  }
 
-  ScratchFolder folder;
+  base::ScratchFolder folder;
 };
 
-}  // namespace glparity
+}  // namespace glparity::cli

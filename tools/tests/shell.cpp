@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-namespace glparity {
+namespace glparity::cli {
 
 int run_shell(const std::filesystem::path& folder, const std::string& command) {
   setenv("TEST_FOLDER", folder.c_str(), 1);
@@ -17,4 +17,4 @@ int run_shell(const std::filesystem::path& folder, const std::string& command) {
   return WEXITSTATUS(status);
 }
 
-}  // namespace glparity
+}  // namespace glparity::cli

@@ -1,6 +1,6 @@
 #include "tools/tests/program.hpp"
 
-namespace glparity {
+namespace glparity::cli {
 namespace {
 
 using testing::AllOf;
@@ -10,7 +10,9 @@ using testing::HasSubstr;
 class SweepCommand : public ProgramTest {
  protected:
   /// All that a sweep found, without its times.
-  static std::string figures_of(const Run& run) { return to_json(Result{.sweep = run.report.results.at(0).sweep}); }
+  static std::string figures_of(const Run& run) {
+    return report::to_json(model::Result{.sweep = run.report.results.at(0).sweep});
+  }
 };
 
 TEST_F(SweepCommand, HoldsALibraryFunctionToItsTolerance) {
@@ -20,7 +22,7 @@ TEST_F(SweepCommand, HoldsALibraryFunctionToItsTolerance) {
   EXPECT_THAT(judged(sweep + "0x1p-9:0x1.1p-9").verdicts(), ElementsAre("pass", "pass"));
   const Run rough = judged(sweep + "0.5:0.51");
   EXPECT_EQ(rough.exit_code, 1);
-  const SweepFigures figures = rough.on("gl4.5").sweep.value();
+  const model::SweepFigures figures = rough.on("gl4.5").sweep.value();
   EXPECT_EQ(figures.failed, figures.inputs);
   EXPECT_NEAR(figures.max_abs, std::exp(0.51) - (1 + 0.51 + (0.51 * 0.51 / 2)), 1e-6);
 }
@@ -62,4 +64,4 @@ TEST_F(SweepCommand, RunsFromACaseFile) {
 }
 
 }  // namespace
-}  // namespace glparity
+}  // namespace glparity::cli

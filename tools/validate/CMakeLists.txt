@@ -1,5 +1,5 @@
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
-glparity_component(validate PUBLIC glparity_runner PRIVATE PkgConfig::re2)
+glparity_component(validate PUBLIC glparity_run PRIVATE PkgConfig::re2)
 
 add_executable(glparity_validate_cli program/main.cpp)
 set_target_properties(glparity_validate_cli PROPERTIES OUTPUT_NAME glparity_validate)

@@ -50,6 +50,6 @@ inline constexpr auto driver_bugs = std::to_array<DriverBug>({
 });
 
 /// Its index in `driver_bugs`.
-std::optional<std::size_t> known_driver_bug(const BackendInfo& backend, const std::string& report);
+std::optional<std::size_t> known_driver_bug(const runtime::BackendInfo& backend, const std::string& report);
 
 }  // namespace glparity::validate

@@ -5,9 +5,15 @@
 #include <algorithm>
 #include <functional>
 
+#include "harness/backends/cpu/cpu_backend.hpp"
 #include "harness/judge/view_scalars.hpp"
 
 namespace glparity::validate {
+
+using model::Plan;
+using runtime::Executor;
+using shader::Target;
+
 namespace {
 
 class Shrinker {
@@ -73,7 +79,9 @@ class Shrinker {
     cpu_->run(plan.job);
     Input input{best_.precision};
     const std::span<const std::byte> bytes = plan.job.memories[plan.buffers[0].memory]->read();
-    ViewScalars(plan.buffers[0]).for_each([&](const ViewSite& site) { input.values.push_back(load(bytes, site)); });
+    judge::ViewScalars(plan.buffers[0]).for_each([&](const judge::ViewSite& site) {
+      input.values.push_back(judge::load(bytes, site));
+    });
     return {.shape = tree.shape, .input = std::make_shared<Input>(std::move(input))};
   }
 
@@ -87,7 +95,7 @@ class Shrinker {
       if (!fails_(kernel)) return false;
       best_ = std::move(kernel);
       return true;
-    } catch (const CompileError&) {
+    } catch (const shader::CompileError&) {
       return false;  // without its guard, a constant may be an error, such as a divisor of 0
     }
   }
@@ -95,21 +103,21 @@ class Shrinker {
   TreeKernel best_;
   const Target& target_;
   const Fails& fails_;
-  std::unique_ptr<Executor> cpu_ = make_cpu_backend({.threads = 1});
+  std::unique_ptr<Executor> cpu_ = cpu::make_cpu_backend({.threads = 1});
 };
 
 }  // namespace
 
-std::optional<Escape> find_escape(const Plan& plan, const AllowedRanges& ranges, Executor& backend) {
-  const Job finished = plan.job.clone();
+std::optional<Escape> find_escape(const Plan& plan, const ranges::AllowedRanges& ranges, Executor& backend) {
+  const runtime::Job finished = plan.job.clone();
   backend.run(finished);
   std::optional<Escape> first;
   for (std::size_t result = 0; result < plan.buffers.size(); ++result) {
-    const View& view = plan.buffers[result];
+    const model::View& view = plan.buffers[result];
     const std::span<const std::byte> bytes = finished.memories[view.memory]->read();
-    ViewScalars(view).for_each([&](const ViewSite& site) {
-      const Allowed allowed = ranges.at({view.memory, site.offset, site.type});
-      const Number value = load(bytes, site);
+    judge::ViewScalars(view).for_each([&](const judge::ViewSite& site) {
+      const ranges::Allowed allowed = ranges.at({view.memory, site.offset, site.type});
+      const numeric::Number value = judge::load(bytes, site);
       if (first || allowed.admits(value)) return;
       first = {result, static_cast<std::uint32_t>(site.offset / view.type.stride), value, allowed};
     });
@@ -130,7 +138,7 @@ SmallestCase shrink_escape(const TreeKernel& kernel, const Escape& escape, const
   Escape latest = escape;
   TreeKernel smallest = shrink(kernel, target, [&](const TreeKernel& smaller) {
     const Plan plan = plan_of(smaller, target);
-    const std::optional<Escape> found = find_escape(plan, AllowedRanges(plan.job, {}, {.threads = 1}), backend);
+    const std::optional<Escape> found = find_escape(plan, ranges::AllowedRanges(plan.job, {}, {.threads = 1}), backend);
     latest = found.value_or(latest);
     return found.has_value();
   });

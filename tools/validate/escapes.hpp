@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "harness/analysis/ranges.hpp"
+#include "harness/analysis/ranges/ranges.hpp"
 #include "harness/runtime/executor.hpp"
 #include "tools/validate/expression_tree.hpp"
 
@@ -16,12 +16,13 @@ namespace glparity::validate {
 struct Escape {
   std::size_t result = 0;
   std::uint32_t lane = 0;
-  Number value;
-  Allowed allowed;
+  numeric::Number value;
+  ranges::Allowed allowed;
 };
 
 /// Runs the plan of a TreeKernel, and gives the first escape.
-std::optional<Escape> find_escape(const Plan& plan, const AllowedRanges& ranges, Executor& backend);
+std::optional<Escape> find_escape(const model::Plan& plan, const ranges::AllowedRanges& ranges,
+                                  runtime::Executor& backend);
 
 struct SmallestCase {
   TreeKernel kernel;
@@ -32,9 +33,11 @@ struct SmallestCase {
 };
 
 /// The smallest kernel that `shrink` finds in which some value still escapes.
-SmallestCase shrink_escape(const TreeKernel& kernel, const Escape& escape, const Target& target, Executor& backend);
+SmallestCase shrink_escape(const TreeKernel& kernel, const Escape& escape, const shader::Target& target,
+                           runtime::Executor& backend);
 
 /// Drops results and operations for as long as the kernel still `fails`.
-TreeKernel shrink(const TreeKernel& kernel, const Target& target, const std::function<bool(const TreeKernel&)>& fails);
+TreeKernel shrink(const TreeKernel& kernel, const shader::Target& target,
+                  const std::function<bool(const TreeKernel&)>& fails);
 
 }  // namespace glparity::validate

@@ -5,16 +5,21 @@
 #include <algorithm>
 #include <utility>
 
+#include "harness/front/glsl/compile.hpp"
 #include "harness/runtime/kernel_text.hpp"
 
 namespace glparity::validate {
+
+using runtime::KernelText;
+using runtime::Memory;
+
 namespace {
 
 /// Turns trees into statements. What an operand needs comes just before the line that uses it, so inside its branch.
 class Writer {
  public:
   explicit Writer(const TreeKernel& kernel) {
-    if (kernel.precision != Precision::high) statements = "precision mediump float;\nprecision mediump int;\n";
+    if (kernel.precision != numeric::Precision::high) statements = "precision mediump float;\nprecision mediump int;\n";
     for (std::size_t i = 0; i < kernel.results.size(); ++i) {
       const std::string value = write(kernel.results[i]);
       statements += fmt::format("results[i].r{} = {};\n", i, value);
@@ -23,7 +28,8 @@ class Writer {
 
   /// "highp vec2 a0".
   [[nodiscard]] std::string declaration(std::size_t input) const {
-    return fmt::format("{} a{}", with_precision(inputs[input]->shape.name(), inputs[input]->input->precision), input);
+    return fmt::format("{} a{}", runtime::with_precision(inputs[input]->shape.name(), inputs[input]->input->precision),
+                       input);
   }
 
   std::vector<const Tree*> inputs;
@@ -55,7 +61,7 @@ class Writer {
   int names_ = 0;
 };
 
-KernelSource source_of(const TreeKernel& kernel, const Writer& writer) {
+glsl::KernelSource source_of(const TreeKernel& kernel, const Writer& writer) {
   KernelText text("random.comp");
   text.prologue(fmt::format("uint i = {};", KernelText::index));
   std::string members;
@@ -76,9 +82,9 @@ KernelSource source_of(const TreeKernel& kernel, const Writer& writer) {
 }
 
 /// One member of each element of the array that is the block's only member.
-View member_view(const Resource& block, std::size_t memory, std::size_t member) {
-  Type array = block.type.members.front().type;
-  const Member part = array.element().members[member];
+model::View member_view(const shader::Resource& block, std::size_t memory, std::size_t member) {
+  shader::Type array = block.type.members.front().type;
+  const shader::Member part = array.element().members[member];
   array.count = lanes;
   array.size = lanes * array.stride;
   array.members.front().type = part.type;
@@ -97,7 +103,9 @@ bool list_constant_parts(const Tree& tree, std::string& lines) {
 }  // namespace
 
 std::string Shape::name() const {
-  return (columns == 1 ? vector_type(scalar, rows) : matrix_type(scalar, columns, rows, Layout::std430)).name;
+  return (columns == 1 ? shader::vector_type(scalar, rows)
+                       : shader::matrix_type(scalar, columns, rows, shader::Layout::std430))
+      .name;
 }
 
 int Tree::depth() const {
@@ -110,9 +118,9 @@ bool Tree::has_statements() const {
   return text.find('\n') != std::string::npos || std::ranges::any_of(operands, &Tree::has_statements);
 }
 
-std::string literal(const Shape& shape, std::span<const Number> values) {
+std::string literal(const Shape& shape, std::span<const numeric::Number> values) {
   std::string text;
-  for (const Number& value : values) text += (text.empty() ? "" : ", ") + glsl_literal(value);
+  for (const numeric::Number& value : values) text += (text.empty() ? "" : ", ") + runtime::glsl_literal(value);
   return shape.components() == 1 ? text : fmt::format("{}({})", shape.name(), text);
 }
 
@@ -134,24 +142,26 @@ std::string constant_parts(const TreeKernel& kernel) {
   return lines;
 }
 
-Plan plan_of(const TreeKernel& kernel, const Target& target) {
+model::Plan plan_of(const TreeKernel& kernel, const shader::Target& target) {
   const Writer writer(kernel);
-  const std::shared_ptr<const Module> module = compile(source_of(kernel, writer), target);
+  const std::shared_ptr<const shader::Module> module = glsl::compile(source_of(kernel, writer), target);
   const auto bytes_of = [&](std::size_t block) { return lanes * module->resources[block].type.members[0].type.stride; };
 
   std::vector<std::byte> inputs(bytes_of(1));
   for (std::size_t i = 0; i < writer.inputs.size(); ++i) {
-    const View view = member_view(module->resources[1], 1, i);
+    const model::View view = member_view(module->resources[1], 1, i);
     auto value = writer.inputs[i]->input->values.begin();
-    for_each_scalar(view.type, view.offset, 0, [&](const Type&, std::uint64_t at) { (value++)->store(&inputs[at]); });
+    shader::for_each_scalar(view.type, view.offset, 0,
+                            [&](const shader::Type&, std::uint64_t at) { (value++)->store(&inputs[at]); });
   }
   std::vector<std::byte> terms(4 * kernel.terms.size());
   for (std::size_t i = 0; i < kernel.terms.size(); ++i) kernel.terms[i].store(&terms[4 * i]);
 
-  Plan plan;
+  model::Plan plan;
   plan.job.memories = {std::make_shared<Memory>(Memory::output(bytes_of(0))),
                        std::make_shared<Memory>(std::move(inputs)), std::make_shared<Memory>(std::move(terms))};
-  plan.job.steps.emplace_back(Launch{.module = module, .bindings = {{.memory = 0}, {.memory = 1}, {.memory = 2}}});
+  plan.job.steps.emplace_back(
+      runtime::Launch{.module = module, .bindings = {{.memory = 0}, {.memory = 1}, {.memory = 2}}});
   for (std::size_t i = 0; i < kernel.results.size(); ++i)
     plan.buffers.push_back(member_view(module->resources[0], 0, i));
   return plan;

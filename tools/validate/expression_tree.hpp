@@ -16,7 +16,7 @@ inline constexpr std::uint32_t lanes = 64;
 
 /// A scalar, vector or matrix type.
 struct Shape {
-  Scalar scalar = Scalar::f32;
+  numeric::Scalar scalar = numeric::Scalar::f32;
   std::uint32_t rows = 1;
   std::uint32_t columns = 1;
 
@@ -27,8 +27,8 @@ struct Shape {
 
 /// A variable that comes from a buffer.
 struct Input {
-  Precision precision = Precision::high;
-  std::vector<Number> values;  ///< lane after lane
+  numeric::Precision precision = numeric::Precision::high;
+  std::vector<numeric::Number> values;  ///< lane after lane
 };
 
 /// An input, a constant, or an operation on other trees.
@@ -47,9 +47,9 @@ struct Tree {
 
 /// A kernel that stores the value of each tree, in each lane.
 struct TreeKernel {
-  Precision precision = Precision::high;  ///< of its temporaries
+  numeric::Precision precision = numeric::Precision::high;  ///< of its temporaries
   std::vector<Tree> results;
-  std::vector<Number> terms;
+  std::vector<numeric::Number> terms;
 };
 
 /// The kernel's statements, with the values that its inputs have in one lane.
@@ -59,9 +59,9 @@ std::string listing(const TreeKernel& kernel, std::uint32_t lane);
 std::string constant_parts(const TreeKernel& kernel);
 
 /// Its `buffers` are one array of `lanes` values for each result. Throws as `compile` does.
-Plan plan_of(const TreeKernel& kernel, const Target& target);
+model::Plan plan_of(const TreeKernel& kernel, const shader::Target& target);
 
 /// "vec2(1.0, 0.5)", from the values of all components.
-std::string literal(const Shape& shape, std::span<const Number> values);
+std::string literal(const Shape& shape, std::span<const numeric::Number> values);
 
 }  // namespace glparity::validate

@@ -12,7 +12,7 @@ namespace glparity::validate {
 
 /// How the faults that were planted in one case's kernel fared.
 struct FaultScore {
-  Result clean;                     ///< without a fault
+  model::Result clean;              ///< without a fault
   bool fixed_flags_clean = false;   ///< the fixed tolerance fails the correct kernel
   std::uint64_t changed = 0;        ///< faults that change the output
   std::uint64_t caught = 0;         ///< those of them that fail
@@ -22,6 +22,6 @@ struct FaultScore {
 
 /// Plants each fault in the copy of the case's first kernel that `backend` gets; the analysis sees the correct one.
 /// The fixed tolerance is the usual rival: floats within 1e-4 of `cpu`, and integers equal.
-FaultScore try_faults(const Case& test, Executor& backend);
+FaultScore try_faults(const model::Case& test, runtime::Executor& backend);
 
 }  // namespace glparity::validate

@@ -8,6 +8,9 @@
 #include "references/builtins.hpp"
 
 namespace glparity::validate {
+
+using references::Builtin;
+
 namespace {
 
 constexpr std::string_view scalar_letters = "biulLfd";
@@ -150,7 +153,7 @@ constexpr auto joints = std::to_array<Pattern>({
     {"sum", "T", "(`T` + `T` + `T` - `T` + 100.0)", "fd"},
 });
 
-Scalar scalar_named(char letter) { return static_cast<Scalar>(scalar_letters.find(letter)); }
+numeric::Scalar scalar_named(char letter) { return static_cast<numeric::Scalar>(scalar_letters.find(letter)); }
 
 /// Reads a type from the front of `code`.
 Shape take_shape(std::string_view& code, const Shape& t) {
@@ -206,7 +209,7 @@ void add_forms(std::vector<Form>& forms, std::string_view family, const Pattern&
 
 std::vector<Form> make_forms() {
   std::vector<Form> forms;
-  for (const Builtin& builtin : builtins()) {
+  for (const Builtin& builtin : references::builtins()) {
     const std::size_t before = forms.size();
     const std::string name = fmt::format(",{},", builtin.name);
     for (const Pattern& pattern : signatures) {

@@ -7,10 +7,15 @@
 #include <map>
 #include <utility>
 
-#include "harness/cases/random.hpp"
+#include "harness/data/random.hpp"
 #include "tools/validate/forms.hpp"
 
 namespace glparity::validate {
+
+using numeric::Number;
+using numeric::Precision;
+using numeric::Scalar;
+
 namespace {
 
 constexpr int results_per_kernel = 2;
@@ -50,13 +55,13 @@ struct Vocabulary {
 
   Vocabulary(bool doubles, bool long_integers, bool integer_mix) {
     const auto lacks = [&](const Shape& shape) {
-      return size_of(shape.scalar) == 8 && !(is_float(shape.scalar) ? doubles : long_integers);
+      return numeric::size_of(shape.scalar) == 8 && !(numeric::is_float(shape.scalar) ? doubles : long_integers);
     };
     std::map<std::string_view, std::vector<const Form*>> named;
     for (const Form& form : all_forms()) {
       if (lacks(form.result) || std::ranges::any_of(form.operands, lacks, &Form::Operand::shape)) continue;
       if (form.family.find("64Bits") != std::string_view::npos && !long_integers) continue;
-      if (form.family == "mix" && !is_float(form.result.scalar) && !integer_mix) continue;
+      if (form.family == "mix" && !numeric::is_float(form.result.scalar) && !integer_mix) continue;
       named[form.family].push_back(&form);
     }
     for (const auto& [family, forms] : named) {
@@ -80,7 +85,7 @@ const Vocabulary& vocabulary_of(const Dialect& dialect, bool wide) {
 class Generator {
  public:
   Generator(std::uint64_t seed, const Dialect& dialect)
-      : seed_(random_bits(seed, 0)), vocabulary_(vocabulary_of(dialect, chance(25))) {
+      : seed_(data::random_bits(seed, 0)), vocabulary_(vocabulary_of(dialect, chance(25))) {
     made_.kernel.precision = dialect.language.es && chance(40) ? Precision::medium : Precision::high;
     for (double& value : shared_) value = ordinary_float();
     const bool whole = chance(25);
@@ -99,7 +104,7 @@ class Generator {
   }
 
  private:
-  std::uint64_t bits() { return random_bits(seed_, drawn_++); }
+  std::uint64_t bits() { return data::random_bits(seed_, drawn_++); }
   std::uint64_t below(std::uint64_t count) { return bits() % count; }
   bool chance(std::uint64_t percent) { return below(100) < percent; }
   double real(double low, double high) { return low + ((high - low) * static_cast<double>(bits() >> 11) * 0x1p-53); }
@@ -115,8 +120,8 @@ class Generator {
     const Form* best = pick(family);
     for (std::uint64_t tries = below(8); tries > 0; --tries) {
       const Form* const other = pick(family);
-      if (std::pair(size(other), !is_float(other->result.scalar)) <
-          std::pair(size(best), !is_float(best->result.scalar))) {
+      if (std::pair(size(other), !numeric::is_float(other->result.scalar)) <
+          std::pair(size(best), !numeric::is_float(best->result.scalar))) {
         best = other;
       }
     }
@@ -142,7 +147,7 @@ class Generator {
     if (domain == nullptr) return value(shape, depth);
     if (depth == 0) return leaf(shape, domain);
     std::string guard;
-    for (const char c : is_float(shape.scalar) ? domain->float_guard : domain->integer_guard) {
+    for (const char c : numeric::is_float(shape.scalar) ? domain->float_guard : domain->integer_guard) {
       guard += c == '@' ? shape.name() : std::string(1, c);
     }
     return {shape, guard, {value(shape, depth)}};
@@ -184,23 +189,23 @@ class Generator {
   Number number(Scalar type, Precision precision, bool plain, std::uint32_t lane) {
     if (type == Scalar::boolean) return Number::of(chance(50));
     if (plain) return Number::from_double(type, pick(plain_values));
-    if (is_float(type)) {
+    if (numeric::is_float(type)) {
       if (chance(1)) return Number::from_double(type, any_sign(pick(extreme_floats)));
       return Number::from_double(type, chance(8) ? any_sign(shared_[lane]) : ordinary_float());
     }
-    const std::uint64_t all = size_of(type) == 8 ? ~std::uint64_t{0} : 0xffffffff;
+    const std::uint64_t all = numeric::size_of(type) == 8 ? ~std::uint64_t{0} : 0xffffffff;
     if (precision == Precision::high && chance(5)) return {type, pick(std::array{all, all / 2, ~(all / 2) & all})};
     if (precision == Precision::high && chance(25)) return {type, bits() & all};
-    return Number::from_double(type, real(is_signed_integer(type) ? -100 : 0, 100));
+    return Number::from_double(type, real(numeric::is_signed_integer(type) ? -100 : 0, 100));
   }
 
   Number number_in(Scalar type, const Domain& domain, bool plain) {
-    const double low = is_float(type) ? domain.low : std::ceil(domain.low);
-    const double high = is_float(type) ? domain.high : std::floor(domain.high) + 0.99;
+    const double low = numeric::is_float(type) ? domain.low : std::ceil(domain.low);
+    const double high = numeric::is_float(type) ? domain.high : std::floor(domain.high) + 0.99;
     const double value = pick(plain_values);
     if (plain && value >= low && value <= high) return Number::from_double(type, value);
     // Most of a long, positive domain would otherwise be far from 1.
-    const double end = is_float(type) && low >= 0 && chance(70) ? low + 4 : high;
+    const double end = numeric::is_float(type) && low >= 0 && chance(70) ? low + 4 : high;
     return Number::from_double(type, real(low, end));
   }
 
@@ -214,7 +219,7 @@ class Generator {
 
 }  // namespace
 
-Dialect dialect_of(const Target& target) {
+Dialect dialect_of(const shader::Target& target) {
   const bool has_extension = !target.extensions || target.extensions->contains("GL_ARB_gpu_shader_int64");
   return {target.language, target.language.version >= 450 && has_extension};
 }

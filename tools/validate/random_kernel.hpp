@@ -10,11 +10,11 @@ namespace glparity::validate {
 
 /// What decides which kernels a target compiles.
 struct Dialect {
-  Language language;
+  shader::Language language;
   bool long_integers = true;
 };
 
-Dialect dialect_of(const Target& target);
+Dialect dialect_of(const shader::Target& target);
 
 struct RandomKernel {
   TreeKernel kernel;

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "harness/analysis/ranges.hpp"
+#include "harness/analysis/ranges/ranges.hpp"
 #include "tools/validate/driver_bugs.hpp"
 #include "tools/validate/expression_tree.hpp"
 
@@ -16,12 +16,12 @@ namespace glparity::validate {
 class SoundnessTrial {
  public:
   /// Runs the kernel of that seed on `backend` and on `cpu`. Returns the smallest case of each escape, or "".
-  std::string run(std::uint64_t seed, Executor& backend);
+  std::string run(std::uint64_t seed, runtime::Executor& backend);
   /// The report for a seed whose run killed the process.
-  std::string note_crash(std::uint64_t seed, const TreeKernel& smallest, const BackendInfo& backend);
+  std::string note_crash(std::uint64_t seed, const TreeKernel& smallest, const runtime::BackendInfo& backend);
 
   [[nodiscard]] std::uint64_t unexplained() const { return unexplained_; }
-  [[nodiscard]] double highp_share_judged() const { return share_judged(Precision::high); }
+  [[nodiscard]] double highp_share_judged() const { return share_judged(numeric::Precision::high); }
   /// In ULP, over the highp `float` values of expressions of depth 2 and 3.
   [[nodiscard]] double median_width() const { return median_width_from(0); }
   [[nodiscard]] std::string summary() const;
@@ -35,12 +35,12 @@ class SoundnessTrial {
     std::uint64_t all = 0;
   };
 
-  std::string check(const TreeKernel& kernel, const Plan& plan, const AllowedRanges& ranges, const Target& target,
-                    Executor& backend);
-  std::string classify(std::string_view event, const BackendInfo& backend, const TreeKernel& kernel,
+  std::string check(const TreeKernel& kernel, const model::Plan& plan, const ranges::AllowedRanges& ranges,
+                    const shader::Target& target, runtime::Executor& backend);
+  std::string classify(std::string_view event, const runtime::BackendInfo& backend, const TreeKernel& kernel,
                        const std::string& text);
-  void measure(const TreeKernel& kernel, const Plan& plan, const AllowedRanges& ranges);
-  [[nodiscard]] double share_judged(Precision precision) const;
+  void measure(const TreeKernel& kernel, const model::Plan& plan, const ranges::AllowedRanges& ranges);
+  [[nodiscard]] double share_judged(numeric::Precision precision) const;
   [[nodiscard]] double median_width_from(std::uint64_t least) const;
 
   std::uint64_t kernels_ = 0;

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 
-#include "harness/cases/load.hpp"
+#include "harness/backends/cpu/cpu_backend.hpp"
+#include "harness/front/glsl/compile.hpp"
+#include "harness/read/load.hpp"
 #include "references/builtins.hpp"
 #include "tools/validate/escapes.hpp"
 #include "tools/validate/fault_trial.hpp"
@@ -18,30 +20,31 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 /// The backend `cpu`, but it takes every `floor` for `ceil`.
-class WrongFloor final : public Executor {
+class WrongFloor final : public runtime::Executor {
  public:
   WrongFloor() { info_.name = "wrong"; }
 
-  [[nodiscard]] const BackendInfo& info() const override { return info_; }
-  std::optional<std::string> compile_log(const PreparedSource&) override { return std::nullopt; }
+  [[nodiscard]] const runtime::BackendInfo& info() const override { return info_; }
+  std::optional<std::string> compile_log(const shader::PreparedSource&) override { return std::nullopt; }
 
-  void run(const Job& job) override {
-    Job changed = job;
-    auto& module = std::get<Launch>(changed.steps.front()).module;
+  void run(const runtime::Job& job) override {
+    runtime::Job changed = job;
+    auto& module = std::get<runtime::Launch>(changed.steps.front()).module;
     std::string text = module->source.files.front().text;
     for (std::size_t at = 0; (at = text.find("floor(")) != std::string::npos;) text.replace(at, 5, "ceil");
-    module = compile({.units = {{"wrong.comp", text}}}, info_.target);
-    make_cpu_backend()->run(changed);
+    module = glsl::compile({.units = {{"wrong.comp", text}}}, info_.target);
+    cpu::make_cpu_backend()->run(changed);
   }
 
  private:
-  BackendInfo info_;
+  runtime::BackendInfo info_;
 };
 
 TEST(RandomKernel, ReachesEveryBuiltin) {
   std::set<std::string_view> used;
   for (std::uint64_t seed = 0; seed < 1500; ++seed) used.merge(random_kernel(seed, {}).families);
-  for (const Builtin& builtin : builtins()) EXPECT_TRUE(used.contains(builtin.name)) << builtin.name;
+  for (const references::Builtin& builtin : references::builtins())
+    EXPECT_TRUE(used.contains(builtin.name)) << builtin.name;
 }
 
 TEST(RandomKernel, DependsOnItsSeedAlone) {
@@ -50,14 +53,14 @@ TEST(RandomKernel, DependsOnItsSeedAlone) {
 }
 
 TEST(Shrink, LeavesOnlyTheWrongOperation) {
-  const Tree x{.input = std::make_shared<Input>(Input{.values = std::vector(lanes, Number::of(1.25F))})};
+  const Tree x{.input = std::make_shared<Input>(Input{.values = std::vector(lanes, numeric::Number::of(1.25F))})};
   const Tree wrong{.text = "floor($0)", .operands = {{.text = "($0 * $1)", .operands = {x, x}}}};
   const TreeKernel kernel{.results = {{.text = "sqrt($0)", .operands = {x}},
                                       {.text = "float $t = $0;\n$t += $1;\n$t", .operands = {x, wrong}}},
-                          .terms = {Number::of(0.0F)}};
-  const Plan plan = plan_of(kernel, {});
-  const AllowedRanges ranges(plan.job);
-  EXPECT_FALSE(find_escape(plan, ranges, *make_cpu_backend()));
+                          .terms = {numeric::Number::of(0.0F)}};
+  const model::Plan plan = plan_of(kernel, {});
+  const ranges::AllowedRanges ranges(plan.job);
+  EXPECT_FALSE(find_escape(plan, ranges, *cpu::make_cpu_backend()));
 
   WrongFloor backend;
   const std::optional<Escape> escape = find_escape(plan, ranges, backend);
@@ -95,7 +98,7 @@ TEST(PlantFaults, MakesEachKindOfMistake) {
 
 TEST(TryFaults, CatchesAllFourInATranspose) {
   const std::vector<std::filesystem::path> path{GLPARITY_SOURCE_DIR "/suites/textbook/transpose.toml"};
-  const FaultScore score = try_faults(load_case(find_cases(path).front()), *make_cpu_backend());
+  const FaultScore score = try_faults(read::load_case(read::find_cases(path).front()), *cpu::make_cpu_backend());
   EXPECT_EQ(score.changed, 4);
   EXPECT_EQ(score.caught, 4);
   EXPECT_FALSE(score.fixed_flags_clean);

@@ -15,15 +15,18 @@
 #include <system_error>
 
 #include "harness/base/errors.hpp"
-#include "harness/cases/load.hpp"
+#include "harness/read/load.hpp"
 #include "harness/report/summary.hpp"
-#include "harness/runner/backends.hpp"
+#include "harness/run/backends.hpp"
 #include "tools/validate/escapes.hpp"
 #include "tools/validate/fault_trial.hpp"
 #include "tools/validate/random_kernel.hpp"
 #include "tools/validate/soundness.hpp"
 
 namespace glparity::validate {
+
+using runtime::Executor;
+
 namespace {
 
 constexpr std::string_view usage =
@@ -70,8 +73,8 @@ Options parse(int argc, char** argv) {
 
 Backends open_backends(const Options& options, bool announce) {
   Backends backends;
-  for (const std::string& name : parse_backends(options.on)) {
-    const BackendInfo& info = backends.emplace_back(open_backend(name))->info();
+  for (const std::string& name : run::parse_backends(options.on)) {
+    const runtime::BackendInfo& info = backends.emplace_back(run::open_backend(name))->info();
     if (announce) fmt::print("{}: {}; {}\n", info.name, info.device, info.driver);
   }
   return backends;
@@ -113,9 +116,9 @@ bool run_faults(std::span<const std::filesystem::path> paths, Executor& backend)
       backend.info().name);
   FaultScore all;
   bool clean = true;
-  for (const CaseRef& ref : find_cases(paths)) {
-    const FaultScore score = try_faults(load_case(ref), backend);
-    if (score.clean.status != Status::pass) {
+  for (const read::CaseRef& ref : read::find_cases(paths)) {
+    const FaultScore score = try_faults(read::load_case(ref), backend);
+    if (score.clean.status != model::Status::pass) {
       all.misses.push_back(
           fmt::format("{} is `{}` with no fault: {}", ref.name, name_of(score.clean.status), score.clean.message));
       clean = false;
@@ -142,11 +145,11 @@ int exit_code_of(const std::function<int()>& work) {
   try {
     return work();
   } catch (const InputError& error) {
-    return stop(error, exit_bad_input);
+    return stop(error, report::exit_bad_input);
   } catch (const Unsupported& error) {
-    return stop(error, exit_skipped);
+    return stop(error, report::exit_skipped);
   } catch (const std::exception& error) {
-    return stop(error, exit_failed);
+    return stop(error, report::exit_failed);
   }
 }
 
@@ -164,13 +167,13 @@ int status_of_child(const std::function<int()>& work) {
 
 TreeKernel shrink_crash(const Options& options, const Progress& progress) {
   const std::uint64_t seed = options.first + progress.done;
-  const std::vector<std::string> names = parse_backends(options.on);
-  const Target target{.language = progress.dialect.language};
+  const std::vector<std::string> names = run::parse_backends(options.on);
+  const shader::Target target{.language = progress.dialect.language};
   return shrink(random_kernel(seed, progress.dialect).kernel, target, [&](const TreeKernel& kernel) {
-    const Plan plan = plan_of(kernel, target);
+    const model::Plan plan = plan_of(kernel, target);
     const int status = status_of_child([&] {
-      open_backend(names[seed % names.size()])->run(plan.job);
-      return exit_passed;
+      run::open_backend(names[seed % names.size()])->run(plan.job);
+      return report::exit_passed;
     });
     return WIFSIGNALED(status);
   });
@@ -182,10 +185,10 @@ int run_random(const Options& options) {
   if (shared == MAP_FAILED) throw std::bad_alloc();
   Progress& progress = *new (shared) Progress;
   for (std::optional<TreeKernel> crashed;; crashed = shrink_crash(options, progress)) {
-    const int status =
-        status_of_child([&] { return resume_random(options, progress, crashed) ? exit_passed : exit_failed; });
+    const int status = status_of_child(
+        [&] { return resume_random(options, progress, crashed) ? report::exit_passed : report::exit_failed; });
     if (WIFEXITED(status)) return WEXITSTATUS(status);
-    if (WTERMSIG(status) == SIGPIPE || !progress.in_kernel) return exit_failed;
+    if (WTERMSIG(status) == SIGPIPE || !progress.in_kernel) return report::exit_failed;
   }
 }
 
@@ -193,7 +196,7 @@ int run(const Options& options) {
   if (options.words.size() == 1 && options.words[0] == "random") return run_random(options);
   if (options.words.size() < 2 || options.words[0] != "faults") throw InputError(std::string(usage));
   const auto fails = [&](const auto& backend) { return !run_faults(std::span(options.words).subspan(1), *backend); };
-  return std::ranges::count_if(open_backends(options, true), fails) == 0 ? exit_passed : exit_failed;
+  return std::ranges::count_if(open_backends(options, true), fails) == 0 ? report::exit_passed : report::exit_failed;
 }
 
 }  // namespace

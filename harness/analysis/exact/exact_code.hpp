@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "harness/ir/code.hpp"
+#include "harness/shader/module.hpp"
+
+namespace glparity::exact {
+
+/// One invocation of an expression kernel, without the code that finds its element.
+struct ExactCode {
+  /// A scalar in the first element of a resource.
+  struct Port {
+    std::size_t resource = 0;
+    std::uint32_t word = 0;
+    numeric::Scalar type = numeric::Scalar::f32;
+    std::uint64_t stride = 0;
+    std::optional<std::uint32_t> space;  ///< unset if the code never touches it
+  };
+
+  /// Throws Unsupported.
+  explicit ExactCode(const shader::Module& module);
+
+  /// See ExactFunction.
+  [[nodiscard]] std::optional<references::Op> sole_operation() const;
+
+  ir::Code code;
+  std::vector<std::uint32_t> space_words;
+  std::vector<Port> arguments;
+  std::vector<Port> results;
+};
+
+}  // namespace glparity::exact

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "harness/exec/options.hpp"
+#include "harness/runtime/executor.hpp"
+
+namespace glparity::cpu {
+
+/// The backend `cpu`. It also runs modules that were compiled for any other target, as their yardstick.
+std::unique_ptr<runtime::Executor> make_cpu_backend(const exec::CpuOptions& options = {});
+
+}  // namespace glparity::cpu

@@ -1,0 +1,155 @@
+#include "harness/backends/gl/gl_backend.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "harness/backends/gl/buffer.hpp"
+#include "harness/backends/gl/context.hpp"
+#include "harness/backends/gl/displays.hpp"
+#include "harness/backends/gl/job_run.hpp"
+#include "harness/backends/gl/limits.hpp"
+#include "harness/backends/gl/program.hpp"
+#include "harness/backends/gl/ring.hpp"
+#include "harness/base/errors.hpp"
+
+namespace glparity::gl {
+
+using runtime::BackendInfo;
+
+namespace {
+
+struct Adapter {
+  GlDevice device;
+  EGLDisplay display;
+};
+
+/// Only a context can tell a device's name. Version 3.0 also finds devices that are too old for compute shaders, so
+/// that they are listed with that reason.
+std::vector<Adapter> find_adapters() {
+  std::vector<Adapter> found;
+  std::string reason;
+  for (EGLDisplay display : displays()) {
+    for (const bool es : {true, false}) {
+      try {
+        const Context context(display, {es, 300});
+        found.push_back({{found.size(), context.renderer(), context.hardware()}, display});
+        break;
+      } catch (const Unsupported& error) {
+        reason = error.what();
+      }
+    }
+  }
+  if (found.empty()) throw Unsupported(reason);
+  return found;
+}
+
+const std::vector<Adapter>& adapters() {
+  static const std::vector<Adapter> found = find_adapters();
+  return found;
+}
+
+/// The loop depends on its input and has no closed form, so a compiler has to run it.
+constexpr std::string_view probe_kernel = R"(
+#ifdef GL_ARB_shader_ballot
+#extension GL_ARB_shader_ballot : enable
+#endif
+layout(local_size_x = 1) in;
+layout(std430, binding = 0) buffer Probe { uint turns; uint hash; uint subgroup_size; };
+void main() {
+  uint done = 0u;
+  uint mixed = hash;
+  for (uint wanted = turns; done < wanted; ++done) mixed = (mixed ^ (mixed >> 15)) * 747796405u + done;
+  turns = done;
+  hash = mixed;
+#ifdef GL_ARB_shader_ballot
+  subgroup_size = gl_SubGroupSizeARB;
+#endif
+}
+)";
+
+/// Measures what no query tells: a software driver's loop budget, and the subgroup size of ARB_shader_ballot.
+void probe(const std::shared_ptr<Context>& context, BackendInfo& info) {
+  std::uint32_t& subgroup_size = info.target.limits.subgroup_size;
+  if (context->hardware() && (subgroup_size != 0 || !context->has("GL_ARB_shader_ballot"))) return;
+  const std::string text = fmt::format("#version {}{}", context->es() ? "310 es" : "430", probe_kernel);
+  shader::PreparedSource source{.units = {text}, .files = {{"probe", text}}};
+  source.origins.emplace_back(std::ranges::count(text, '\n') + 1);
+  const Object program = link_program(context, source, source.units);
+
+  constexpr std::uint32_t turns = 1U << 17;
+  std::array<std::uint32_t, 3> words{turns, 1, subgroup_size};
+  GuardedBuffer buffer(context, sizeof words);
+  buffer.write(0, std::as_bytes(std::span(words)));
+  buffer.bind(GL_SHADER_STORAGE_BUFFER, 0);
+  glUseProgram(program.name());
+  glDispatchCompute(1, 1, 1);
+  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+  buffer.read(0, std::as_writable_bytes(std::span(words)));
+  if (words[0] < turns) info.loop_budget = words[0];
+  subgroup_size = words[2];
+}
+
+class GlBackend : public runtime::Executor {
+ public:
+  GlBackend(const GlProfile& profile, EGLDisplay display)
+      : context_(std::make_shared<Context>(display, profile.language)), programs_(context_) {
+    const Current current(*context_);
+    info_ = {.name = std::string(profile.name),
+             .device = context_->renderer(),
+             .driver = reinterpret_cast<const char*>(glGetString(GL_VERSION)),
+             .hardware = context_->hardware(),
+             .target = {profile.language, context_->extensions(), query_limits(*context_)}};
+    context_->check("querying its limits");
+    probe(context_, info_);
+  }
+
+  [[nodiscard]] const BackendInfo& info() const override { return info_; }
+
+  void run(const runtime::Job& job) override {
+    const Current current(*context_);
+    run_job(job, context_, info_.target.limits, programs_, false);
+  }
+
+  double run_timed(const runtime::Job& job) override {
+    const Current current(*context_);
+    const bool has_timer = context_->hardware() && (!context_->es() || context_->has("GL_EXT_disjoint_timer_query"));
+    return run_job(job, context_, info_.target.limits, programs_, has_timer);
+  }
+
+  std::unique_ptr<runtime::Stream> open_stream(const runtime::StreamShape& shape) override {
+    return open_ring(context_, programs_, shape);
+  }
+
+  std::optional<std::string> compile_log(const shader::PreparedSource& source) override {
+    const Current current(*context_);
+    try {
+      link_program(context_, source, source.units);
+      return std::nullopt;
+    } catch (const shader::CompileError& error) {
+      return error.what();
+    }
+  }
+
+ private:
+  std::shared_ptr<Context> context_;
+  ProgramCache programs_;
+  BackendInfo info_;
+};
+
+}  // namespace
+
+std::vector<GlDevice> gl_devices() {
+  std::vector<GlDevice> devices;
+  for (const Adapter& adapter : adapters()) devices.push_back(adapter.device);
+  return devices;
+}
+
+std::unique_ptr<runtime::Executor> make_gl_backend(std::string_view profile, const GlDevice& device) {
+  const auto* const found = std::ranges::find(gl_profiles, profile, &GlProfile::name);
+  if (found == gl_profiles.end()) throw std::invalid_argument(fmt::format("`{}` is not a GL profile", profile));
+  return std::make_unique<GlBackend>(*found, adapters().at(device.index).display);
+}
+
+}  // namespace glparity::gl

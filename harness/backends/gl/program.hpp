@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/backends/gl/context.hpp"
+#include "harness/backends/gl/driver_layout.hpp"
+#include "harness/backends/gl/uniforms.hpp"
+#include "harness/base/recent_cache.hpp"
+#include "harness/shader/module.hpp"
+
+namespace glparity::gl {
+
+/// Compiles and links `units`, which are those of `source` line for line. Throws CompileError with the driver's log.
+Object link_program(const std::shared_ptr<Context>& context, const shader::PreparedSource& source,
+                    const std::vector<std::string>& units);
+
+/// A module as the driver linked it, with a unit of its own for each resource wherever the API allows that.
+class Program {
+ public:
+  struct Slot {
+    std::optional<GLuint> unit;          ///< the binding point; unset if the driver dropped the resource
+    std::optional<DriverLayout> layout;  ///< set if the driver's offsets are not the host's
+    std::optional<LooseUniforms> uniforms;
+  };
+
+  /// Throws CompileError, or Unsupported if a limit explains the driver's refusal.
+  Program(const std::shared_ptr<Context>& context, std::shared_ptr<const shader::Module> module);
+
+  [[nodiscard]] GLuint name() const { return object_.name(); }
+  [[nodiscard]] const shader::Module& module() const { return *module_; }
+  /// The kernel calls `.length()`, and so may notice the size of a bound range.
+  [[nodiscard]] bool asks_for_lengths() const { return asks_for_lengths_; }
+  /// One for each of the module's resources.
+  [[nodiscard]] const std::vector<Slot>& slots() const { return slots_; }
+
+ private:
+  [[nodiscard]] Slot place_block(const shader::Resource& resource, GLuint free_unit) const;
+  [[nodiscard]] Slot place_opaque(const shader::Resource& resource, GLuint free_unit) const;
+
+  std::shared_ptr<const shader::Module> module_;
+  Object object_;
+  bool asks_for_lengths_;
+  std::vector<Slot> slots_;
+};
+
+/// The most recently used programs of one context, by their source with its version and defines.
+class ProgramCache {
+ public:
+  explicit ProgramCache(std::shared_ptr<Context> context) : context_(std::move(context)) {}
+
+  std::shared_ptr<const Program> get(const std::shared_ptr<const shader::Module>& module);
+
+ private:
+  /// The hash comes first, so that the text is compared only to rule out a collision.
+  using Key = std::pair<std::size_t, std::vector<std::string>>;
+
+  std::shared_ptr<Context> context_;
+  base::RecentCache<Key, std::shared_ptr<const Program>> programs_{64};
+};
+
+}  // namespace glparity::gl

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "harness/backends/gl/buffer.hpp"
+#include "harness/backends/gl/context.hpp"
+#include "harness/runtime/memory.hpp"
+#include "harness/shader/image.hpp"
+
+namespace glparity::gl {
+
+/// A memory as a GL texture, for images and samplers.
+class Texture : public runtime::DeviceCopy {
+ public:
+  /// Throws Unsupported if the context lacks the format, the dimension or the size.
+  Texture(const std::shared_ptr<Context>& context, const shader::ImageShape& shape);
+
+  /// The up-to-date copy of `memory` in `context`; made and uploaded only if need be.
+  static Texture& of(runtime::Memory& memory, const shader::ImageShape& shape, const std::shared_ptr<Context>& context);
+
+  /// `format` is the one that the kernel declares, if any.
+  void bind_image(GLuint unit, const shader::ImageFormat* format) const;
+  /// Returns the sampler object, which must outlive the dispatch.
+  [[nodiscard]] Object bind_sampler(GLuint unit, const shader::SamplerState& state) const;
+
+  void download(std::span<std::byte> host) override;
+
+ private:
+  void select() const;
+  void allocate();
+  void upload(std::span<const std::byte> host);
+  void read_level_through_framebuffer(GLint level, std::span<std::byte> packed) const;
+
+  Object object_;
+  shader::ImageShape shape_;
+  GLenum target_;
+  std::optional<GuardedBuffer> storage_;  ///< of a buffer texture
+};
+
+}  // namespace glparity::gl

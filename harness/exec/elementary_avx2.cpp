@@ -1,0 +1,56 @@
+// This file is compiled for AVX2, so it must use no inline function that another file could share.
+#if defined(__x86_64__)
+#include <immintrin.h>
+#include <sleef.h>
+
+#include "harness/exec/elementary.hpp"
+
+namespace glparity::exec {
+
+using references::Op;
+
+namespace {
+
+/// SLEEF's own takes four times as long, for bits that a float never shows. It is left the special cases.
+__m256d power(__m256d x, __m256d y) {
+  const __m256d exponent = y * Sleef_log2d4_u35avx2(x);
+  const __m256d is_ordinary = _mm256_cmp_pd(exponent * exponent, _mm256_set1_pd(1e6), _CMP_LT_OQ);
+  return _mm256_movemask_pd(is_ordinary) == 0xf ? Sleef_exp2d4_u35avx2(exponent) : Sleef_powd4_u10avx2(x, y);
+}
+
+__m256d approximate(Op op, __m256d x, __m256d y) {
+  switch (op) {
+      // clang-format off
+    case Op::exp: return Sleef_expd4_u10avx2(x);
+    case Op::exp2: return Sleef_exp2d4_u35avx2(x);
+    case Op::log: return Sleef_logd4_u35avx2(x);
+    case Op::log2: return Sleef_log2d4_u35avx2(x);
+    case Op::pow: return power(x, y);
+    case Op::sin: return Sleef_sind4_u35avx2(x);
+    case Op::cos: return Sleef_cosd4_u35avx2(x);
+    case Op::tan: return Sleef_tand4_u35avx2(x);
+    case Op::asin: return Sleef_asind4_u35avx2(x);
+    case Op::acos: return Sleef_acosd4_u35avx2(x);
+    case Op::atan: return Sleef_atand4_u35avx2(x);
+    case Op::atan2: return Sleef_atan2d4_u35avx2(x, y);
+    case Op::sinh: return Sleef_sinhd4_u10avx2(x);
+    case Op::cosh: return Sleef_coshd4_u10avx2(x);
+    case Op::tanh: return Sleef_tanhd4_u10avx2(x);
+    case Op::asinh: return Sleef_asinhd4_u10avx2(x);
+    case Op::acosh: return Sleef_acoshd4_u10avx2(x);
+    default: return Sleef_atanhd4_u10avx2(x);
+      // clang-format on
+  }
+}
+
+}  // namespace
+
+void approximate_avx2(Op op, const float* x, const float* y, double* out) {
+  for (std::size_t lane = 0; lane < chunk_lanes; lane += 4) {
+    const __m256d first = _mm256_cvtps_pd(_mm_loadu_ps(x + lane));
+    _mm256_storeu_pd(out + lane, approximate(op, first, _mm256_cvtps_pd(_mm_loadu_ps(y + lane))));
+  }
+}
+
+}  // namespace glparity::exec
+#endif

@@ -1,0 +1,213 @@
+#include "harness/exec/lane_kernels.hpp"
+
+#if defined(__x86_64__)
+#include <emmintrin.h>
+#endif
+
+#include <algorithm>
+#include <array>
+
+#include "harness/exec/multiversion.hpp"
+
+namespace glparity::exec {
+namespace {
+
+/// Half a chunk, which GCC maps to one AVX2 register or two of SSE2 or NEON.
+using Words = std::uint32_t __attribute__((vector_size(32), aligned(4), may_alias));
+using Quarter = std::uint32_t __attribute__((vector_size(16), aligned(4), may_alias));
+constexpr std::size_t half = chunk_lanes / 2;
+
+const Words& words_at(const std::uint32_t* from) { return *reinterpret_cast<const Words*>(from); }
+
+bool is_zero(const Words& words) {
+  const auto* const quarters = reinterpret_cast<const Quarter*>(&words);
+  const auto pair = std::bit_cast<std::array<std::uint64_t, 2>>(quarters[0] | quarters[1]);
+  return (pair[0] | pair[1]) == 0;
+}
+
+/// True if the chunk holds `first`, `first + step`, ...
+bool is_progression(const std::uint32_t* values, std::uint32_t step) {
+  const Words expected = (Words{0, 1, 2, 3, 4, 5, 6, 7} * step) + values[0];
+  return is_zero((words_at(values) ^ expected) | (words_at(values + half) ^ (expected + (step * 8))));
+}
+
+/// Finds the chunks whose addresses are evenly spaced and inside, which need no gather.
+struct Run {
+  std::uint32_t* start = nullptr;
+  std::uint32_t step = 0;
+};
+
+Run run_of(const MemoryAccess& access, const Storage& storage, const std::uint32_t* index, std::size_t first) {
+  const std::uint32_t index_step = index[1] - index[0];
+  if (index_step > 1 || !is_progression(index, index_step)) return {};
+  const std::uint64_t word = (index[0] * access.scale) + access.offset;
+  const std::uint32_t word_step = index_step * access.scale;
+  if (word + (std::uint64_t{word_step} * (chunk_lanes - 1)) >= storage.size) return {};
+  if (storage.bases == nullptr) return {storage.words + word, word_step};
+  // The bases are the lane's own number, or rise with its group.
+  const std::uint32_t* const bases = storage.bases + first;
+  const bool per_lane = storage.stride != 1;
+  if (!per_lane && bases[0] != bases[chunk_lanes - 1]) return {};
+  return {storage.words + (word * storage.stride) + bases[0], (word_step * storage.stride) + (per_lane ? 1 : 0)};
+}
+
+/// The addresses of a chunk, and for each lane all ones if it is inside. Those outside get address 0.
+void addresses_of(const MemoryAccess& access, const Storage& storage, const std::uint32_t* index, std::size_t first,
+                  std::uint32_t* __restrict addresses, std::uint32_t* __restrict inside) {
+  static constexpr std::array<std::uint32_t, chunk_lanes> no_bases{};
+  const std::uint32_t* const bases = storage.bases == nullptr ? no_bases.data() : storage.bases + first;
+#pragma GCC unroll 4
+  for (std::size_t lane = 0; lane < chunk_lanes; ++lane) {
+    const std::uint32_t word = (index[lane] * access.scale) + access.offset;
+    inside[lane] = word < storage.size ? ~0U : 0;
+    addresses[lane] = ((word * storage.stride) + bases[lane]) & inside[lane];
+  }
+}
+
+void load_narrow(std::byte* out, const MemoryAccess& access, Chunks chunks) {
+  const Storage storage = access.storage;
+  const Register indices = access.index;
+  for (const Chunk chunk : chunks) {
+    std::uint32_t* __restrict const to = reinterpret_cast<std::uint32_t*>(out) + chunk.first;
+    const auto* const index = indices.from<std::uint32_t>(chunk.first);
+    const Run run = run_of(access, storage, index, chunk.first);
+    if (run.start != nullptr && run.step == 1 && chunk.bits == whole_chunk) {
+      std::memcpy(to, run.start, sizeof(std::uint32_t) * chunk_lanes);
+    } else if (run.start != nullptr && run.step == 0) {
+      std::fill_n(to, chunk_lanes, *run.start);
+    } else if (run.start != nullptr && chunk.bits == whole_chunk) {
+      for (std::size_t lane = 0; lane < chunk_lanes; ++lane) to[lane] = run.start[lane * run.step];
+    } else if (storage.size == 0) {
+      std::fill_n(to, chunk_lanes, 0);
+    } else {
+      // Lanes that are off read nothing: another thread may be writing there.
+      std::array<std::uint32_t, chunk_lanes> addresses;
+      std::array<std::uint32_t, chunk_lanes> inside;
+      addresses_of(access, storage, index, chunk.first, addresses.data(), inside.data());
+      const auto read = [&](std::size_t lane) { to[lane] = storage.words[addresses[lane]] & inside[lane]; };
+      if (chunk.bits == whole_chunk) {
+        for (std::size_t lane = 0; lane < chunk_lanes; ++lane) read(lane);
+      } else {
+        for_each_lane(std::array{Chunk{0, chunk.bits}}, read);
+      }
+    }
+  }
+}
+
+void store_narrow(const Register& data, const MemoryAccess& access, Chunks chunks) {
+  const Storage storage = access.storage;
+  const Register indices = access.index;
+  for (const Chunk chunk : chunks) {
+    const auto* const from = data.from<std::uint32_t>(chunk.first);
+    const auto* const index = indices.from<std::uint32_t>(chunk.first);
+    const std::array lanes{Chunk{0, chunk.bits}};
+    const Run run = run_of(access, storage, index, chunk.first);
+    if (run.start != nullptr && run.step == 1 && chunk.bits == whole_chunk) {
+      std::memcpy(run.start, from, sizeof(std::uint32_t) * chunk_lanes);
+    } else if (run.start != nullptr) {
+      for_each_lane(lanes, [&](std::size_t lane) { run.start[lane * run.step] = from[lane]; });
+    } else {
+      std::array<std::uint32_t, chunk_lanes> addresses;
+      std::array<std::uint32_t, chunk_lanes> inside;
+      addresses_of(access, storage, index, chunk.first, addresses.data(), inside.data());
+      for_each_lane(lanes, [&](std::size_t lane) {
+        if (inside[lane] != 0) storage.words[addresses[lane]] = from[lane];
+      });
+    }
+  }
+}
+
+void load_wide(std::byte* out, const MemoryAccess& access, Chunks chunks) {
+  const Storage& storage = access.storage;
+  for_each_lane(chunks, [&](std::size_t lane) {
+    const std::uint32_t address = access.address(lane, 2);
+    reinterpret_cast<std::uint64_t*>(out)[lane] =
+        address == Storage::outside
+            ? 0
+            : storage.words[address] | (std::uint64_t{storage.words[address + storage.stride]} << 32);
+  });
+}
+
+void store_wide(const Register& data, const MemoryAccess& access, Chunks chunks) {
+  const Storage& storage = access.storage;
+  for_each_lane(chunks, [&](std::size_t lane) {
+    const std::uint32_t address = access.address(lane, 2);
+    if (address == Storage::outside) return;
+    storage.words[address] = static_cast<std::uint32_t>(data.at<std::uint64_t>(lane));
+    storage.words[address + storage.stride] = static_cast<std::uint32_t>(data.at<std::uint64_t>(lane) >> 32);
+  });
+}
+
+template <class T>
+void copy(std::byte* out, const Register& from, Chunks chunks) {
+  const Register source = from;
+  for (const Chunk chunk : chunks) {
+    std::memcpy(out + (chunk.first * sizeof(T)), source.from<T>(chunk.first), sizeof(T) * chunk_lanes);
+  }
+}
+
+template <class T>
+void blend(std::byte* out, const Register& from, Chunks chunks) {
+  static constexpr std::array<T, chunk_lanes> lane_bits = [] {
+    std::array<T, chunk_lanes> bits{};
+    for (std::size_t lane = 0; lane < chunk_lanes; ++lane) bits[lane] = T{1} << lane;
+    return bits;
+  }();
+  const Register source = from;
+  for (const Chunk chunk : chunks) {
+    T* const to = reinterpret_cast<T*>(out) + chunk.first;
+    const T* const values = source.from<T>(chunk.first);
+#pragma GCC unroll 4
+    GLPARITY_INDEPENDENT_LANES
+    for (std::size_t lane = 0; lane < chunk_lanes; ++lane) {
+      const T taken = (lane_bits[lane] & chunk.bits) != 0 ? ~T{0} : 0;
+      to[lane] = (values[lane] & taken) | (to[lane] & ~taken);
+    }
+  }
+}
+
+std::uint16_t true_bits(const std::uint32_t* bools) {
+#if defined(__x86_64__)
+  const auto quarter = [bools](std::size_t i) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(bools) + i); };
+  const __m128i bytes =
+      _mm_packs_epi16(_mm_packs_epi32(quarter(0), quarter(1)), _mm_packs_epi32(quarter(2), quarter(3)));
+  return static_cast<std::uint16_t>(_mm_movemask_epi8(_mm_cmpgt_epi8(bytes, _mm_setzero_si128())));
+#else
+  unsigned bits = 0;
+  for (std::size_t lane = 0; lane < chunk_lanes; ++lane) bits |= (bools[lane] & 1) << lane;
+  return static_cast<std::uint16_t>(bits);
+#endif
+}
+
+void split(const Register& condition, Chunks chunks, Mask& yes, Mask& no) {
+  const Register bools = condition;
+  // Mostly all lanes agree, and then the mask is only copied.
+  const auto first_doubt = std::ranges::find_if(chunks, [&bools](Chunk chunk) {
+    return (true_bits(bools.from<std::uint32_t>(chunk.first)) & chunk.bits) != chunk.bits;
+  });
+  yes.assign(chunks.begin(), chunks.end());
+  no.resize(chunks.end() - first_doubt);
+  Chunk* next_yes = yes.data() + (first_doubt - chunks.begin());
+  Chunk* next_no = no.data();
+  for (const Chunk chunk : Chunks(first_doubt, chunks.end())) {
+    const auto bits = static_cast<std::uint16_t>(true_bits(bools.from<std::uint32_t>(chunk.first)) & chunk.bits);
+    *next_yes = {chunk.first, bits};
+    *next_no = {chunk.first, static_cast<std::uint16_t>(bits ^ chunk.bits)};
+    next_yes += bits != 0 ? 1 : 0;
+    next_no += bits != chunk.bits ? 1 : 0;
+  }
+  yes.resize(next_yes - yes.data());
+  no.resize(next_no - no.data());
+}
+
+}  // namespace
+
+LaneKernels lane_kernels(InstructionSet set) {
+  return {
+      {Multiversion<load_narrow>::of(set), Multiversion<store_narrow>::of(set),
+       Multiversion<copy<std::uint32_t>>::of(set), Multiversion<blend<std::uint32_t>>::of(set)},
+      {load_wide, store_wide, Multiversion<copy<std::uint64_t>>::of(set), Multiversion<blend<std::uint64_t>>::of(set)},
+      Multiversion<split>::of(set)};
+}
+
+}  // namespace glparity::exec

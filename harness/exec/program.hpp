@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "harness/exec/arithmetic_kernels.hpp"
+#include "harness/exec/lane_kernels.hpp"
+#include "harness/ir/code.hpp"
+#include "harness/runtime/job.hpp"
+
+namespace glparity::exec {
+
+/// What a program is run on, which decides the notes that it keeps.
+enum class Purpose : std::uint8_t { values, findings, ranges };
+
+/// Code that is ready for a Machine: its values have registers, and its operations kernels.
+struct Program {
+  /// An instruction with its registers. An absent operand or result has register 0, which is a uniform 0.
+  struct Operation {
+    ArithmeticKernel kernel = nullptr;
+    std::uint32_t result = 0;
+    std::array<std::uint32_t, 4> operands{};
+    const ir::Instruction* instruction = nullptr;
+  };
+
+  struct Assignment {
+    std::uint32_t to;
+    std::uint32_t from;
+    numeric::Scalar type;
+    bool last_use;  ///< `from` is free afterwards, so the two registers may just trade their storage
+  };
+
+  struct Stage {
+    std::vector<Operation> operations;
+    std::uint32_t condition = 0;
+    bool ends_in_and = false;                            ///< the last operation is an `&&` that only the branch reads
+    std::array<std::vector<Assignment>, 2> assignments;  ///< by edge
+  };
+
+  struct RegisterInfo {
+    std::uint32_t width = 4;            ///< in bytes
+    ir::Value constant = ir::no_value;  ///< the one value that it always holds
+  };
+
+  ir::Code code;
+  std::vector<Stage> stages;  ///< by block
+  std::vector<RegisterInfo> registers;
+  InstructionSet instruction_set;
+  LaneKernels kernels;
+  ArithmeticKernel add_words;
+
+  [[nodiscard]] bool has_loop() const;
+};
+
+/// Lowers the kernel of a launch. Recent programs are cached. Throws Unsupported.
+std::shared_ptr<const Program> program_for(const runtime::Launch& launch, Purpose purpose, const CpuOptions& options);
+
+}  // namespace glparity::exec

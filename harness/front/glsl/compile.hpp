@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+
+#include "harness/front/glsl/kernel_source.hpp"
+#include "harness/shader/module.hpp"
+
+namespace glparity::glsl {
+
+/// Compiles and reflects a kernel. Recent results are cached by a hash of the prepared source and the target.
+///
+/// Throws CompileError, what `prepare` throws, and Unsupported for a missing extension, a type that the target lacks,
+/// or a local size or shared memory beyond its limits.
+std::shared_ptr<const shader::Module> compile(const KernelSource& source, const shader::Target& target);
+
+}  // namespace glparity::glsl

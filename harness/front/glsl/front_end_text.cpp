@@ -1,0 +1,171 @@
+#include "harness/front/glsl/front_end_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "harness/base/errors.hpp"
+#include "harness/base/files.hpp"
+#include "harness/front/glsl/extensions.hpp"
+#include "harness/front/glsl/kernel_source.hpp"
+#include "harness/front/glsl/preprocess.hpp"
+#include "harness/front/glsl/tokens.hpp"
+#include "harness/shader/module.hpp"
+
+namespace glparity::glsl {
+
+using shader::PreparedSource;
+using shader::Target;
+
+namespace {
+
+// Compilers walk the syntax tree by recursion; these keep it within their stack.
+constexpr std::size_t max_nesting = 256;
+constexpr int max_operators = 4096;
+
+void check_nesting(const std::vector<Token>& tokens, const PreparedSource& source, std::size_t unit) {
+  std::vector<int> operators{0};  // in the expression so far, for each open bracket
+  for (const Token& token : tokens) {
+    if (token.kind != Token::Kind::punctuation) continue;
+    if (token == "(" || token == "[" || token == "{") {
+      operators.push_back(operators.back());
+    } else if (token == ")" || token == "]" || token == "}") {
+      if (operators.size() > 1) operators.pop_back();
+    } else if (token == "," || token == ";") {
+      operators.back() = operators.size() > 1 ? operators[operators.size() - 2] : 0;
+    } else if (token != ".") {
+      ++operators.back();
+    }
+    if (operators.size() <= max_nesting + 1 && operators.back() <= max_operators) continue;
+    const PreparedSource::Origin at = source.origin(unit, token.line);
+    throw InputError(source.files[at.file].path.string(), at.line,
+                     fmt::format("the limits are {} nested brackets and {} operators in one expression; split it up",
+                                 max_nesting, max_operators));
+  }
+}
+
+/// The extension of glslang that offers the same language as one that only drivers know.
+std::string_view front_end_extension(std::string_view name) {
+  if (name == "GL_NV_shader_atomic_float" || name == "GL_NV_shader_atomic_float64") return "GL_EXT_shader_atomic_float";
+  if (name == "GL_INTEL_shader_atomic_float_minmax") return "GL_EXT_shader_atomic_float2";
+  return name;
+}
+
+/// AMD_shader_trinary_minmax in plain GLSL, on one line.
+std::string trinary_functions() {
+  std::string line;
+  for (const char* type :
+       {"float", "vec2", "vec3", "vec4", "int", "ivec2", "ivec3", "ivec4", "uint", "uvec2", "uvec3", "uvec4"}) {
+    line += fmt::format(
+        "{0} min3({0} a, {0} b, {0} c) {{ return min(min(a, b), c); }}"
+        "{0} max3({0} a, {0} b, {0} c) {{ return max(max(a, b), c); }}"
+        "{0} mid3({0} a, {0} b, {0} c) {{ return max(min(a, b), min(max(a, b), c)); }}",
+        type);
+  }
+  return line;
+}
+
+/// The line that glslang parses for a preprocessed `#extension`.
+std::string extension_line(std::string_view line, const Target& target, FrontEndText& text) {
+  const std::vector<Token> words = directive_of(line);
+  const std::string name(words.at(1).text);
+  const std::string_view behaviour = words.back().text;
+  if (behaviour == "disable") return fmt::format("#extension {} : disable", name);
+  if (has_extension(target, name)) {
+    const bool is_new = std::ranges::count(text.extensions, name) == 0;
+    text.extensions.push_back(name);
+    if (name == "GL_AMD_shader_trinary_minmax" && is_new) return trinary_functions();
+    return fmt::format("#extension {} : enable", front_end_extension(name));
+  }
+  if (behaviour == "warn") throw Unsupported("the extension " + name + " is missing");
+  text.missing_extensions.push_back(name);
+  return "";
+}
+
+bool replace_all(std::string& text, std::string_view from, std::string_view to) {
+  const bool found = text.find(from) != std::string::npos;
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+  return found;
+}
+
+/// `code` with the target's own values for the two limits that kernels size their work by.
+std::string with_group_limits(std::string_view code, const shader::Limits& limits) {
+  if (code.find("gl_Max") == std::string_view::npos) return std::string(code);
+  std::string text;
+  const auto* copied = code.begin();
+  for (const Token& token : tokenize(code)) {
+    const bool is_count = token == "gl_MaxComputeWorkGroupCount";
+    if (!is_count && token != "gl_MaxComputeWorkGroupSize") continue;
+    const auto [x, y, z] = is_count ? limits.group_count : limits.group_size;
+    text.append(copied, token.text.begin()) += fmt::format("ivec3({}, {}, {})", x, y, z);
+    copied = token.text.end();
+  }
+  return text.append(copied, code.end());
+}
+
+std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, const Target& target) {
+  // Without a directive, only predefined macros could expand. The parser finds all other faults too.
+  const std::string_view body = std::string_view(source.units[unit]).substr(source.units[unit].find('\n'));
+  if (std::ranges::none_of(std::array{"#", "\\", "__", "GL_", "_int64"},
+                           [body](const char* part) { return body.find(part) != body.npos; })) {
+    return fmt::format("#version {}{}", front_end_language(source.language, false).name(), body);
+  }
+  std::string definitions;
+  const std::string renamed = with_driver_macros(source.units[unit], target, source.language, definitions);
+  std::string code;
+  for (const std::string_view line : base::split_lines(renamed)) {
+    const std::vector<Token> words = directive_of(line);
+    if (words.size() == 4 && words[0] == "extension") {
+      // The target decides on `require`, not glslang, so it passes through as `warn`.
+      const std::string_view behaviour = words[3] == "require" ? "warn" : words[3] == "warn" ? "enable" : words[3].text;
+      code += fmt::format("#extension {} : {}", words[1].text, words[1] == "all" ? "disable" : behaviour);
+    } else if (!code.empty()) {  // all but the #version
+      code += line;
+    }
+    code += '\n';
+  }
+  const bool uses_int64 = code.find("_int64") != std::string::npos;
+  // glslang offers these too only from 4.50 on.
+  const bool uses_clock = code.find("GL_ARB_shader_clock") != std::string::npos;
+  const bool uses_ballot = code.find("GL_ARB_shader_ballot") != std::string::npos;
+  const shader::Language language = front_end_language(source.language, uses_int64 || uses_clock || uses_ballot);
+  const Preprocessed result = preprocess(code, definitions, language);
+  if (!result.ok && uses_int64 && language.es) throw Unsupported("OpenGL ES has no 64-bit integers");
+  if (!result.ok)
+    throw shader::CompileError(source.translate_log(unit, result.log), shader::CompileError::Compiler::glslang, source);
+  if (result.text.size() > 4 * max_source_bytes) {
+    throw InputError(source.files.front().path.string(), 0,
+                     fmt::format("macros expand the kernel to over {} bytes, the limit", 4 * max_source_bytes));
+  }
+  return "#version " + language.name() + result.text;
+}
+
+}  // namespace
+
+FrontEndText front_end_text(const PreparedSource& source, const Target& target) {
+  FrontEndText text;
+  for (std::size_t unit = 0; unit < source.units.size(); ++unit) {
+    const std::string preprocessed = with_group_limits(preprocessed_unit(source, unit, target), target.limits);
+    std::string code;
+    for (const std::string_view line : base::split_lines(preprocessed)) {
+      code += line.starts_with("#extension") ? extension_line(line, target, text) : line;
+      code += '\n';
+    }
+    if (replace_all(code, "local_size_variable", "local_size_x = 1")) text.variable_local_size = true;
+    replace_all(code, "gl_LocalGroupSizeARB", fmt::format("({}, gl_NumWorkGroups)", variable_local_size_marker));
+    const std::vector<Token> tokens = tokenize(code);
+    check_nesting(tokens, source, unit);
+    for (const Token& token : tokens) {
+      if (token == "double" || token.text.starts_with("dvec") || token.text.starts_with("dmat"))
+        text.names_double = true;
+      if (token.text.starts_with("gl_Max") || token.text.starts_with("gl_Min")) text.driver_constant = token.text;
+    }
+    text.units.push_back(std::move(code));
+  }
+  return text;
+}
+
+}  // namespace glparity::glsl

@@ -1,0 +1,1 @@
+glparity_component(ir PUBLIC glparity_references glparity_shader)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "harness/data/scope.hpp"
+#include "harness/front/glsl/kernel_source.hpp"
+
+namespace glparity::plan {
+
+/// A dispatch with its kernel compiled, and a buffer of the case chosen for each resource.
+struct BoundDispatch {
+  struct Choice {
+    std::optional<std::size_t> buffer;  ///< unset for an unused resource, and for uniforms that `set` fills
+    std::optional<shader::SamplerState> sampler;
+  };
+
+  std::shared_ptr<const shader::Module> module;
+  std::vector<Choice> choices;
+  model::Value::Table set;  ///< the dispatch's, without the units of images and samplers
+};
+
+/// Compiles and binds each dispatch among the steps of a case, in order.
+std::vector<BoundDispatch> bind_dispatches(const model::Case& test, const shader::Target& target,
+                                           const data::Scope& scope);
+
+/// The defines whose value names a parameter get its value.
+glsl::KernelSource with_parameters(glsl::KernelSource source, const data::Scope& scope, int line);
+
+}  // namespace glparity::plan

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "harness/data/scope.hpp"
+
+namespace glparity::plan {
+
+/// The arguments of a function case: the same number of elements for each input, in std430 arrays.
+struct FunctionInputs {
+  using Arrays = std::vector<std::vector<std::byte>>;
+
+  FunctionInputs(const model::FunctionCall& function, const std::vector<shader::Type>& types, std::uint64_t seed,
+                 const data::Scope& scope);
+
+  std::uint64_t count = 1;
+  std::shared_ptr<const Arrays> arrays;
+};
+
+}  // namespace glparity::plan

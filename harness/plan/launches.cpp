@@ -1,0 +1,165 @@
+#include "harness/plan/launches.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/base/errors.hpp"
+#include "harness/data/case_limits.hpp"
+#include "harness/data/resources.hpp"
+#include "harness/data/types.hpp"
+#include "harness/data/values.hpp"
+#include "harness/plan/image_shape.hpp"
+
+namespace glparity::plan {
+
+using model::Dispatch;
+using model::Field;
+using model::Value;
+using shader::Member;
+using shader::Resource;
+
+namespace {
+
+constexpr std::uint64_t max_groups = std::numeric_limits<std::uint32_t>::max();
+
+}  // namespace
+
+void Launcher::add(const Dispatch& dispatch, BoundDispatch bound) {
+  const std::vector<Value::Table> entries = dispatch.each.empty() ? std::vector<Value::Table>(1) : dispatch.each;
+  const std::uint64_t runs =
+      entries.size() * (dispatch.repeat ? scope_.natural(*dispatch.repeat, "`repeat`", data::max_case_runs) : 1);
+  if (job_.steps.size() + runs > data::max_case_runs) {
+    scope_.fail(dispatch.line, fmt::format("the case makes more runs than the limit of {}; loop in the kernel instead",
+                                           data::max_case_runs));
+  }
+  const auto swapped = [&](const std::string& name) -> BoundDispatch::Choice& {
+    BoundDispatch::Choice& choice = bound.choices[data::resource_named(*bound.module, name, scope_, dispatch.line)];
+    if (!choice.buffer)
+      scope_.fail(dispatch.line, fmt::format("`swap` names `{}`, which has no buffer; bind one", name));
+    return choice;
+  };
+  for (std::uint64_t run = 0; run < runs; ++run) {
+    Value::Table variables{{"pass", {static_cast<std::int64_t>(run)}}};
+    scope_.set_run_variables(variables);
+    const Value::Table& entry = entries[run % entries.size()];
+    for (const Field& field : entry) variables.push_back({field.name, scope_.evaluate(field.value)});
+    scope_.set_run_variables(std::move(variables));
+    add_run(dispatch, bound, entry);
+    if (dispatch.swap) std::swap(swapped(dispatch.swap->first), swapped(dispatch.swap->second));
+  }
+  scope_.set_run_variables({});
+}
+
+void Launcher::add_run(const Dispatch& dispatch, const BoundDispatch& bound, const Value::Table& entry) {
+  data::Uniforms& uniforms =
+      lasting_uniforms_.try_emplace(bound.module.get(), bound.module, scope_, test_.gl_uniforms).first->second;
+  if (!test_.gl_uniforms) uniforms = data::Uniforms(bound.module, scope_, false);
+  for (const Field& field : bound.set) uniforms.set(field.name, field.value);
+  for (const Field& field : entry) uniforms.set(field.name, field.value);
+
+  runtime::Launch launch{.module = bound.module, .twin = dispatch.twin};
+  std::vector<const Member*> missing;
+  for (std::size_t i = 0; i < bound.choices.size(); ++i) {
+    const Resource& resource = bound.module->resources[i];
+    runtime::Binding& binding = launch.bindings.emplace_back();
+    if (bound.choices[i].buffer) {
+      if (uniforms.has_values(i)) {
+        scope_.fail(dispatch.line,
+                    fmt::format("the {} has both a buffer and values in `set`; keep one", data::describe(resource)));
+      }
+      binding = buffer_binding(resource, bound.choices[i], dispatch.line);
+    } else if (data::holds_uniforms(resource)) {
+      std::ranges::copy(uniforms.missing(i), std::back_inserter(missing));
+      binding.memory = uniform_memory(resource, uniforms.bytes(i), dispatch.line);
+    }
+  }
+  if (!test_.gl_uniforms) refuse_missing(missing, dispatch.line);
+  set_size(dispatch, launch);
+  job_.steps.emplace_back(std::move(launch));
+}
+
+void Launcher::refuse_missing(const std::vector<const Member*>& missing, int line) const {
+  if (missing.empty()) return;
+  std::string names;
+  std::string advice;
+  for (const Member* member : missing) {
+    names += fmt::format("{}`{} {}`", names.empty() ? "" : ", ", member->type.name, member->name);
+    advice += test_.bare ? fmt::format(" --set {}=...", member->name)
+                         : fmt::format("{} {} = ...", advice.empty() ? "" : ",", member->name);
+  }
+  scope_.fail(line,
+              fmt::format("the kernel uses the uniform{} {}, which nothing sets; add{}", missing.size() == 1 ? "" : "s",
+                          names, test_.bare ? advice : " set = {" + advice + " }"));
+}
+
+runtime::Binding Launcher::buffer_binding(const Resource& resource, const BoundDispatch::Choice& choice,
+                                          int line) const {
+  const std::size_t index = *choice.buffer;
+  const model::BufferSpec& spec = test_.buffers[index];
+  if (spec.image.has_value() != data::is_image(resource)) {
+    scope_.fail(line, fmt::format("`swap` would bind `{}` to the {}; swap two blocks or two images", spec.name,
+                                  data::describe(resource)));
+  }
+  if (spec.image) {
+    const shader::ImageShape& shape = *buffers_.whole(index).image;
+    if (resource.read || resource.written) check_image_binding(spec.name, shape, resource, scope_, line);
+    return {index, {shape, choice.sampler.value_or(spec.image->sampler)}};
+  }
+  // The padding that ends a block need not be there.
+  const Member& last = resource.type.members.back();
+  const std::uint64_t needed = last.offset + data::bytes_for(last.type, 0);
+  if (!spec.bytes && buffers_.bytes(index) < needed) {
+    scope_.fail(line, fmt::format("the {} takes {} bytes, but the buffer `{}` has {}; give it a larger `count`",
+                                  data::describe(resource), needed, spec.name, buffers_.bytes(index)));
+  }
+  return {index};
+}
+
+std::size_t Launcher::uniform_memory(const Resource& resource, const std::vector<std::byte>& bytes, int line) {
+  const auto [last, is_new] = last_uniform_memory_.try_emplace(&resource, job_.memories.size());
+  if (is_new || !std::ranges::equal(job_.memories[last->second]->read(), bytes)) {
+    uniform_bytes_ += bytes.size();
+    if (uniform_bytes_ > data::max_case_bytes) {
+      scope_.fail(line, fmt::format("the uniforms of all runs take more than the limit of {} bytes; use a buffer",
+                                    data::max_case_bytes));
+    }
+    last->second = job_.memories.size();
+    job_.memories.push_back(std::make_shared<runtime::Memory>(bytes));
+  }
+  return last->second;
+}
+
+void Launcher::set_size(const Dispatch& dispatch, runtime::Launch& launch) const {
+  std::array<std::uint32_t, 3> local_size = launch.module->local_size;
+  if (launch.module->variable_local_size == dispatch.local_size.empty()) {
+    scope_.fail(dispatch.line, dispatch.local_size.empty()
+                                   ? "the kernel's local size is variable; add `local_size`"
+                                   : "the kernel fixes its own local size; remove `local_size`");
+  }
+  for (std::size_t axis = 0; axis < dispatch.local_size.size(); ++axis) {
+    local_size.at(axis) =
+        static_cast<std::uint32_t>(scope_.natural(dispatch.local_size[axis], "`local_size`", max_groups));
+    if (local_size.at(axis) == 0) scope_.fail(dispatch.line, "`local_size` must be 1 or more on each axis");
+    launch.local_size = local_size;
+  }
+  for (std::size_t axis = 0; axis < dispatch.groups.size(); ++axis) {
+    launch.groups.at(axis) = static_cast<std::uint32_t>(scope_.natural(dispatch.groups[axis], "`groups`", max_groups));
+  }
+  for (std::size_t axis = 0; axis < dispatch.invocations.size(); ++axis) {
+    const std::uint64_t invocations = scope_.natural(dispatch.invocations[axis], "`invocations`", max_groups);
+    launch.groups.at(axis) = static_cast<std::uint32_t>((invocations + local_size.at(axis) - 1) / local_size.at(axis));
+  }
+  if (dispatch.indirect.empty()) return;
+  const std::size_t index = buffer_named(test_, dispatch.indirect, scope_, dispatch.line);
+  const std::uint64_t offset = scope_.natural(dispatch.indirect_offset, "`offset`", runtime::max_memory_bytes);
+  if (offset % 4 != 0 || offset + 12 > buffers_.bytes(index) || test_.buffers[index].image) {
+    scope_.fail(dispatch.line,
+                fmt::format("`{}` does not hold three group counts at byte {}; `indirect` needs a buffer "
+                            "with three words there, at a multiple of 4",
+                            dispatch.indirect, offset));
+  }
+  launch.indirect = {index, offset};
+}
+
+}  // namespace glparity::plan

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <vector>
+
+#include "harness/data/uniforms.hpp"
+#include "harness/plan/bindings.hpp"
+#include "harness/plan/buffers.hpp"
+
+namespace glparity::plan {
+
+/// Turns the dispatches of a case into launches of a job: one for each run, with its uniforms and its size.
+class Launcher {
+ public:
+  Launcher(const model::Case& test, const Buffers& buffers, data::Scope& scope, runtime::Job& job)
+      : test_(test), buffers_(buffers), scope_(scope), job_(job) {}
+
+  void add(const model::Dispatch& dispatch, BoundDispatch bound);
+
+ private:
+  void add_run(const model::Dispatch& dispatch, const BoundDispatch& bound, const model::Value::Table& entry);
+  [[nodiscard]] runtime::Binding buffer_binding(const shader::Resource& resource, const BoundDispatch::Choice& choice,
+                                                int line) const;
+  std::size_t uniform_memory(const shader::Resource& resource, const std::vector<std::byte>& bytes, int line);
+  void set_size(const model::Dispatch& dispatch, runtime::Launch& launch) const;
+  void refuse_missing(const std::vector<const shader::Member*>& missing, int line) const;
+
+  const model::Case& test_;
+  const Buffers& buffers_;
+  data::Scope& scope_;
+  runtime::Job& job_;
+  std::map<const shader::Module*, data::Uniforms> lasting_uniforms_;
+  std::map<const shader::Resource*, std::size_t> last_uniform_memory_;
+  std::uint64_t uniform_bytes_ = 0;
+};
+
+}  // namespace glparity::plan

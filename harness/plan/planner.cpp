@@ -1,0 +1,149 @@
+#include "harness/plan/planner.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/base/errors.hpp"
+#include "harness/data/types.hpp"
+#include "harness/plan/checks.hpp"
+#include "harness/plan/function_plan.hpp"
+#include "harness/plan/launches.hpp"
+#include "harness/read/bare_kernel.hpp"
+
+namespace glparity::plan {
+
+using model::Case;
+using model::Plan;
+using model::Probe;
+using runtime::Memory;
+using shader::Target;
+
+namespace {
+
+void check_requirements(const model::Requirements& needs, const Target& target) {
+  if (!target.extensions) return;
+  if (needs.language &&
+      (needs.language->es != target.language.es || needs.language->version > target.language.version)) {
+    throw Unsupported(fmt::format("needs GLSL {}", needs.language->name()));
+  }
+  for (const std::string& name : needs.extensions) {
+    if (!target.extensions->contains(name)) throw Unsupported("needs " + name);
+  }
+  for (const std::string& name : needs.absent_extensions) {
+    if (target.extensions->contains(name)) throw Unsupported("needs a driver without " + name);
+  }
+  for (const auto& [condition, holds] : needs.limits) {
+    if (!holds(target.limits)) throw Unsupported("needs " + condition);
+  }
+}
+
+std::vector<const shader::Resource*> first_bindings(const Case& test, const std::vector<BoundDispatch>& dispatches) {
+  std::vector<const shader::Resource*> first(test.buffers.size());
+  for (const BoundDispatch& bound : dispatches) {
+    for (std::size_t i = 0; i < bound.choices.size(); ++i) {
+      const std::optional<std::size_t> buffer = bound.choices[i].buffer;
+      if (buffer && first[*buffer] == nullptr) first[*buffer] = &bound.module->resources[i];
+    }
+  }
+  return first;
+}
+
+class Planner {
+ public:
+  Planner(const Case& test, const Target& target)
+      : test_(test),
+        scope_(test, target.limits),
+        dispatches_(bind_dispatches(test, target, scope_)),
+        buffers_(test, first_bindings(test, dispatches_), scope_) {}
+
+  Plan plan() && {
+    // Mistakes in the steps show before any time goes into contents.
+    plan_.job.memories.resize(test_.buffers.size());
+    add_steps();
+    for (std::size_t i = 0; i < test_.buffers.size(); ++i) {
+      plan_.job.memories[i] = buffers_.make_memory(i);
+      plan_.buffers.push_back(buffers_.whole(i));
+    }
+    for (const model::CheckSpec& check : test_.checks)
+      plan_.checks.push_back(make_check(check, buffers_, plan_.job, scope_));
+    return std::move(plan_);
+  }
+
+ private:
+  void add_steps() {
+    Launcher launcher(test_, buffers_, scope_, plan_.job);
+    const auto is_probe = [](const model::CaseStep& step) { return std::holds_alternative<Probe>(step); };
+    auto bound = dispatches_.begin();
+    for (auto step = test_.steps.begin(); step != test_.steps.end(); ++step) {
+      if (const auto* const dispatch = std::get_if<model::Dispatch>(&*step)) launcher.add(*dispatch, *bound++);
+      if (const auto* const write = std::get_if<model::Write>(&*step)) add_write(*write);
+      if (is_probe(*step)) add_probe(std::get<Probe>(*step), std::all_of(step, test_.steps.end(), is_probe));
+    }
+  }
+
+  [[nodiscard]] std::size_t buffer_holding(const std::string& name, std::uint64_t offset, std::uint64_t size,
+                                           int line) const {
+    const std::size_t index = buffer_named(test_, name, scope_, line);
+    const std::uint64_t bytes = buffers_.bytes(index);
+    if (offset % 4 != 0 || size % 4 != 0 || offset > bytes || size > bytes - offset) {
+      scope_.fail(line, fmt::format("{} bytes at offset {} are not whole words inside `{}`, which has {} bytes", size,
+                                    offset, name, bytes));
+    }
+    return index;
+  }
+
+  std::size_t add_memory(Memory memory) {
+    plan_.job.memories.push_back(std::make_shared<Memory>(std::move(memory)));
+    return plan_.job.memories.size() - 1;
+  }
+
+  void add_write(const model::Write& write) {
+    const std::size_t to = buffer_holding(write.buffer, write.offset, write.bytes.size(), write.line);
+    plan_.job.steps.emplace_back(
+        runtime::Transfer{add_memory(Memory(write.bytes)), to, 0, write.offset, write.bytes.size()});
+  }
+
+  void add_probe(const Probe& probe, bool nothing_changes_later) {
+    std::vector<model::KnownValue> values;
+    std::uint64_t size = 0;
+    shader::for_each_scalar(probe.type, 0, 0, [&](const shader::Type& scalar, std::uint64_t offset) {
+      values.push_back({probe.expected.at(values.size() % probe.expected.size())});
+      size = std::max(size, offset + scalar.size);
+    });
+    model::View view{probe.name, buffer_holding(probe.buffer, probe.offset, size, probe.line), probe.offset,
+                     probe.type};
+    if (!nothing_changes_later) {
+      const std::size_t copy = add_memory(Memory::output(size));
+      plan_.job.steps.emplace_back(runtime::Transfer{view.memory, copy, view.offset, 0, size});
+      view.memory = copy;
+      view.offset = 0;
+    }
+    model::Reference reference = known_values(std::move(values));
+    if (probe.nearest_passing) {
+      reference.values = [view, nearest = probe.nearest_passing](const runtime::Job& finished) {
+        return std::vector<model::KnownValue>{
+            {nearest(data::read_scalars(view, finished.memories[view.memory]->read()).front())}};
+      };
+    }
+    plan_.checks.push_back({std::move(view), std::move(reference), probe.tolerance});
+  }
+
+  const Case& test_;
+  data::Scope scope_;
+  std::vector<BoundDispatch> dispatches_;
+  Buffers buffers_;
+  Plan plan_;
+};
+
+}  // namespace
+
+Plan make_plan(const Case& test, const Target& target) {
+  check_requirements(test.requirements, target);
+  if (test.sweep) throw Unsupported("a sweep has no plan of dispatches; `glparity run` runs it");
+  if (test.function) return plan_function(test, target);
+  if (test.bare) return Planner(read::with_bare_buffers(test, target), target).plan();
+  return Planner(test, target).plan();
+}
+
+}  // namespace glparity::plan

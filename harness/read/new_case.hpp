@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "harness/read/load.hpp"
+
+namespace glparity::read {
+
+/// The output of `glparity new`: a case file that runs this kernel as it is, when saved in `folder`.
+/// Throws InputError and CompileError.
+std::string new_case_text(const std::filesystem::path& kernel, const std::filesystem::path& folder = ".",
+                          const Overrides& overrides = {});
+
+}  // namespace glparity::read

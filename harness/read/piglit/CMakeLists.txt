@@ -1,0 +1,1 @@
+glparity_component(piglit PUBLIC glparity_data PRIVATE glparity_read TEST_LIBRARIES glparity_plan)

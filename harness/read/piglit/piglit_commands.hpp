@@ -1,0 +1,18 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "harness/front/glsl/kernel_source.hpp"
+#include "harness/model/case.hpp"
+#include "harness/read/piglit/piglit_line.hpp"
+
+namespace glparity::piglit {
+
+/// Plays the lines of `[test]` against a model of GL's state, which gives `test` its buffers, steps and expectation.
+void read_commands(std::span<Line> lines, const std::shared_ptr<const glsl::KernelSource>& kernel,
+                   const std::array<std::uint32_t, 2>& window, model::Case& test);
+
+}  // namespace glparity::piglit

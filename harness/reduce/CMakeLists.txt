@@ -1,0 +1,1 @@
+glparity_component(reduce PUBLIC glparity_run)

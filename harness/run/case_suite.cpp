@@ -1,0 +1,116 @@
+#include "harness/run/case_suite.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "harness/backends/twin/twin_backend.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/judge/view_scalars.hpp"
+#include "harness/plan/planner.hpp"
+#include "harness/plan/save.hpp"
+#include "harness/reduce/repro.hpp"
+#include "harness/run/place.hpp"
+
+namespace glparity::run {
+
+using model::Case;
+using model::Status;
+using numeric::Number;
+using read::CaseRef;
+
+namespace {
+
+/// The case that a worker is busy with.
+struct Current {
+  Current(Case loaded, const TrialOptions& options)
+      : test(std::move(loaded)),
+        trial([this](const shader::Target& target) { return plan::make_plan(test, target); },
+              trial_options(test, options)) {}
+
+  std::string name;
+  Case test;
+  Trial trial;
+};
+
+/// A folder below `root` for a case, whatever its name holds.
+std::filesystem::path folder_of(const std::filesystem::path& root, const std::string& case_name) {
+  std::filesystem::path folder = root;
+  for (const auto& part : std::filesystem::path(case_name).relative_path()) folder /= part == ".." ? "__" : part;
+  return folder;
+}
+
+std::string explanation_of(const Outcome& outcome, const std::string& path) {
+  const ranges::ScalarPlace place = find_place(*outcome.plan, path);
+  std::string text;
+  try {
+    text = outcome.analysis->explain(place);
+  } catch (const Unsupported& error) {
+    text = fmt::format("{} cannot be explained: {}", path, error.what());
+  } catch (const LimitExceeded& error) {
+    text = fmt::format("{} cannot be explained: {}", path, error.what());
+  }
+  if (!outcome.finished) return text;
+  const Number value = Number::load(place.type, &outcome.finished->memories[place.memory]->read()[place.offset]);
+  return fmt::format("{}: {} ({}) on {}\n{}", path, value.decimal(), value.hex(), outcome.result.backend, text);
+}
+
+model::Result run_case(Current& current, runtime::Executor& backend, const CaseOptions& options) {
+  Outcome outcome = current.trial.run(backend, twin::role_of(backend));
+  if (options.amend) options.amend(outcome, backend);
+  model::Result& result = outcome.result;
+  if (!options.explain.empty() && outcome.analysis && result.status != Status::skip) {
+    result.explanation = explanation_of(outcome, options.explain);
+  }
+  if (!options.save.empty() && outcome.finished) {
+    plan::save_buffers(*outcome.plan, *outcome.finished, folder_of(options.save, current.name) / result.backend);
+  }
+  if (!options.repro.empty() && result.status == Status::fail) {
+    result.advice.push_back(reduce::write_repro(outcome, backend, folder_of(options.repro, current.name)));
+  }
+  return std::move(result);
+}
+
+}  // namespace
+
+Suite case_suite(std::vector<CaseRef> cases, std::function<Case(const CaseRef&)> load, CaseOptions options) {
+  auto run = [load = std::move(load), options = std::move(options), current = std::shared_ptr<Current>()](
+                 const CaseRef& ref, runtime::Executor& backend, const SetTimeout& set_timeout) mutable {
+    if (!current || current->name != ref.name) {
+      current.reset();
+      current = std::make_shared<Current>(load(ref), options.trial);
+      current->name = ref.name;
+    }
+    if (current->test.timeout) set_timeout(*current->test.timeout);
+    if (const Case& test = current->test; test.sweep) {
+      return options.sweeps.run(ref, *test.sweep, test.timeout, backend, set_timeout);
+    }
+    return run_case(*current, backend, options);
+  };
+  return {std::move(cases), std::move(run), {}};
+}
+
+void add_components(Outcome& outcome) {
+  if (!outcome.finished) return;
+  const model::View& view = outcome.plan->checks.front().view;
+  const auto bytes = outcome.finished->memories[view.memory]->read();
+  const bool has_ranges = outcome.analysis->has_ranges();
+  judge::ViewScalars(view).for_each([&](const judge::ViewSite& site) {
+    const std::string path = judge::path_of(view, site.offset);
+    model::Component component{
+        .path = path.substr(path.find(']') + 1),  // the view is an array of one result
+        .value = judge::load(bytes, site),
+        .low = site.type == numeric::Scalar::boolean ? Number::of(false) : Number::from_double(site.type, -HUGE_VAL),
+        .high = Number::from_double(site.type, HUGE_VAL),
+        .allowed = "unknown, as " + outcome.analysis->obstacle()};
+    if (has_ranges) {
+      const ranges::Allowed allowed = outcome.analysis->allowed({view.memory, site.offset, site.type});
+      component.allowed = allowed.text();
+      if (!allowed.anything) std::tie(component.low, component.high) = std::pair(allowed.low, allowed.high);
+    }
+    outcome.result.components.push_back(std::move(component));
+  });
+  if (outcome.result.status == Status::pass) outcome.result.message.clear();
+}
+
+}  // namespace glparity::run

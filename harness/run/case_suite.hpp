@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "harness/run/suite.hpp"
+#include "harness/run/sweep_runs.hpp"
+#include "harness/run/trial.hpp"
+
+namespace glparity::run {
+
+struct CaseOptions {
+  TrialOptions trial;
+  std::string explain;          ///< a scalar, such as "y[17]"
+  std::filesystem::path save;   ///< gets CASE/BACKEND/BUFFER.npy
+  std::filesystem::path repro;  ///< gets CASE/BACKEND.comp and .shader_test for each failure
+  /// May add to the result of each trial, as `eval` does.
+  std::function<void(Outcome&, runtime::Executor&)> amend;
+  SweepRuns sweeps;
+};
+
+/// The suite that loads each case once, and gives it a Trial on every backend. Its `repeat` is left to the caller.
+Suite case_suite(std::vector<read::CaseRef> cases, std::function<model::Case(const read::CaseRef&)> load,
+                 CaseOptions options);
+
+/// Adds each scalar of the plan's one check, with its allowed range, to the result.
+void add_components(Outcome& outcome);
+
+}  // namespace glparity::run

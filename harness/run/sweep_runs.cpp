@@ -1,0 +1,81 @@
+#include "harness/run/sweep_runs.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "harness/backends/twin/twin_backend.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/run/blame.hpp"
+#include "harness/run/worker.hpp"
+
+namespace glparity::run {
+
+using model::Result;
+using runtime::Executor;
+using sweeps::SweepControl;
+
+SweepRuns::SweepRuns(const RunOptions& options, SweepControl control)
+    : backends_(options.backends),
+      open_(options.open),
+      has_timeout_(options.timeout.has_value()),
+      control_(std::move(control)) {}
+
+Result SweepRuns::run(const read::CaseRef& ref, const model::Sweep& sweep, std::optional<double> timeout,
+                      Executor& backend, const SetTimeout& set_timeout) {
+  const std::string& name = backend.info().name;
+  if (name == twin::twin_backend_name) throw Unsupported("a sweep has no twin");
+  if (std::exchange(case_name_, ref.name) != ref.name) {
+    ready_.clear();
+    shared_ = false;
+  }
+  if (auto ready = ready_.extract(name)) return std::move(ready.mapped());
+
+  SweepControl control = control_;
+  control.progress = [&](const std::vector<Result>& results, double done, std::uint64_t next_part) {
+    if (!timeout && !has_timeout_) set_timeout(Timeouts{}.seconds);
+    if (control_.progress) control_.progress(results, done, next_part);
+  };
+  Result result;
+  try {
+    std::vector<Result> results = run_with_companions(ref, sweep, backend, control);
+    if (control_.progress) control_.progress({}, 1, 0);
+    for (std::size_t i = 1; i < results.size(); ++i) ready_.emplace(results[i].backend, results[i]);
+    return std::move(results.front());
+  } catch (const shader::CompileError& error) {
+    result = judge_compile_error(error, backend, model::Case::Expect::results);
+  } catch (const LimitExceeded& error) {
+    result.fail(model::Cause::limit, error.what());
+  } catch (const DriverError& error) {
+    result.conclude(model::Status::crash, error.what());
+  }
+  return result;
+}
+
+std::vector<Result> SweepRuns::run_with_companions(const read::CaseRef& ref, const model::Sweep& sweep,
+                                                   Executor& backend, const SweepControl& control) {
+  std::vector<sweeps::Contestant> contestants{{&backend}};
+  if (backend.info().name == cpu_backend_name || std::exchange(shared_, true)) {
+    return sweeps::run_sweep(sweep, contestants, control);
+  }
+  sweeps::check_sweep(sweep, backend.info().target);
+  std::vector<std::unique_ptr<Executor>> companions;
+  bool is_later = false;
+  for (const std::string& name : backends_) {
+    const bool is_meant = name != twin::twin_backend_name && (ref.on.empty() || std::ranges::count(ref.on, name) > 0);
+    if (!std::exchange(is_later, is_later || name == backend.info().name) || !is_meant) continue;
+    try {
+      std::unique_ptr<Executor> companion = open_(name);
+      sweeps::check_sweep(sweep, companion->info().target);
+      contestants.push_back({companions.emplace_back(std::move(companion)).get()});
+    } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): it says why when its own turn comes
+    }
+  }
+  try {
+    return sweeps::run_sweep(sweep, contestants, control);
+  } catch (const std::runtime_error&) {
+    if (companions.empty()) throw;
+  }
+  return sweeps::run_sweep(sweep, {contestants.data(), 1}, control);  // the fault may have been a companion's
+}
+
+}  // namespace glparity::run

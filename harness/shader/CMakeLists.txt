@@ -1,0 +1,1 @@
+glparity_component(shader PUBLIC glparity_numeric)

@@ -13,11 +13,9 @@ namespace glparity::exec {
 namespace {
 
 /// Half a chunk, which GCC maps to one AVX2 register or two of SSE2 or NEON.
-using Words = std::uint32_t __attribute__((vector_size(32), aligned(4), may_alias));
-using Quarter = std::uint32_t __attribute__((vector_size(16), aligned(4), may_alias));
+using Words = std::uint32_t __attribute__((vector_size(32)));
+using Quarter = std::uint32_t __attribute__((vector_size(16), may_alias));
 constexpr std::size_t half = chunk_lanes / 2;
-
-const Words& words_at(const std::uint32_t* from) { return *reinterpret_cast<const Words*>(from); }
 
 bool is_zero(const Words& words) {
   const auto* const quarters = reinterpret_cast<const Quarter*>(&words);
@@ -28,7 +26,11 @@ bool is_zero(const Words& words) {
 /// True if the chunk holds `first`, `first + step`, ...
 bool is_progression(const std::uint32_t* values, std::uint32_t step) {
   const Words expected = (Words{0, 1, 2, 3, 4, 5, 6, 7} * step) + values[0];
-  return is_zero((words_at(values) ^ expected) | (words_at(values + half) ^ (expected + (step * 8))));
+  Words lower;
+  Words upper;
+  std::memcpy(&lower, values, sizeof lower);  // the tables of lane numbers are not aligned for vectors
+  std::memcpy(&upper, values + half, sizeof upper);
+  return is_zero((lower ^ expected) | (upper ^ (expected + (step * 8))));
 }
 
 /// Finds the chunks whose addresses are evenly spaced and inside, which need no gather.

@@ -1,4 +1,4 @@
-glparity_component(ranges PUBLIC glparity_analysis)
+glparity_component(ranges PUBLIC glparity_analysis TEST_LIBRARIES glparity_findings)
 set_source_files_properties(ranger_memory.cpp PROPERTIES COMPILE_OPTIONS -O3)
 # Its vectors are only ever passed to functions that are inlined.
 set_source_files_properties(range_column.cpp PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-fno-trapping-math")

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "references/op_table.hpp"
 #include "references/range_arithmetic.hpp"
 #include "references/range_fields.hpp"
 #include "references/range_functions.hpp"
@@ -158,7 +159,7 @@ Range without_authority(C call) {
     return call.x[0].is_point() ? call.x[call.x[0].low != 0 ? 1 : 2] : join(call.x[1], call.x[2], call.result_type);
   }
   if (call.op == Op::bitcast) return bitcast_range(call.x[0], call.operand_type, call.result_type);
-  if (numeric::is_float(call.operand_type) && call.op < Op::ldexp) {
+  if (numeric::is_float(call.operand_type) && info_of(call.op).is_homogeneous()) {
     return std::ranges::any_of(call.x, &Range::anything) ? any_value() : accuracy_of(call.op)->range(call);
   }
   RangeCall plain = call;
@@ -168,7 +169,7 @@ Range without_authority(C call) {
     if (x.anything && !numeric::is_float(call.operand_type) && size_of(call.operand_type) == 4)
       x = type_range(call.operand_type);
   }
-  if (call.op >= Op::less && call.op <= Op::not_equal) {
+  if (info_of(call.op).is(OpInfo::comparison)) {
     const bool is_blurred =
         !numeric::is_float(call.operand_type) && std::min(plain.x[0].magnitude(), plain.x[1].magnitude()) >= 0x1p53;
     return is_blurred ? fresh(0, 1, 0) : comparison(call.op, plain.x[0], plain.x[1]);

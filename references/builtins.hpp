@@ -54,6 +54,8 @@ struct Builtin {
   std::function<Terms(Arguments)> expand;
   Prototype prototype{};
   Authority authority = Authority::specification;  ///< for the formula
+  /// Its result starts again with each period, so a wide range of it is noise, whatever made the argument's wide.
+  bool is_sawtooth = false;
 };
 
 std::span<const Builtin> builtins();

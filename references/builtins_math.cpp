@@ -31,6 +31,11 @@ Term pow(Term x, Term y) {
 
 Term sign(Term x) { return select(x > 0, x.constant(1), select(x < 0, x.constant(-1), x.constant(0))); }
 
+Builtin sawtooth(Builtin builtin) {
+  builtin.is_sawtooth = true;
+  return builtin;
+}
+
 Term mod(Term x, Term y) { return unless(equals(y, 0), "for y = 0", {x, y}, x - (y * apply(Op::floor, x / y))); }
 
 /// Not x - trunc(x), whose range would allow a rounding error that cannot happen.
@@ -96,7 +101,7 @@ std::vector<Builtin> math() {
       {"roundEven", "fd", components, "", unary(Op::round_even)},
       {"ceil", "fd", components, "", unary(Op::ceil)},
       {"fract", "fd", components, "", unary(Op::fract)},
-      {"mod", "fd", components, "x - y · floor(x / y)", each(mod)},
+      sawtooth({"mod", "fd", components, "x - y · floor(x / y)", each(mod)}),
       {"modf", "fd", components, "", both(signed_fraction, [](Term x) { return apply(Op::trunc, x); })},
       {"min", "iulLfd", components, "", binary(Op::min)},
       {"max", "iulLfd", components, "", binary(Op::max)},

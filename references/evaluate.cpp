@@ -1,5 +1,6 @@
 #include "references/evaluate.hpp"
 
+#include "references/op_table.hpp"
 #include "references/semantics.hpp"
 
 namespace glparity::references {
@@ -18,7 +19,7 @@ std::uint64_t call(Result (Function::* /*signature*/)(Operands...) const, std::s
 }  // namespace
 
 Number evaluate(Op op, numeric::Scalar result, std::span<const Number> operands) {
-  const numeric::Scalar type = op == Op::select ? result : operands.front().type;
+  const numeric::Scalar type = operands[info_of(op).typed_operand()].type;
   return {result, semantics::visit_operation(op, type, result, [operands]<class Function>(Function) {
             return call(&Function::operator(), operands);
           })};

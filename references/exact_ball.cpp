@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "references/op_table.hpp"
+
 namespace glparity::references {
 
 using numeric::Number;
@@ -173,7 +175,11 @@ Decided on_finite(Op op, const Ball& a, const Ball& b, const Ball& c) {
       if (!floor) return std::nullopt;
       return a.whole ? Ball() : add(a, Ball(-floor->middle));
     }
+    case Op::sqrt:
+    case Op::inverse_sqrt:
+      return smooth(op, a, b);
     default:
+      if (!info_of(op).is(OpInfo::elementary)) throw std::logic_error("no such operation on balls");
       return smooth(op, a, b);
   }
 }
@@ -195,7 +201,7 @@ Decided exact(Op op, const Ball& a, const Ball& b, const Ball& c) {
   if (op == Op::abs) return touches_zero(a) ? std::nullopt : Decided(with_middle(a, std::fabs(a.middle)));
   if (op == Op::is_nan) return Ball(std::isnan(a.middle) ? 1.0 : 0.0);
   if (op == Op::is_inf) return Ball(std::isinf(a.middle) && is_point(a) ? 1.0 : 0.0);
-  if (op == Op::min || op == Op::max || (op >= Op::less && op <= Op::not_equal)) {
+  if (op == Op::min || op == Op::max || info_of(op).is(OpInfo::comparison)) {
     return is_huge(a) || is_huge(b) ? std::nullopt : compare(op, a, b);
   }
   const bool all_finite = std::isfinite(a.middle) && std::isfinite(b.middle) && std::isfinite(c.middle);

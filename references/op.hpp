@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 namespace glparity::references {
 
-/// The scalar operations that every operator and builtin is made of. The operands of one share a type.
+/// The scalar operations that every operator and builtin is made of. op_table.hpp has a row for each.
 enum class Op : std::uint8_t {
   add,
   subtract,
@@ -68,10 +67,5 @@ enum class Op : std::uint8_t {
   to_half,  ///< a float as binary16, in the low bits of a uint
   from_half,
 };
-
-inline constexpr std::size_t op_count = static_cast<std::size_t>(Op::from_half) + 1;
-
-/// The functions of `float` whose exact results no short formula gives.
-constexpr bool is_elementary(Op op) { return op >= Op::exp && op <= Op::atanh; }
 
 }  // namespace glparity::references

@@ -1,6 +1,7 @@
 #include "references/range_integers.hpp"
 
 #include <functional>
+#include <stdexcept>
 
 #include "references/evaluate.hpp"
 #include "references/range_fields.hpp"
@@ -95,8 +96,11 @@ Range by_bounds(const RangeCall& call) {
     case Op::find_msb:
       if (call.op == Op::find_msb && x.low > 0) return between({double(std::ilogb(x.low)), double(std::ilogb(x.high))});
       return between({-1, (8.0 * size_of(call.operand_type)) - 1});
-    default:
+    case Op::multiply_high:
+    case Op::bit_reverse:
       return any_value();
+    default:
+      throw std::logic_error("no such operation on ranges of integers");
   }
 }
 

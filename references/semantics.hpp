@@ -64,9 +64,11 @@ auto with_type(numeric::Scalar type, Function function) {
       return function(float{});
     case numeric::Scalar::f64:
       return function(double{});
-    default:
-      return function(std::uint32_t{});
+    case numeric::Scalar::boolean:
+    case numeric::Scalar::u32:
+      break;
   }
+  return function(std::uint32_t{});
 }
 
 template <class T, class Visit>

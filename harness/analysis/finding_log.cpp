@@ -12,7 +12,7 @@ Finding finding_at(FindingKind kind, const shader::Module& module, const ir::Sit
           .file = module.source.files[site.file].path.string(),
           .line = site.line,
           .line_text = module.source.line_text({site.file, site.line}),
-          .builtin = site.subject};
+          .builtin = site.subject.name};
 }
 
 std::string invocation_name(const exec::CpuDispatch& dispatch, std::uint64_t invocation) {
@@ -22,8 +22,8 @@ std::string invocation_name(const exec::CpuDispatch& dispatch, std::uint64_t inv
   return is_linear ? fmt::format("invocation {}", x) : fmt::format("invocation ({}, {}, {})", x, y, z);
 }
 
-std::string element_name(const ir::Space& space, std::uint32_t word) {
-  const std::string path = space.name + shader::path_at(space.type, std::uint64_t{word} * 4);
+std::string element_name(const ir::Space& space, std::uint64_t offset) {
+  const std::string path = space.name + shader::path_at(space.type, offset);
   return fmt::format("`{}`", path.substr(path.starts_with('.') ? 1 : 0));
 }
 

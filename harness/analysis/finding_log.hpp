@@ -17,8 +17,8 @@ Finding finding_at(FindingKind kind, const shader::Module& module, const ir::Sit
 /// "invocation 17", or "invocation (3, 4, 0)" in a dispatch with more axes.
 std::string invocation_name(const exec::CpuDispatch& dispatch, std::uint64_t invocation);
 
-/// "`tile[1]`", for a word of a space.
-std::string element_name(const ir::Space& space, std::uint32_t word);
+/// "`tile[1]`", for the scalar at a byte offset of a space.
+std::string element_name(const ir::Space& space, std::uint64_t offset);
 
 /// Collects findings, and counts the repeats at one place.
 class FindingLog {

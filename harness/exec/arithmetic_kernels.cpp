@@ -1,9 +1,11 @@
 #include "harness/exec/arithmetic_kernels.hpp"
 
 #include <functional>
+#include <stdexcept>
 
 #include "harness/exec/elementary.hpp"
 #include "harness/exec/multiversion.hpp"
+#include "references/op_table.hpp"
 #include "references/semantics.hpp"
 
 namespace glparity::exec {
@@ -71,7 +73,9 @@ struct WithAnyNan {
 template <class Visit>
 ArithmeticKernel with_operator(Op op, Visit visit) {
   if (op == Op::add) return visit(std::plus{});
-  return op == Op::subtract ? visit(std::minus{}) : visit(std::multiplies{});
+  if (op == Op::subtract) return visit(std::minus{});
+  if (op == Op::multiply) return visit(std::multiplies{});
+  throw std::logic_error("no fused kernel has this operation");
 }
 
 template <class T, bool quiets>
@@ -94,9 +98,14 @@ ArithmeticKernel fused_kernel_of(const Fusion& fusion, InstructionSet set) {
 }  // namespace
 
 ArithmeticKernel arithmetic_kernel(Op op, Scalar operands, Scalar result, InstructionSet set) {
-  if (references::is_elementary(op)) return elementary_kernel(op, set);
+  if (info_of(op).is(references::OpInfo::elementary)) return elementary_kernel(op, set);
   return references::semantics::visit_operation(
       op, operands, result, [set]<class Function>(Function) { return kernel_of(&Function::operator(), set); });
+}
+
+bool is_fusable(Op op, Scalar type) {
+  return info_of(op).is(references::OpInfo::regroupable) &&
+         (type == Scalar::f32 || type == Scalar::i32 || type == Scalar::u32);
 }
 
 ArithmeticKernel fused_kernel(const Fusion& fusion, Scalar type, InstructionSet set) {

@@ -17,15 +17,12 @@ ArithmeticKernel arithmetic_kernel(references::Op op, numeric::Scalar operands, 
                                    InstructionSet set);
 
 /// Whether `fused_kernel` has these, as the inner operation or the outer.
-constexpr bool is_fusable(references::Op op, numeric::Scalar type) {
-  return op <= references::Op::multiply &&
-         (type == numeric::Scalar::f32 || type == numeric::Scalar::i32 || type == numeric::Scalar::u32);
-}
+bool is_fusable(references::Op op, numeric::Scalar type);
 
 /// `outer(inner(a, b), c)`, or with `inner_is_second` `outer(c, inner(a, b))`, in one pass but with both roundings.
 struct Fusion {
-  references::Op outer;  ///< for floats, `less` too
-  std::optional<references::Op> inner;
+  references::Op outer;                 ///< for floats, `less` too
+  std::optional<references::Op> inner;  ///< may be unset with `any_nan`, for `outer(a, b)` alone
   bool inner_is_second = false;
   bool any_nan = false;  ///< nothing can tell which NaN the result is
 };

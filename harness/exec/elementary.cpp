@@ -3,11 +3,14 @@
 #include <mpfr.h>
 #include <sleef.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <stdexcept>
 #include <utility>
 
 #include "harness/exec/multiversion.hpp"
+#include "references/op_table.hpp"
 #include "references/semantics.hpp"
 
 namespace glparity::exec {
@@ -17,47 +20,53 @@ using references::Op;
 namespace {
 
 struct Function {
+  Op op;
   double (*approximate)(double, double);
   int (*exact)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
 };
 
-template <auto approximate, auto exact>
+template <Op op, auto approximate, auto exact>
 constexpr Function unary{
-    [](double x, double /*y*/) -> double { return approximate(x); },
+    op, [](double x, double /*y*/) -> double { return approximate(x); },
     [](mpfr_ptr out, mpfr_srcptr x, mpfr_srcptr /*y*/, mpfr_rnd_t mode) { return exact(out, x, mode); }};
-template <auto approximate, auto exact>
-constexpr Function binary{[](double x, double y) -> double { return approximate(x, y); }, exact};
+template <Op op, auto approximate, auto exact>
+constexpr Function binary{op, [](double x, double y) -> double { return approximate(x, y); }, exact};
 
-/// In the order of Op.
 constexpr std::array functions{
-    unary<Sleef_exp_u10, mpfr_exp>,     unary<Sleef_exp2_u10, mpfr_exp2>,   unary<Sleef_log_u10, mpfr_log>,
-    unary<Sleef_log2_u10, mpfr_log2>,   binary<Sleef_pow_u10, mpfr_pow>,    unary<Sleef_sin_u10, mpfr_sin>,
-    unary<Sleef_cos_u10, mpfr_cos>,     unary<Sleef_tan_u10, mpfr_tan>,     unary<Sleef_asin_u10, mpfr_asin>,
-    unary<Sleef_acos_u10, mpfr_acos>,   unary<Sleef_atan_u10, mpfr_atan>,   binary<Sleef_atan2_u10, mpfr_atan2>,
-    unary<Sleef_sinh_u10, mpfr_sinh>,   unary<Sleef_cosh_u10, mpfr_cosh>,   unary<Sleef_tanh_u10, mpfr_tanh>,
-    unary<Sleef_asinh_u10, mpfr_asinh>, unary<Sleef_acosh_u10, mpfr_acosh>, unary<Sleef_atanh_u10, mpfr_atanh>,
+    unary<Op::exp, Sleef_exp_u10, mpfr_exp>,       unary<Op::exp2, Sleef_exp2_u10, mpfr_exp2>,
+    unary<Op::log, Sleef_log_u10, mpfr_log>,       unary<Op::log2, Sleef_log2_u10, mpfr_log2>,
+    binary<Op::pow, Sleef_pow_u10, mpfr_pow>,      unary<Op::sin, Sleef_sin_u10, mpfr_sin>,
+    unary<Op::cos, Sleef_cos_u10, mpfr_cos>,       unary<Op::tan, Sleef_tan_u10, mpfr_tan>,
+    unary<Op::asin, Sleef_asin_u10, mpfr_asin>,    unary<Op::acos, Sleef_acos_u10, mpfr_acos>,
+    unary<Op::atan, Sleef_atan_u10, mpfr_atan>,    binary<Op::atan2, Sleef_atan2_u10, mpfr_atan2>,
+    unary<Op::sinh, Sleef_sinh_u10, mpfr_sinh>,    unary<Op::cosh, Sleef_cosh_u10, mpfr_cosh>,
+    unary<Op::tanh, Sleef_tanh_u10, mpfr_tanh>,    unary<Op::asinh, Sleef_asinh_u10, mpfr_asinh>,
+    unary<Op::acosh, Sleef_acosh_u10, mpfr_acosh>, unary<Op::atanh, Sleef_atanh_u10, mpfr_atanh>,
 };
 
-constexpr std::size_t index_of(Op op) { return static_cast<std::size_t>(op) - static_cast<std::size_t>(Op::exp); }
-static_assert(functions.size() == index_of(Op::atanh) + 1);
+static_assert(std::ranges::all_of(references::all_ops,
+                                  [](Op op) {
+                                    const bool is_elementary = info_of(op).is(references::OpInfo::elementary);
+                                    return std::ranges::count(functions, op, &Function::op) == (is_elementary ? 1 : 0);
+                                  }),
+              "each elementary operation needs one function");
 
-[[gnu::noinline]] float exactly(Op op, float x, float y) {
+[[gnu::noinline]] float exactly(const Function& function, float x, float y) {
   // No float has a result nearer to a rounding boundary than this resolves, unless it is on one, and then it is exact.
   constexpr mpfr_prec_t bits = 256;
   std::array<mpfr_t, 3> numbers{};
   for (mpfr_t& number : numbers) mpfr_init2(number, bits);
   mpfr_set_flt(numbers[1], x, MPFR_RNDN);
   mpfr_set_flt(numbers[2], y, MPFR_RNDN);
-  functions[index_of(op)].exact(numbers[0], numbers[1], numbers[2], MPFR_RNDN);
+  function.exact(numbers[0], numbers[1], numbers[2], MPFR_RNDN);
   const float result = mpfr_get_flt(numbers[0], MPFR_RNDN);
   for (mpfr_t& number : numbers) mpfr_clear(number);
   mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);  // the thread may end without another chance
   return references::semantics::quiet(result);
 }
 
-void approximate_scalar(Op op, const float* x, const float* y, double* out) {
-  for (std::size_t lane = 0; lane < chunk_lanes; ++lane)
-    out[lane] = functions[index_of(op)].approximate(x[lane], y[lane]);
+void approximate_scalar(const Function& function, const float* x, const float* y, double* out) {
+  for (std::size_t lane = 0; lane < chunk_lanes; ++lane) out[lane] = function.approximate(x[lane], y[lane]);
 }
 
 /// Rounds approximations to float, and says whether all are far enough from a rounding boundary to be right.
@@ -76,9 +85,11 @@ bool round_chunk(const double* approximations, float* out, std::uint32_t* doubtf
   return any == 0;
 }
 
-template <Op op, bool wide>
+template <std::size_t index, bool wide>
 void correctly_rounded(std::byte* out, const Register& a, const Register& b, const Register& /*c*/, Chunks chunks) {
-  const Register& second = op == Op::pow || op == Op::atan2 ? b : a;
+  const Function& function = functions[index];
+  constexpr bool is_binary = info_of(functions[index].op).arity() == 2;
+  const Register& second = is_binary ? b : a;
   for (const Chunk chunk : chunks) {
     const auto* const x = a.from<float>(chunk.first);
     const auto* const y = second.from<float>(chunk.first);
@@ -86,27 +97,28 @@ void correctly_rounded(std::byte* out, const Register& a, const Register& b, con
     std::array<double, chunk_lanes> approximations;
     std::array<std::uint32_t, chunk_lanes> doubtful;
 #if defined(__x86_64__)
-    if constexpr (wide) approximate_avx2(op, x, y, approximations.data());
+    if constexpr (wide) approximate_avx2(function.op, x, y, approximations.data());
 #endif
-    if constexpr (!wide) approximate_scalar(op, x, y, approximations.data());
+    if constexpr (!wide) approximate_scalar(function, x, y, approximations.data());
     if (round_chunk(approximations.data(), results, doubtful.data())) continue;
     for (std::size_t lane = 0; lane < chunk_lanes; ++lane) {
-      if (doubtful[lane] != 0) results[lane] = exactly(op, x[lane], y[lane]);
+      if (doubtful[lane] != 0) results[lane] = exactly(function, x[lane], y[lane]);
     }
   }
 }
 
 template <std::size_t... index>
 ArithmeticKernel kernel_at(std::size_t wanted, InstructionSet set, std::index_sequence<index...> /*all*/) {
-  constexpr auto op = [](std::size_t i) { return static_cast<Op>(static_cast<std::size_t>(Op::exp) + i); };
-  if (set == InstructionSet::baseline) return std::array{correctly_rounded<op(index), false>...}[wanted];
-  return std::array{Multiversion<correctly_rounded<op(index), true>>::of(set)...}[wanted];
+  if (set == InstructionSet::baseline) return std::array{correctly_rounded<index, false>...}[wanted];
+  return std::array{Multiversion<correctly_rounded<index, true>>::of(set)...}[wanted];
 }
 
 }  // namespace
 
 ArithmeticKernel elementary_kernel(Op op, InstructionSet set) {
-  return kernel_at(index_of(op), set, std::make_index_sequence<functions.size()>{});
+  const auto* const function = std::ranges::find(functions, op, &Function::op);
+  if (function == functions.end()) throw std::logic_error("no such elementary function");
+  return kernel_at(function - functions.begin(), set, std::make_index_sequence<functions.size()>{});
 }
 
 }  // namespace glparity::exec

@@ -3,6 +3,8 @@
 #include <immintrin.h>
 #include <sleef.h>
 
+#include <stdexcept>
+
 #include "harness/exec/elementary.hpp"
 
 namespace glparity::exec {
@@ -38,8 +40,10 @@ __m256d approximate(Op op, __m256d x, __m256d y) {
     case Op::tanh: return Sleef_tanhd4_u10avx2(x);
     case Op::asinh: return Sleef_asinhd4_u10avx2(x);
     case Op::acosh: return Sleef_acoshd4_u10avx2(x);
-    default: return Sleef_atanhd4_u10avx2(x);
-      // clang-format on
+    case Op::atanh: return Sleef_atanhd4_u10avx2(x);
+    // clang-format on
+    default:
+      throw std::logic_error("no such elementary function");
   }
 }
 

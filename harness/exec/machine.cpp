@@ -92,7 +92,8 @@ void Machine::set_up_spaces() {
       continue;
     }
     if (space.kind == Space::Kind::table) {
-      storage.words = const_cast<std::uint32_t*>(space.table.data());  // nothing stores to a table
+      storage.words =
+          reinterpret_cast<std::uint32_t*>(const_cast<std::byte*>(space.table.data()));  // nothing stores to a table
       continue;
     }
     if (space.kind == Space::Kind::local) {  // word after word, so that a uniform index reads consecutive lanes

@@ -54,9 +54,9 @@ class Machine {
   void run_atomic(const Operation& operation, Chunks lanes);
 
   [[nodiscard]] MemoryAccess access_of(const Operation& operation) const {
-    const ir::Instruction& instruction = *operation.instruction;
-    return {storages_[instruction.space], registers_[operation.operands[ir::index_operand]], instruction.scale,
-            instruction.offset};
+    const ir::Address& address = *operation.address;
+    return {storages_[address.space], registers_[operation.operands[ir::index_operand]], address.stride / 4,
+            static_cast<std::uint32_t>(address.offset / 4)};
   }
   [[nodiscard]] const MoveKernels& moves_of(numeric::Scalar type) const {
     return numeric::size_of(type) == 4 ? program_.kernels.narrow : program_.kernels.wide;

@@ -15,11 +15,9 @@ using references::Op;
 
 namespace {
 
-using Kind = Instruction::Kind;
-
 template <class T>
-T combined(const Instruction& instruction, T old, T data, T expected) {
-  const auto atomic = static_cast<Atomic>(instruction.variant);
+T combined(const ir::AtomicUpdate& instruction, T old, T data, T expected) {
+  const auto atomic = instruction.atomic;
   if (atomic != Atomic::combine) return atomic == Atomic::exchange || old == expected ? data : old;
   if (instruction.op == Op::min) return std::min(old, data);
   if (instruction.op == Op::max) return std::max(old, data);
@@ -36,7 +34,7 @@ T combined(const Instruction& instruction, T old, T data, T expected) {
 
 /// Gives the old value.
 template <class T>
-T update(std::uint32_t* word, bool concurrent, const Instruction& instruction, T data, T expected) {
+T update(std::uint32_t* word, bool concurrent, const ir::AtomicUpdate& instruction, T data, T expected) {
   if (!concurrent) {
     T old;
     std::memcpy(&old, word, sizeof old);
@@ -46,8 +44,7 @@ T update(std::uint32_t* word, bool concurrent, const Instruction& instruction, T
   }
   const std::atomic_ref<T> cell(*reinterpret_cast<T*>(word));
   if constexpr (std::is_integral_v<T>) {
-    if (static_cast<Atomic>(instruction.variant) == Atomic::combine && instruction.op == Op::add)
-      return cell.fetch_add(data);
+    if (instruction.atomic == Atomic::combine && instruction.op == Op::add) return cell.fetch_add(data);
   }
   T old = cell.load();
   while (!cell.compare_exchange_weak(old, combined(instruction, old, data, expected))) {
@@ -91,34 +88,22 @@ void Machine::execute(const Operation& operation, Chunks lanes) {
   const Register& a = registers_[operation.operands[0]];
   const Register& c = registers_[operation.operands[2]];
   const Instruction& instruction = *operation.instruction;
-  switch (instruction.kind) {
-    case Kind::input:
-      return run_input(operation, lanes);
-    case Kind::space_words:
-      return set_uniform(result, Number::of(storages_[instruction.space].size));
-    case Kind::load:
-      return run_load(operation, lanes);
-    case Kind::store:
-      return moves_of(instruction.type).store(c, access_of(operation), enabled_lanes(operation, lanes));
-    case Kind::atomic:
-      return run_atomic(operation, lanes);
-    case Kind::ballot:
-      return run_ballot(operation, lanes);
-    case Kind::shuffle:
-      return run_shuffle(operation, lanes);
-    case Kind::barrier:
-    case Kind::subgroup_barrier:
-    case Kind::fence:
-      return;
-    default:
-      return assign(result, a, instruction.type, lanes, {});
-  }
+  if (instruction.is<ir::Load>()) return run_load(operation, lanes);
+  if (instruction.is<ir::Store>())
+    return moves_of(instruction.type).store(c, access_of(operation), enabled_lanes(operation, lanes));
+  if (instruction.is<ir::ReadInput>()) return run_input(operation, lanes);
+  if (const auto* size = instruction.get_if<ir::SpaceSize>())
+    return set_uniform(result, Number::of(storages_[size->space].size * 4));
+  if (instruction.is<ir::AtomicUpdate>()) return run_atomic(operation, lanes);
+  if (instruction.is<ir::Ballot>()) return run_ballot(operation, lanes);
+  if (instruction.is<ir::Shuffle>()) return run_shuffle(operation, lanes);
+  if (!instruction.has_effect()) assign(result, a, instruction.type, lanes, {});
 }
 
 void Machine::run_input(const Operation& operation, Chunks lanes) {
   Register& result = registers_[operation.result];
-  const auto input = static_cast<Input>(operation.instruction->variant);
-  const std::uint32_t axis = operation.instruction->offset;
+  const Input input = operation.instruction->get_if<ir::ReadInput>()->input;
+  const std::uint32_t axis = operation.instruction->get_if<ir::ReadInput>()->axis;
   const std::uint32_t size = dispatch_.local_size[axis];
   const auto share = [&result](const std::vector<std::uint32_t>& table) {
     result.make_varying();
@@ -183,16 +168,17 @@ void Machine::run_atomic(const Operation& operation, Chunks lanes) {
   const MemoryAccess access = access_of(operation);
   const Chunks enabled = enabled_lanes(operation, lanes);
   const bool concurrent =
-      order_.concurrent && program_.code.spaces[instruction.space].kind == ir::Space::Kind::resource;
+      order_.concurrent && program_.code.spaces[instruction.address()->space].kind == ir::Space::Kind::resource;
   std::byte* const out = operation.result == 0 ? nullptr : registers_[operation.result].make_varying();
   const Register data = registers_[operation.operands[ir::data_operand]];
   const Register expected = registers_[operation.operands[ir::expected_operand]];
   references::semantics::with_type(instruction.type, [&]<class T>(T) {
     const auto run_lane = [&](std::size_t lane) {
       const std::uint32_t address = access.address(lane, sizeof(T) / 4);
-      const T old = address == Storage::outside ? T{}
-                                                : update(access.storage.words + address, concurrent, instruction,
-                                                         data.at<T>(lane), expected.at<T>(lane));
+      const T old = address == Storage::outside
+                        ? T{}
+                        : update(access.storage.words + address, concurrent, *instruction.get_if<ir::AtomicUpdate>(),
+                                 data.at<T>(lane), expected.at<T>(lane));
       if (out != nullptr) std::memcpy(out + (lane * sizeof old), &old, sizeof old);
     };
     if (!order_.backwards) return for_each_lane(enabled, run_lane);

@@ -1,8 +1,12 @@
 #include "harness/exec/optimize.hpp"
 
 #include <algorithm>
+#include <optional>
 
+#include "harness/exec/arithmetic_kernels.hpp"
 #include "harness/ir/simplify.hpp"
+#include "harness/ir/verify.hpp"
+#include "references/op_table.hpp"
 
 namespace glparity::exec {
 
@@ -10,62 +14,46 @@ using ir::Block;
 using ir::Code;
 using ir::Instruction;
 using references::Op;
+using references::OpInfo;
 
 namespace {
 
-using Kind = Instruction::Kind;
+bool accesses_space(const Instruction& instruction, std::uint32_t space) {
+  return instruction.address() != nullptr && instruction.address()->space == space;
+}
 
-std::optional<std::vector<std::uint32_t>> constant_contents(const Code& code, std::uint32_t space) {
-  std::vector<std::uint32_t> words(code.spaces[space].type.size / 4);
-  std::vector<bool> is_set(words.size());
+std::optional<std::vector<std::byte>> constant_contents(const Code& code, std::uint32_t space) {
+  std::vector<std::byte> bytes(code.spaces[space].type.size);
+  std::vector<bool> is_set(bytes.size());
   bool may_store = true;  // only at the very start, before any load
   for (const Block& block : code.blocks) {
     for (const Instruction& instruction : block.instructions) {
-      if (instruction.space != space || (instruction.kind != Kind::load && instruction.kind != Kind::store)) continue;
-      may_store = may_store && instruction.kind == Kind::store;
-      if (instruction.kind == Kind::load) continue;
+      if (!accesses_space(instruction, space)) continue;
+      may_store = may_store && instruction.is<ir::Store>();
+      if (instruction.is<ir::Load>()) continue;
       const ir::ValueInfo& data = code.values[instruction.operands[ir::data_operand]];
-      if (!may_store || !data.constant || data.unset || instruction.operands[ir::enabled_operand] != ir::no_value ||
-          code.values[instruction.operands[ir::index_operand]].constant != 0) {
+      const std::uint64_t offset = instruction.address()->offset;
+      if (!may_store || !data.constant || data.unset || instruction.has_operand(ir::enabled_operand) ||
+          code.values[instruction.operands[ir::index_operand]].constant != 0 ||
+          offset + size_of(data.type) > bytes.size()) {
         return std::nullopt;
       }
-      numeric::Number{data.type, *data.constant}.store(&words[instruction.offset]);
-      is_set[instruction.offset] = true;
+      numeric::Number{data.type, *data.constant}.store(&bytes[offset]);
+      is_set[offset] = true;
     }
     may_store = false;
   }
   bool is_complete = true;
   shader::for_each_scalar(code.spaces[space].type, 0, 0, [&](const shader::Type& /*scalar*/, std::uint64_t offset) {
-    is_complete = is_complete && is_set[offset / 4];
+    is_complete = is_complete && is_set[offset];
   });
-  return is_complete ? std::optional(std::move(words)) : std::nullopt;
+  return is_complete ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
-/// The bits of a `compute`'s `variant`. Its `offset` is the inner Op.
-constexpr std::uint8_t inner_first = 1;
-constexpr std::uint8_t inner_second = 2;
-constexpr std::uint8_t any_nan = 4;
-
-/// Marks the sums and products of floats that only feed others, or comparisons.
-void mark_unseen_nans(Code& code) {
-  std::vector<ir::Value> open;
-  for (const Block& block : code.blocks) {
-    for (const Instruction& instruction : block.instructions) {
-      const Op op = instruction.op;
-      const bool is_blind =
-          instruction.kind == Kind::compute && (op <= Op::multiply || (op >= Op::less && op <= Op::not_equal));
-      if (!is_blind) open.insert(open.end(), instruction.operands.begin(), instruction.operands.end());
-    }
-  }
-  const std::vector<bool> is_seen = ir::reached_from(std::move(open), ir::move_sources(code));
-  for (Block& block : code.blocks) {
-    for (Instruction& instruction : block.instructions) {
-      if (instruction.kind == Kind::compute && instruction.op <= Op::multiply &&
-          instruction.type == numeric::Scalar::f32 && !is_seen[instruction.result]) {
-        instruction.variant |= any_nan;
-      }
-    }
-  }
+bool is_blind_to_nans(const Instruction& instruction) {
+  const auto* const compute = instruction.get_if<ir::Compute>();
+  if (compute == nullptr) return instruction.is<ir::Fused>();
+  return info_of(compute->op).is(OpInfo::regroupable) || info_of(compute->op).is(OpInfo::comparison);
 }
 
 }  // namespace
@@ -73,13 +61,14 @@ void mark_unseen_nans(Code& code) {
 void share_constant_arrays(Code& code) {
   for (std::uint32_t space = 0; space < code.spaces.size(); ++space) {
     if (code.spaces[space].kind != ir::Space::Kind::local) continue;
-    std::optional<std::vector<std::uint32_t>> words = constant_contents(code, space);
-    if (!words) continue;
+    std::optional<std::vector<std::byte>> bytes = constant_contents(code, space);
+    if (!bytes) continue;
     code.spaces[space].kind = ir::Space::Kind::table;
-    code.spaces[space].table = *std::move(words);
+    code.spaces[space].table = *std::move(bytes);
     std::erase_if(code.blocks[0].instructions,
-                  [space](const Instruction& i) { return i.kind == Kind::store && i.space == space; });
+                  [space](const Instruction& i) { return i.is<ir::Store>() && accesses_space(i, space); });
   }
+  ir::verify(code);
 }
 
 void fuse_arithmetic(Code& code) {
@@ -87,33 +76,35 @@ void fuse_arithmetic(Code& code) {
   std::vector<const Instruction*> candidates(code.values.size());
   for (Block& block : code.blocks) {
     for (Instruction& outer : block.instructions) {
-      if (outer.kind != Kind::compute) continue;
-      const bool compares = outer.op == Op::less && code.values[outer.operands[0]].type == numeric::Scalar::f32;
-      if (!compares && !is_fusable(outer.op, outer.type)) continue;
+      if (!outer.is<ir::Compute>()) continue;
+      const Op op = outer.get_if<ir::Compute>()->op;
+      const bool compares = op == Op::less && code.values[outer.operands[0]].type == numeric::Scalar::f32;
+      if (!compares && !is_fusable(op, outer.type)) continue;
       const bool second = candidates[outer.operands[0]] == nullptr;
       const Instruction* const inner = candidates[outer.operands[second ? 1 : 0]];
       if (inner == nullptr) {
         if (!compares && uses[outer.result] == 1) candidates[outer.result] = &outer;
         continue;
       }
-      outer.variant = second ? inner_second : inner_first;
-      outer.offset = static_cast<std::uint32_t>(inner->op);
-      outer.operands = {inner->operands[0], inner->operands[1], outer.operands[second ? 0 : 1], ir::no_value};
+      outer.action = ir::Fused{op, inner->get_if<ir::Compute>()->op, second};
+      outer.operands = ir::operands(inner->operands[0], inner->operands[1], outer.operands[second ? 0 : 1]);
     }
     for (const Instruction& instruction : block.instructions) {
       if (instruction.result != ir::no_value) candidates[instruction.result] = nullptr;
     }
   }
   ir::simplify(code);
-  mark_unseen_nans(code);
 }
 
-std::optional<Fusion> fusion_of(const Instruction& instruction) {
-  const std::uint8_t bits = instruction.variant;
-  if (bits == 0) return std::nullopt;
-  const bool has_inner = (bits & (inner_first | inner_second)) != 0;
-  return Fusion{instruction.op, has_inner ? std::optional(static_cast<Op>(instruction.offset)) : std::nullopt,
-                (bits & inner_second) != 0, (bits & any_nan) != 0};
+std::vector<bool> values_whose_nan_shows(const Code& code) {
+  std::vector<ir::Value> open;
+  for (const Block& block : code.blocks) {
+    for (const Instruction& instruction : block.instructions) {
+      if (!is_blind_to_nans(instruction))
+        open.insert(open.end(), instruction.operands.begin(), instruction.operands.end());
+    }
+  }
+  return ir::reached_from(std::move(open), ir::move_sources(code));
 }
 
 }  // namespace glparity::exec

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <optional>
+#include <vector>
 
-#include "harness/exec/arithmetic_kernels.hpp"
 #include "harness/ir/code.hpp"
 
 namespace glparity::exec {
@@ -10,11 +9,11 @@ namespace glparity::exec {
 /// Turns each local array that only ever holds constants into one table for all lanes.
 void share_constant_arrays(ir::Code& code);
 
-/// Joins pairs of sums, products and comparisons, which halves the passes over the registers, and finds the results
-/// whose NaN need not be made the one quiet NaN. For plain values only.
+/// Joins pairs of sums, products and comparisons, which halves the passes over the registers. For plain values only.
 void fuse_arithmetic(ir::Code& code);
 
-/// What `fuse_arithmetic` has made of a `compute`, if anything.
-std::optional<Fusion> fusion_of(const ir::Instruction& instruction);
+/// By value: whether anything could tell which NaN it is. Sums, products and comparisons cannot, so a float that only
+/// feeds those need not be made the one quiet NaN.
+std::vector<bool> values_whose_nan_shows(const ir::Code& code);
 
 }  // namespace glparity::exec

@@ -8,6 +8,8 @@
 #include "harness/front/glsl/lower.hpp"
 #include "harness/ir/cancellation.hpp"
 #include "harness/ir/simplify.hpp"
+#include "harness/ir/verify.hpp"
+#include "references/op_table.hpp"
 
 namespace glparity::exec {
 
@@ -20,8 +22,6 @@ using references::Op;
 
 namespace {
 
-using Kind = Instruction::Kind;
-
 /// The moves of an edge happen at once, but are carried out in turn: `a, b = b, a` in a loop needs copies first.
 void order_moves(Code& code) {
   for (ir::Block& block : code.blocks) {
@@ -32,25 +32,31 @@ void order_moves(Code& code) {
         const Scalar type = code.values[move.from].type;
         const auto copy = static_cast<ir::Value>(code.values.size());
         code.values.push_back({type});
-        block.instructions.push_back({.kind = Kind::copy,
-                                      .type = type,
-                                      .result = copy,
-                                      .operands = {move.from, ir::no_value, ir::no_value, ir::no_value}});
+        block.instructions.push_back({ir::Copy{}, type, copy, ir::operands(move.from)});
         move.from = copy;
       }
     }
   }
+  ir::verify(code);
 }
 
-ArithmeticKernel kernel_for(const Code& code, const Instruction& instruction, InstructionSet set) {
-  if (instruction.kind == Kind::in_bounds) return arithmetic_kernel(Op::less, Scalar::u32, Scalar::boolean, set);
-  if (instruction.kind != Kind::compute) return nullptr;
-  const Scalar operands = instruction.op == Op::select ? instruction.type : code.values[instruction.operands[0]].type;
-  if (const std::optional<Fusion> fusion = fusion_of(instruction)) return fused_kernel(*fusion, operands, set);
-  return arithmetic_kernel(instruction.op, operands, instruction.type, set);
+/// Null for an instruction that is no arithmetic. With `any_nan`, nothing can tell which NaN its result is.
+ArithmeticKernel kernel_for(const Code& code, const Instruction& instruction, bool any_nan, InstructionSet set) {
+  const auto operand_type = [&](std::size_t i) { return code.values[instruction.operands[i]].type; };
+  if (instruction.is<ir::InBounds>()) return arithmetic_kernel(Op::less, Scalar::u32, Scalar::boolean, set);
+  if (const auto* fused = instruction.get_if<ir::Fused>()) {
+    return fused_kernel({fused->outer, fused->inner, fused->inner_is_second, any_nan}, operand_type(0), set);
+  }
+  const auto* const compute = instruction.get_if<ir::Compute>();
+  if (compute == nullptr) return nullptr;
+  if (any_nan && is_fusable(compute->op, instruction.type)) {
+    return fused_kernel({.outer = compute->op, .any_nan = true}, instruction.type, set);
+  }
+  return arithmetic_kernel(compute->op, operand_type(info_of(compute->op).typed_operand()), instruction.type, set);
 }
 
-std::shared_ptr<const Program> assemble(Code lowered, InstructionSet set) {
+std::shared_ptr<const Program> assemble(Code lowered, Purpose purpose, InstructionSet set) {
+  const std::vector<bool> nan_shows = values_whose_nan_shows(lowered);
   auto program = std::make_shared<Program>(Program{
       std::move(lowered), {}, {}, set, lane_kernels(set), arithmetic_kernel(Op::add, Scalar::u32, Scalar::u32, set)});
   order_moves(program->code);
@@ -62,15 +68,19 @@ std::shared_ptr<const Program> assemble(Code lowered, InstructionSet set) {
     const std::size_t index = program->stages.size();
     Program::Stage& stage = program->stages.emplace_back();
     for (const Instruction& instruction : block.instructions) {
-      Program::Operation operation{
-          kernel_for(code, instruction, set), register_of(instruction.result), {}, &instruction};
+      const bool any_nan = purpose == Purpose::values && instruction.is<ir::Compute, ir::Fused>() &&
+                           instruction.type == Scalar::f32 && !nan_shows[instruction.result];
+      Program::Operation operation{.kernel = kernel_for(code, instruction, any_nan, set),
+                                   .result = register_of(instruction.result),
+                                   .instruction = &instruction,
+                                   .address = instruction.address()};
       std::ranges::transform(instruction.operands, operation.operands.begin(), register_of);
       stage.operations.push_back(operation);
     }
     stage.condition = register_of(block.condition);
     if (block.condition != ir::no_value && uses[block.condition] == 1 && !block.instructions.empty()) {
       const Instruction& last = block.instructions.back();
-      stage.ends_in_and = last.result == block.condition && last.kind == Kind::compute && last.op == Op::bit_and;
+      stage.ends_in_and = last.result == block.condition && last.computes(Op::bit_and);
     }
     for (std::size_t e = 0; e < block.edges.size(); ++e) {
       const std::vector<Move>& moves = block.edges[e].moves;
@@ -90,14 +100,13 @@ Code code_for(const shader::Module& module, const Specialization& specialization
   // A case asks for the three purposes in turn.
   static base::RecentCache<std::pair<std::uint64_t, Specialization>, Code> lowered(4);
   Code code = lowered.get({module.fingerprint, specialization}, [&] { return glsl::lower(module, specialization); });
-  if (purpose == Purpose::findings) ir::drop_notes(code, {Kind::either, Kind::pinned, Kind::assume});
+  if (purpose == Purpose::findings) ir::drop_notes<ir::Either, ir::Pinned, ir::Assume>(code);
   if (purpose == Purpose::ranges) {
-    ir::drop_notes(code, {Kind::use});
+    ir::drop_notes<ir::Use>(code);
     ir::note_cancellations(code);
   }
   if (purpose == Purpose::values) {
-    ir::drop_notes(code,
-                   {Kind::in_bounds, Kind::require, Kind::use, Kind::narrow, Kind::either, Kind::pinned, Kind::assume});
+    ir::drop_notes<ir::InBounds, ir::Require, ir::Use, ir::Narrow, ir::Either, ir::Pinned, ir::Assume>(code);
     fuse_arithmetic(code);
   }
   share_constant_arrays(code);
@@ -121,7 +130,7 @@ std::shared_ptr<const Program> program_for(const runtime::Launch& launch, Purpos
   using Key = std::tuple<std::uint64_t, Purpose, InstructionSet, Specialization>;
   static base::RecentCache<Key, std::shared_ptr<const Program>> cache(64);
   return cache.get({launch.module->fingerprint, purpose, set, specialization},
-                   [&] { return assemble(code_for(*launch.module, specialization, purpose), set); });
+                   [&] { return assemble(code_for(*launch.module, specialization, purpose), purpose, set); });
 }
 
 }  // namespace glparity::exec

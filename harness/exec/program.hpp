@@ -22,6 +22,7 @@ struct Program {
     std::uint32_t result = 0;
     std::array<std::uint32_t, 4> operands{};
     const ir::Instruction* instruction = nullptr;
+    const ir::Address* address = nullptr;  ///< the instruction's, if it has one
   };
 
   struct Assignment {

@@ -5,13 +5,14 @@
 #include <unordered_map>
 #include <utility>
 
+#include "harness/ir/verify.hpp"
+#include "references/op_table.hpp"
+
 namespace glparity::ir {
 
 using references::Op;
 
 namespace {
-
-using Kind = Instruction::Kind;
 
 /// The loads that one value is followed back to, and the operations between them. Past these, it counts as new.
 constexpr std::size_t max_loads = 32;
@@ -39,8 +40,8 @@ class CancellationNotes {
     slopes_.clear();
     for (const Instruction& instruction : block.instructions) {
       out_.push_back(instruction);
-      if (instruction.kind == Kind::load && is_float(instruction.type)) is_load_[instruction.result] = true;
-      if (instruction.kind == Kind::require) is_load_[instruction.result] = is_load_[instruction.operands[0]];
+      if (instruction.is<Load>() && is_float(instruction.type)) is_load_[instruction.result] = true;
+      if (instruction.is<Require>()) is_load_[instruction.result] = is_load_[instruction.operands[0]];
       if (is_followed(instruction)) follow(instruction);
     }
     block.instructions = std::exchange(out_, {});
@@ -48,9 +49,10 @@ class CancellationNotes {
 
  private:
   static bool is_followed(const Instruction& instruction) {
-    return instruction.kind == Kind::compute && is_float(instruction.type) && !instruction.precise &&
-           instruction.precision == numeric::Precision::high && instruction.operands[0] != instruction.operands[1] &&
-           (instruction.op <= Op::multiply || instruction.op == Op::negate);
+    const auto* const compute = instruction.get_if<Compute>();
+    return compute != nullptr && is_float(instruction.type) && !compute->precise &&
+           compute->precision == numeric::Precision::high && instruction.operands[0] != instruction.operands[1] &&
+           (info_of(compute->op).is(references::OpInfo::regroupable) || compute->op == Op::negate);
   }
 
   [[nodiscard]] Linear linear_of(Value value) const {
@@ -63,8 +65,8 @@ class CancellationNotes {
 
   /// The sign of the slope of an operation in one of its operands.
   [[nodiscard]] Sign sign_in(const Instruction& instruction, std::size_t operand) const {
-    if (instruction.op == Op::negate || (instruction.op == Op::subtract && operand == 1)) return Sign::negative;
-    if (instruction.op != Op::multiply) return Sign::positive;
+    if (instruction.computes(Op::negate) || (instruction.computes(Op::subtract) && operand == 1)) return Sign::negative;
+    if (!instruction.computes(Op::multiply)) return Sign::positive;
     const ValueInfo& factor = code_.values[instruction.operands[1 - operand]];
     if (!factor.constant) return Sign::unknown;
     return numeric::Number{factor.type, *factor.constant}.to_double() < 0 ? Sign::negative : Sign::positive;
@@ -79,12 +81,11 @@ class CancellationNotes {
         const Sign sign = inner * sign_in(instruction, i);
         const auto [known, is_new] = result.slopes.try_emplace(load, sign);
         // Where both factors of a product depend on a load, the second counts as unrelated to it.
-        if (is_new || instruction.op == Op::multiply || known->second * sign == Sign::positive) continue;
+        if (is_new || instruction.computes(Op::multiply) || known->second * sign == Sign::positive) continue;
         known->second = Sign::unknown;
-        const std::array operands{instruction.result, load, slope_through(instruction, 0, load),
-                                  slope_through(instruction, 1, load)};
-        out_.push_back(
-            {.kind = Kind::cancel, .type = instruction.type, .operands = operands, .site = instruction.site});
+        const Operands operands{instruction.result, load, slope_through(instruction, 0, load),
+                                slope_through(instruction, 1, load)};
+        out_.push_back({.action = Cancel{}, .type = instruction.type, .operands = operands, .site = instruction.site});
       }
     }
     if (!result.slopes.empty() && result.slopes.size() <= max_loads && result.depth <= max_depth) {
@@ -95,7 +96,7 @@ class CancellationNotes {
   /// Emits the part of an operation's slope in `load` that comes through one operand.
   Value slope_through(const Instruction& instruction, std::size_t operand, Value load) {
     const Value inner = slope(instruction.operands[operand], load);
-    if (instruction.op == Op::multiply)
+    if (instruction.computes(Op::multiply))
       return emit(instruction, Op::multiply, inner, instruction.operands[1 - operand]);
     return sign_in(instruction, operand) == Sign::negative ? emit(instruction, Op::negate, inner, no_value) : inner;
   }
@@ -109,7 +110,7 @@ class CancellationNotes {
     const Instruction definition = linear_.at(value).definition;
     std::optional<Value> sum;
     for (std::size_t i = 0; i < 2; ++i) {
-      if (!depends(definition.operands[i], load) || (sum && definition.op == Op::multiply)) continue;
+      if (!depends(definition.operands[i], load) || (sum && definition.computes(Op::multiply))) continue;
       const Value part = slope_through(definition, i, load);
       sum = sum ? emit(definition, Op::add, *sum, part) : part;
     }
@@ -123,7 +124,7 @@ class CancellationNotes {
   }
 
   Value emit(Instruction like, Op op, Value a, Value b) {
-    like.op = op;
+    like.action = Compute{op};
     like.operands = {a, b, no_value, no_value};
     like.result = add_value({like.type});
     out_.push_back(like);
@@ -143,6 +144,7 @@ class CancellationNotes {
 void note_cancellations(Code& code) {
   CancellationNotes notes(code);
   for (Block& block : code.blocks) notes.add_to(block);
+  verify(code);
 }
 
 }  // namespace glparity::ir

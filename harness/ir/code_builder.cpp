@@ -7,8 +7,10 @@
 #include <cmath>
 
 #include "harness/base/errors.hpp"
+#include "harness/ir/verify.hpp"
 #include "harness/numeric/float_format.hpp"
 #include "references/evaluate.hpp"
+#include "references/op_table.hpp"
 
 namespace glparity::ir {
 
@@ -16,11 +18,10 @@ using numeric::Number;
 using numeric::Precision;
 using numeric::Scalar;
 using references::Op;
+using references::OpInfo;
 using references::Term;
 
 namespace {
-
-using Kind = Instruction::Kind;
 
 constexpr std::size_t max_values = std::size_t{1} << 21;
 
@@ -37,8 +38,7 @@ bool is_exact(Op op, Scalar result, std::span<const Number> operands) {
     return !numeric::is_float(result) ||
            (is_plain(converted) && evaluate(op, operands[0].type, {&converted, 1}) == operands[0]);
   }
-  return !numeric::is_float(operands[0].type) || op == Op::negate || op == Op::abs || op == Op::bitcast ||
-         (op >= Op::is_nan && op <= Op::not_equal);
+  return !numeric::is_float(operands[0].type) || info_of(op).is(OpInfo::reproducible);
 }
 
 /// An integer that every precision holds exactly.
@@ -56,7 +56,10 @@ CodeBuilder::CodeBuilder(bool es) : es_(es) {
   path_.push_back(0);
 }
 
-Code CodeBuilder::finish() && { return std::move(code_); }
+Code CodeBuilder::finish() && {
+  verify(code_);
+  return std::move(code_);
+}
 
 Value CodeBuilder::add_value(ValueInfo info) {
   if (code_.values.size() == max_values) {
@@ -96,38 +99,31 @@ std::optional<Number> CodeBuilder::constant_value(Term term) const {
   return Number{info.type, *info.constant};
 }
 
-Term CodeBuilder::emit(Instruction instruction, std::initializer_list<Term> operands) {
+Instruction CodeBuilder::instruction_of(const Action& action, Scalar type, std::initializer_list<Term> operands) const {
+  Instruction instruction{.action = action, .type = type};
   std::ranges::transform(operands, instruction.operands.begin(), [this](Term operand) {
     return operand.algebra == nullptr ? no_value : refined(operand.value);
   });
-  const Kind kind = instruction.kind;
-  if (instruction.has_effect()) memory_changed();
-  const auto [a, b, c, d] = instruction.operands;
-  const auto pack = [](auto... small) {
-    std::uint32_t packed = 0;
-    ((packed = (packed << 8) | static_cast<std::uint32_t>(small)), ...);
-    return packed;
-  };
-  // A `require` keeps its own place, so that each line with the fault is named.
-  const std::uint32_t occasion = kind == Kind::load ? memory_epoch_ : kind == Kind::require ? site() : 0;
-  Value unshared = no_value;
-  const bool reusable = !instruction.has_effect() && kind != Kind::ballot && kind != Kind::shuffle;
-  Value& known = !reusable ? unshared
-                           : known_
-                                 .try_emplace({pack(kind, instruction.op, instruction.type, instruction.variant),
-                                               pack(instruction.precision, instruction.precise), a, b, c, d,
-                                               instruction.space, instruction.scale, instruction.offset, occasion},
-                                              no_value)
-                                 .first->second;
-  if (known != no_value && scopes_[facts_[known].block].on_path) return term(known);
+  return instruction;
+}
 
+Term CodeBuilder::append(Instruction instruction) {
   instruction.site = site();
-  if (!instruction.has_effect() || kind == Kind::atomic) {
-    known = instruction.result = add_value({instruction.type});
+  if (instruction.has_effect()) ++memory_epoch_;
+  if (!instruction.has_effect() || instruction.is<AtomicUpdate>()) {
+    instruction.result = add_value({instruction.type});
     facts_.back().definition = instruction;
   }
   code_.blocks.back().instructions.push_back(instruction);
   return {this, instruction.result, instruction.type};
+}
+
+Term CodeBuilder::emit(const Action& action, Scalar type, std::initializer_list<Term> operands,
+                       std::uint32_t occasion) {
+  const Instruction instruction = instruction_of(action, type, operands);
+  Value& known = known_.try_emplace({instruction.operands, occasion, type, action}, no_value).first->second;
+  if (known == no_value || !scopes_[facts_[known].block].on_path) known = append(instruction).value;
+  return term(known);
 }
 
 std::optional<Term> CodeBuilder::simplified(Op op, Scalar result, std::span<const Term> operands) {
@@ -140,7 +136,7 @@ std::optional<Term> CodeBuilder::simplified(Op op, Scalar result, std::span<cons
     return operands[1].value == operands[2].value ? std::optional(operands[1]) : std::nullopt;
   }
   // A subnormal half is a normal float, yet may be flushed.
-  const bool may_vary = references::is_elementary(op) || op == Op::from_half;
+  const bool may_vary = op == Op::from_half;
   if (constants.size() == operands.size() && !may_vary && is_exact(op, result, constants)) {
     return constant(references::evaluate(op, result, constants));
   }
@@ -170,9 +166,8 @@ Term CodeBuilder::apply(Op op, Scalar result, std::initializer_list<Term> operan
   if (const std::optional<Term> simple = simplified(op, result, {held.data(), operands.size()})) {
     return narrow(*simple, precision);
   }
-  const Instruction instruction{
-      .op = op, .type = result, .precision = precision, .precise = context_.precise && is_float(result)};
-  return narrow(emit(instruction, {held[0], held[1], held[2]}), precision);
+  const Compute compute{op, precision, context_.precise && is_float(result)};
+  return narrow(emit(compute, result, {held[0], held[1], held[2]}), precision);
 }
 
 Term CodeBuilder::require(Term value, Term defined, references::Hazard hazard, std::initializer_list<Term> shown) {
@@ -180,34 +175,57 @@ Term CodeBuilder::require(Term value, Term defined, references::Hazard hazard, s
   std::array<Term, 2> operands;
   std::ranges::copy(shown, operands.begin());
   context_.site.hazard = hazard;
-  const Term result = emit({.kind = Kind::require, .type = value.type}, {value, defined, operands[0], operands[1]});
+  // Each site keeps its own, so that each line with the fault is named.
+  const Term result = emit(Require{}, value.type, {value, defined, operands[0], operands[1]}, site());
   context_.site.hazard = {};
   facts_[result.value].precision = facts_[value.value].precision;
   return result;
 }
 
-Term CodeBuilder::either(Term first, Term second) {
-  return emit({.kind = Kind::either, .type = first.type}, {first, second});
-}
+Term CodeBuilder::either(Term first, Term second) { return emit(Either{}, first.type, {first, second}); }
 
 Term CodeBuilder::narrow(Term value, Precision precision) {
   if (!es_ || value.type == Scalar::boolean || facts_[value.value].precision <= precision) return value;
   const std::optional<Number> number = constant_value(value);
   if (number && is_tiny_integer(*number)) return value;
-  const Term result = emit({.kind = Kind::narrow, .type = value.type, .precision = precision}, {value});
+  const Term result = emit(Narrow{precision}, value.type, {value});
   facts_[result.value].precision = precision;
   return result;
 }
 
-Term CodeBuilder::input(Input which, std::uint32_t axis) {
-  return emit({.kind = Kind::input, .variant = static_cast<std::uint8_t>(which), .offset = axis}, {});
-}
+Term CodeBuilder::input(Input which, std::uint32_t axis) { return emit(ReadInput{which, axis}, Scalar::u32, {}); }
 
 Term CodeBuilder::in_bounds(Term index, Term length) {
   const std::optional<Number> fixed_index = constant_value(index);
   const std::optional<Number> fixed_length = constant_value(length);
   if (fixed_index && fixed_length && fixed_index->bits < fixed_length->bits) return truth(true);
-  return emit({.kind = Kind::in_bounds, .type = Scalar::boolean, .offset = site()}, {index, length});
+  return emit(InBounds{}, Scalar::boolean, {index, length}, site());
+}
+
+Term CodeBuilder::pinned(Term value) { return emit(Pinned{}, value.type, {value}); }
+
+Term CodeBuilder::space_size(std::uint32_t space) { return emit(SpaceSize{space}, Scalar::u32, {}); }
+
+Term CodeBuilder::load(Scalar type, Address address, Term index, Term enabled) {
+  return emit(Load{address}, type, {index, enabled}, memory_epoch_);
+}
+
+void CodeBuilder::store(Address address, Term index, Term enabled, Term data) {
+  append(instruction_of(Store{address}, data.type, {index, enabled, data}));
+}
+
+Term CodeBuilder::atomic(AtomicUpdate update, Term index, Term enabled, Term data, Term expected) {
+  return append(instruction_of(update, data.type, {index, enabled, data, expected}));
+}
+
+void CodeBuilder::barrier() { append({.action = Barrier{}}); }
+void CodeBuilder::fence(std::uint8_t memories) { append({.action = Fence{memories}}); }
+void CodeBuilder::subgroup_barrier() { append({.action = SubgroupBarrier{}}); }
+
+// These two depend on which invocations are active, so an earlier one cannot stand in.
+Term CodeBuilder::ballot(Term condition) { return append(instruction_of(Ballot{}, Scalar::u64, {condition})); }
+Term CodeBuilder::shuffle(Term value, Term from) {
+  return append(instruction_of(Shuffle{}, value.type, {value, from}));
 }
 
 CodeBuilder::Slot CodeBuilder::add_slots(std::size_t count) {
@@ -219,7 +237,7 @@ Term CodeBuilder::read(Slot slot, Scalar type) {
   const Term value = term(or_unset(slots_[slot], type));
   if (!facts_[value.value].maybe_unset) return value;
   // Every unset variable is the same constant, so the slot tells their readings apart.
-  return emit({.kind = Kind::use, .type = type, .offset = slot}, {value});
+  return emit(Use{}, type, {value}, slot);
 }
 
 }  // namespace glparity::ir

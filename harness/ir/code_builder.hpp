@@ -3,6 +3,7 @@
 #include <map>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "harness/ir/code.hpp"
@@ -27,7 +28,13 @@ class CodeBuilder final : public references::Algebra {
     std::vector<Arrival> arrivals_;
   };
 
-  /// What the next instructions come from.
+  /// What the next instructions come from. A front end sets it before each operation:
+  ///
+  /// - `site.file` and `site.line`, always;
+  /// - `site.subject`: `Subject::of(builtin)` around a builtin's formula, and else a name for messages. A Place sets it
+  ///   to its own, which for a function's return value must be `Subject::result_of(function)`;
+  /// - `site.authority`, `precision` and `precise`: the builtin's and the operation's around a formula, and else
+  ///   `specification`, `high` and false.
   struct Context {
     Site site;
     numeric::Precision precision = numeric::Precision::high;
@@ -35,6 +42,7 @@ class CodeBuilder final : public references::Algebra {
   };
 
   explicit CodeBuilder(bool es);
+  /// Verifies the code.
   Code finish() &&;
 
   Context& context() { return context_; }
@@ -57,10 +65,23 @@ class CodeBuilder final : public references::Algebra {
   references::Term truth(bool value) { return constant(numeric::Number::of(value)); }
   references::Term input(Input which, std::uint32_t axis = 0);
   references::Term in_bounds(references::Term index, references::Term length);
-  /// Appends an instruction with these operands, unless an equal one has given its value already.
-  references::Term emit(Instruction instruction, std::initializer_list<references::Term> operands);
-  /// Loads may no longer be reused.
-  void memory_changed() { ++memory_epoch_; }
+  references::Term pinned(references::Term value);
+
+  /// In bytes, as a uint.
+  references::Term space_size(std::uint32_t space);
+  /// `index` is a uint. `enabled` may be an empty Term, for always; `expected` is one unless it is compared.
+  references::Term load(numeric::Scalar type, Address address, references::Term index, references::Term enabled);
+  void store(Address address, references::Term index, references::Term enabled, references::Term data);
+  references::Term atomic(AtomicUpdate update, references::Term index, references::Term enabled, references::Term data,
+                          references::Term expected);
+  void barrier();
+  /// `memories` are `fence_shared` and its like.
+  void fence(std::uint8_t memories);
+
+  /// These three need the code's `subgroup_size`, which a Subgroup sets.
+  void subgroup_barrier();
+  references::Term ballot(references::Term condition);
+  references::Term shuffle(references::Term value, references::Term from);
 
   Slot add_slots(std::size_t count);
   void write(Slot slot, references::Term term) { slots_[slot] = term.value; }
@@ -108,6 +129,13 @@ class CodeBuilder final : public references::Algebra {
   [[nodiscard]] std::uint32_t current() const { return static_cast<std::uint32_t>(code_.blocks.size() - 1); }
   references::Term term(Value value) { return {this, value, code_.values[value].type}; }
   Value add_value(ValueInfo info);
+  Instruction instruction_of(const Action& action, numeric::Scalar type,
+                             std::initializer_list<references::Term> operands) const;
+  /// Appends an instruction, with a result unless it only has an effect.
+  references::Term append(Instruction instruction);
+  /// As `append`, unless an equal instruction of the same `occasion` has given its value already.
+  references::Term emit(const Action& action, numeric::Scalar type, std::initializer_list<references::Term> operands,
+                        std::uint32_t occasion = 0);
   Value or_unset(Value value, numeric::Scalar type);
   std::uint32_t site();
   [[nodiscard]] Value refined(Value value) const;
@@ -127,10 +155,10 @@ class CodeBuilder final : public references::Algebra {
   std::vector<Value> slots_;
   std::vector<Loop> loops_;
   std::map<std::tuple<numeric::Scalar, std::uint64_t, bool>, Value> constants_;
-  std::map<std::array<std::uint32_t, 10>, Value> known_;
+  std::map<std::tuple<Operands, std::uint32_t, numeric::Scalar, Action>, Value> known_;
   std::multimap<Value, Refinement> refinements_;
   std::map<Site, std::uint32_t> sites_;
-  std::uint32_t memory_epoch_ = 0;
+  std::uint32_t memory_epoch_ = 0;  ///< a load may be reused only while this stays the same
 };
 
 }  // namespace glparity::ir

@@ -95,7 +95,7 @@ void CodeBuilder::begin_loop(std::span<const std::pair<Slot, Scalar>> changed) {
   const std::uint32_t before = current();
   const bool reachable = scopes_.back().reachable;
   start_block(before, reachable);
-  memory_changed();
+  ++memory_epoch_;  // an earlier turn may have stored
   Loop& loop = loops_.emplace_back(Loop{current(), site(), {}});
   Edge entry{current(), {}};
   for (const auto& [slot, type] : changed) {
@@ -134,17 +134,15 @@ Value CodeBuilder::refined(Value value) const {
 void CodeBuilder::refine(Value value, Relation relation, Value other) {
   if (code_.values[value].constant) return;
   const Value before = refined(value);
-  const Term after = emit({.kind = Instruction::Kind::assume,
-                           .type = code_.values[value].type,
-                           .variant = static_cast<std::uint8_t>(relation)},
-                          {term(before), term(other)});
+  const Term after = emit(Assume{relation}, code_.values[value].type, {term(before), term(other)});
   facts_[after.value].precision = facts_[before].precision;
   refinements_.emplace(before, Refinement{after.value, current()});
 }
 
 void CodeBuilder::assume(Term condition, bool holds) {
   const std::optional<Instruction> made = facts_[condition.value].definition;
-  if (!made || made->kind != Instruction::Kind::compute || !scopes_[facts_[condition.value].block].on_path) return;
+  if (!made || !made->is<Compute>() || !scopes_[facts_[condition.value].block].on_path) return;
+  const Op op = made->get_if<Compute>()->op;
   const Value a = made->operands[0];
   const Value b = made->operands[1];
   using enum Relation;
@@ -153,17 +151,17 @@ void CodeBuilder::assume(Term condition, bool holds) {
     refine(a, first, b);
     refine(b, second, a);
   };
-  if (made->op == Op::less) {
+  if (op == Op::less) {
     both(holds ? less : greater_equal, holds ? greater : less_equal);
-  } else if (made->op == Op::less_equal) {
+  } else if (op == Op::less_equal) {
     both(holds ? less_equal : greater, holds ? greater_equal : less);
-  } else if (made->op == Op::equal || made->op == Op::not_equal) {
-    const Relation relation = holds == (made->op == Op::equal) ? equal : not_equal;
+  } else if (op == Op::equal || op == Op::not_equal) {
+    const Relation relation = holds == (op == Op::equal) ? equal : not_equal;
     both(relation, relation);
-  } else if (made->op == (holds ? Op::bit_and : Op::bit_or)) {
+  } else if (op == (holds ? Op::bit_and : Op::bit_or)) {
     assume(term(a), holds);
     assume(term(b), holds);
-  } else if (made->op == Op::bit_xor && constant_value(term(b)) == numeric::Number::of(true)) {
+  } else if (op == Op::bit_xor && constant_value(term(b)) == numeric::Number::of(true)) {
     assume(term(a), !holds);
   }
 }

@@ -12,13 +12,14 @@ using shader::Type;
 
 namespace {
 
-using Kind = Instruction::Kind;
+/// In memory a bool is a uint, and anything but 0 is true.
+Scalar stored_as(Scalar type) { return type == Scalar::boolean ? Scalar::u32 : type; }
 
-std::uint32_t words(std::uint64_t bytes) { return static_cast<std::uint32_t>(bytes / 4); }
+CodeBuilder::Slot slot_at(std::uint64_t position) { return static_cast<CodeBuilder::Slot>(position); }
 
 }  // namespace
 
-Place::Place(CodeBuilder& builder, const Type& type, std::string name)
+Place::Place(CodeBuilder& builder, const Type& type, Subject name)
     : builder_(&builder),
       type_(&type),
       name_(std::move(name)),
@@ -26,16 +27,16 @@ Place::Place(CodeBuilder& builder, const Type& type, std::string name)
       in_bounds_(builder.truth(true)),
       space_index_(builder.word(0)) {}
 
-Place Place::in_slots(CodeBuilder& builder, const Type& type, CodeBuilder::Slot first, std::string name) {
+Place Place::in_slots(CodeBuilder& builder, const Type& type, CodeBuilder::Slot first, Subject name) {
   Place place(builder, type, std::move(name));
-  place.word_ = first;
+  place.start_ = first;
   return place;
 }
 
 Place Place::in_spaces(CodeBuilder& builder, const Type& type, std::uint32_t first, std::uint32_t count,
-                       std::uint64_t offset, std::string name) {
+                       std::uint64_t offset, Subject name) {
   Place place(builder, type, std::move(name));
-  place.word_ = words(offset);
+  place.start_ = offset;
   place.first_space_ = first;
   place.space_count_ = place.spaces_left_ = count;
   return place;
@@ -45,8 +46,8 @@ Place Place::member(std::size_t index) const {
   Place part = *this;
   const shader::Member& member = type_->members[index];
   part.type_ = &member.type;
-  part.word_ += words(member.offset);
-  part.name_ += (name_.empty() ? "" : ".") + member.name;
+  part.start_ += units(member.offset);
+  part.name_ = name_.name + (name_.name.empty() ? "" : ".") + member.name;
   return part;
 }
 
@@ -68,10 +69,10 @@ Place Place::element(Term index) const {
     part.swizzle_.clear();
   }
   part.type_ = &type_->element();
-  const std::uint32_t stride = words(type_->stride);
+  const auto stride = static_cast<std::uint32_t>(units(type_->stride));
   const std::optional<Number> fixed = builder_->constant_value(position);
   if (fixed && (!is_in_slots() || fixed->bits < type_->count)) {
-    part.word_ += fixed->as<std::uint32_t>() * stride;
+    part.start_ += fixed->bits * stride;
     return part;
   }
   const bool is_first = builder_->constant_value(index_) == Number::of(0U);
@@ -118,16 +119,18 @@ Term Place::length() const {
   if (!swizzle_.empty()) return builder_->word(static_cast<std::uint32_t>(swizzle_.size()));
   if (type_->count != 0) return builder_->word(static_cast<std::uint32_t>(type_->count));
   return in_its_space([this](std::uint32_t space, Term /*enabled*/) {
-           const Term size = builder_->emit({.kind = Kind::space_words, .space = space}, {});
-           return Terms{(max(size, word_) - word_) / words(type_->stride)};
+           const Term size = builder_->space_size(space);
+           const auto start = static_cast<double>(start_);
+           return Terms{(max(size, start) - start) / static_cast<double>(type_->stride)};
          })
       .front();
 }
 
 std::vector<Place::Component> Place::components() const {
   std::vector<Component> all;
-  shader::for_each_scalar(
-      *type_, 0, 0, [&](const Type& scalar, std::uint64_t offset) { all.push_back({&scalar, word_ + words(offset)}); });
+  shader::for_each_scalar(*type_, 0, 0, [&](const Type& scalar, std::uint64_t offset) {
+    all.push_back({&scalar, start_ + units(offset)});
+  });
   if (swizzle_.empty()) return all;
   std::vector<Component> selected;
   selected.reserve(swizzle_.size());
@@ -138,40 +141,33 @@ std::vector<Place::Component> Place::components() const {
 std::vector<std::pair<CodeBuilder::Slot, Scalar>> Place::slots() const {
   std::vector<std::pair<CodeBuilder::Slot, Scalar>> result;
   if (!is_in_slots()) return result;
-  for (const Component& component : components()) result.emplace_back(component.word, component.type->scalar);
+  for (const Component& component : components()) result.emplace_back(slot_at(component.start), component.type->scalar);
   return result;
 }
 
 Term Place::read_slot(Component component) const {
-  Term result = builder_->read(component.word + choices_[0], component.type->scalar);
+  Term result = builder_->read(slot_at(component.start + choices_[0]), component.type->scalar);
   for (std::size_t i = 1; i < choices_.size(); ++i) {
-    result =
-        select(equals(index_ * scale_, choices_[i]), builder_->read(component.word + choices_[i], result.type), result);
+    result = select(equals(index_ * scale_, choices_[i]),
+                    builder_->read(slot_at(component.start + choices_[i]), result.type), result);
   }
   return builder_->require(result, in_bounds_, {}, {});
 }
 
 void Place::write_slot(Component component, Term term) const {
   for (const std::uint32_t choice : choices_) {
-    const CodeBuilder::Slot slot = component.word + choice;
+    const CodeBuilder::Slot slot = slot_at(component.start + choice);
     const Term value =
         choices_.size() == 1 ? term : select(equals(index_ * scale_, choice), term, builder_->read(slot, term.type));
     builder_->write(slot, builder_->require(value, in_bounds_, {}, {}));
   }
 }
 
-Term Place::access(Instruction instruction, Component component, Term data, Term expected) const {
-  // In memory a bool is a uint, and anything but 0 is true.
-  const Scalar type = component.type->scalar;
-  instruction.type = type == Scalar::boolean ? Scalar::u32 : type;
-  instruction.scale = scale_;
-  instruction.offset = component.word;
-  if (data.algebra != nullptr) data = convert(instruction.type, data);
+Term Place::access(Component component, const std::function<Term(Address, Term enabled)>& emit) const {
   const Terms result = in_its_space([&](std::uint32_t space, Term enabled) {
-    instruction.space = space;
     const bool always = builder_->constant_value(enabled) == Number::of(true);
-    const Term term = builder_->emit(instruction, {index_, always ? Term{} : enabled, data, expected});
-    return instruction.kind == Kind::store ? Terms{} : Terms{convert(type, term)};
+    const Term term = emit({space, scale_, component.start}, always ? Term{} : enabled);
+    return term.algebra == nullptr ? Terms{} : Terms{convert(component.type->scalar, term)};
   });
   return result.empty() ? Term{} : result.front();
 }
@@ -180,9 +176,11 @@ Terms Place::read() const {
   builder_->context().site.subject = name_;
   Terms terms;
   for (const Component& component : components()) {
-    terms.push_back(is_in_slots()
-                        ? read_slot(component)
-                        : builder_->narrow(access({.kind = Kind::load}, component, {}, {}), component.type->precision));
+    const auto load = [&](Address address, Term enabled) {
+      return builder_->load(stored_as(component.type->scalar), address, index_, enabled);
+    };
+    terms.push_back(is_in_slots() ? read_slot(component)
+                                  : builder_->narrow(access(component, load), component.type->precision));
   }
   return terms;
 }
@@ -195,7 +193,11 @@ Terms Place::write(Terms terms, bool narrows) const {
     if (is_in_slots()) {
       write_slot(targets[i], terms[i]);
     } else {
-      access({.kind = Kind::store}, targets[i], terms[i], {});
+      const Term data = convert(stored_as(targets[i].type->scalar), terms[i]);
+      access(targets[i], [&](Address address, Term enabled) {
+        builder_->store(address, index_, enabled, data);
+        return Term{};
+      });
     }
   }
   return terms;
@@ -203,8 +205,11 @@ Terms Place::write(Terms terms, bool narrows) const {
 
 Term Place::atomic(Atomic atomic, references::Op op, Term data, Term expected) const {
   builder_->context().site.subject = name_;
-  return access({.kind = Kind::atomic, .op = op, .variant = static_cast<std::uint8_t>(atomic)}, components().front(),
-                data, expected);
+  const Component target = components().front();
+  data = convert(stored_as(target.type->scalar), data);
+  return access(target, [&](Address address, Term enabled) {
+    return builder_->atomic({address, atomic, op}, index_, enabled, data, expected);
+  });
 }
 
 }  // namespace glparity::ir

@@ -12,11 +12,11 @@ namespace glparity::ir {
 /// A variable or a part of one: something that can be read, and perhaps written.
 class Place {
  public:
-  /// A variable in slots, one for each word of `type`, which must outlive the place.
-  static Place in_slots(CodeBuilder& builder, const shader::Type& type, CodeBuilder::Slot first, std::string name);
+  /// A variable in slots, one for each 4 bytes of `type`, which must outlive the place.
+  static Place in_slots(CodeBuilder& builder, const shader::Type& type, CodeBuilder::Slot first, Subject name);
   /// A variable at a byte offset in a space, or an array of blocks or images in `count` consecutive spaces.
   static Place in_spaces(CodeBuilder& builder, const shader::Type& type, std::uint32_t first, std::uint32_t count,
-                         std::uint64_t offset, std::string name);
+                         std::uint64_t offset, Subject name);
 
   [[nodiscard]] const shader::Type& type() const { return *type_; }
   [[nodiscard]] bool is_in_slots() const { return space_count_ == 0; }
@@ -47,23 +47,27 @@ class Place {
  private:
   struct Component {
     const shader::Type* type;
-    std::uint32_t word;
+    std::uint64_t start;
   };
 
-  Place(CodeBuilder& builder, const shader::Type& type, std::string name);
+  Place(CodeBuilder& builder, const shader::Type& type, Subject name);
   [[nodiscard]] std::vector<Component> components() const;
   [[nodiscard]] references::Term checked_index(references::Term index, references::Term length);
   [[nodiscard]] references::Term read_slot(Component component) const;
   void write_slot(Component component, references::Term term) const;
-  references::Term access(Instruction instruction, Component component, references::Term data,
-                          references::Term expected) const;
+  /// Calls `emit(address, enabled)` for the space of a component, and gives its result, if any, in the component's
+  /// type.
+  references::Term access(Component component,
+                          const std::function<references::Term(Address, references::Term enabled)>& emit) const;
+  /// A distance in bytes, as `start_` and `scale_` count it.
+  [[nodiscard]] std::uint64_t units(std::uint64_t bytes) const { return is_in_slots() ? bytes / 4 : bytes; }
 
   CodeBuilder* builder_;
   const shader::Type* type_;
-  std::string name_;
-  std::uint32_t word_ = 0;  ///< the slot, or the word in the space, when `index_` is 0
-  references::Term index_;  ///< the address is `index_ * scale_ + word_`
-  std::uint32_t scale_ = 1;
+  Subject name_;
+  std::uint64_t start_ = 0;  ///< the slot, or the byte in the space, when `index_` is 0
+  references::Term index_;   ///< the address is `index_ * scale_ + start_`
+  std::uint32_t scale_ = 0;
   std::vector<std::uint32_t> choices_{0};  ///< in slots: what `index_ * scale_` may be
   references::Term in_bounds_;
   std::vector<std::uint32_t> swizzle_;

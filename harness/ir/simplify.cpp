@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "harness/ir/verify.hpp"
+
 namespace glparity::ir {
 namespace {
-
-using Kind = Instruction::Kind;
 
 /// Values that stand for others.
 class Aliases {
@@ -66,19 +66,21 @@ void remove_trivial_moves(Code& code) {
   aliases.apply(code);
 }
 
+bool is_kept_anyway(const Instruction& instruction) { return instruction.has_effect() || instruction.is<Cancel>(); }
+
 void remove_dead_values(Code& code) {
   std::vector<std::vector<Value>> needs = move_sources(code);
   std::vector<Value> open;
   for (const Block& block : code.blocks) {
     open.push_back(block.condition);
     for (const Instruction& instruction : block.instructions) {
-      std::vector<Value>& list = instruction.has_effect() ? open : needs[instruction.result];
+      std::vector<Value>& list = is_kept_anyway(instruction) ? open : needs[instruction.result];
       list.insert(list.end(), instruction.operands.begin(), instruction.operands.end());
     }
   }
   const std::vector<bool> live = reached_from(std::move(open), needs);
   for (Block& block : code.blocks) {
-    std::erase_if(block.instructions, [&](const Instruction& i) { return !i.has_effect() && !live[i.result]; });
+    std::erase_if(block.instructions, [&](const Instruction& i) { return !is_kept_anyway(i) && !live[i.result]; });
     for (Instruction& instruction : block.instructions) {
       if (instruction.result != no_value && !live[instruction.result]) instruction.result = no_value;
     }
@@ -167,19 +169,19 @@ std::vector<std::uint32_t> use_counts(const Code& code) {
   return uses;
 }
 
-void drop_notes(Code& code, std::initializer_list<Kind> kinds) {
+void drop_notes_if(Code& code, const std::function<bool(const Instruction&)>& is_dropped) {
   const auto yes = static_cast<Value>(code.values.size());
   code.values.push_back({numeric::Scalar::boolean, 1});
   Aliases aliases(code);
   for (Block& block : code.blocks) {
     for (Instruction& instruction : block.instructions) {
       auto& [first, second, third, fourth] = instruction.operands;
-      const bool is_and = instruction.kind == Kind::compute && instruction.op == references::Op::bit_and;
-      if (std::ranges::count(kinds, instruction.kind) != 0) {
-        aliases.add(instruction.result, instruction.kind == Kind::in_bounds ? yes : first);
+      const bool is_and = instruction.computes(references::Op::bit_and);
+      if (is_dropped(instruction)) {
+        aliases.add(instruction.result, instruction.is<InBounds>() ? yes : first);
       } else if (is_and && (aliases(first) == yes || aliases(second) == yes)) {
         aliases.add(instruction.result, aliases(first) == yes ? second : first);
-      } else if (instruction.accesses_memory() && second != no_value && aliases(second) == yes) {
+      } else if (instruction.address() != nullptr && second != no_value && aliases(second) == yes) {
         second = no_value;
       }
     }
@@ -195,6 +197,7 @@ void simplify(Code& code) {
   remove_dead_values(code);
   skip_empty_blocks(code);
   join_blocks(code);
+  verify(code);
 }
 
 }  // namespace glparity::ir

@@ -1,15 +1,20 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
+#include <functional>
 #include <vector>
 
 #include "harness/ir/code.hpp"
 
 namespace glparity::ir {
 
-/// Replaces the notes of these kinds by their plain values.
-void drop_notes(Code& code, std::initializer_list<Instruction::Kind> kinds);
+/// Replaces the notes that `is_dropped` picks by their plain values, and simplifies.
+void drop_notes_if(Code& code, const std::function<bool(const Instruction&)>& is_dropped);
+
+template <class... Notes>
+void drop_notes(Code& code) {
+  drop_notes_if(code, [](const Instruction& instruction) { return instruction.is<Notes...>(); });
+}
 
 /// Removes the moves, instructions and blocks that change nothing, and joins blocks that always follow each other.
 void simplify(Code& code);

@@ -17,8 +17,6 @@ using references::Terms;
 
 namespace {
 
-using Kind = Instruction::Kind;
-
 Term identity(Op op, Term like) {
   if (op == Op::bit_and) return like.type == Scalar::boolean ? like.constant(1) : ~like.constant(0);
   if (op == Op::min || op == Op::max) return like.constant(op == Op::min ? HUGE_VAL : -HUGE_VAL);
@@ -52,9 +50,7 @@ Term Subgroup::mask(Relation relation) const {
   return everyone() & ~(relation == Relation::greater ? below | own : below);
 }
 
-Term Subgroup::ballot(Term condition) const {
-  return builder_.emit({.kind = Kind::ballot, .type = Scalar::u64}, {condition});
-}
+Term Subgroup::ballot(Term condition) const { return builder_.ballot(condition); }
 
 Term Subgroup::contains(Term set, Term lane) { return (lane < 64) & differs((set >> lane) & 1, 0); }
 
@@ -72,7 +68,7 @@ Term Subgroup::all_equal(const Terms& value) const {
 Terms Subgroup::shuffle(Terms value, Term from) const {
   const Term is_active = contains(ballot(builder_.truth(true)), from);
   for (Term& term : value) {
-    term = builder_.require(builder_.emit({.kind = Kind::shuffle, .type = term.type}, {term, from}), is_active,
+    term = builder_.require(builder_.shuffle(term, from), is_active,
                             {references::Hazard::Kind::domain, "for an invocation that is not active"}, {from});
   }
   return value;
@@ -87,7 +83,7 @@ Terms Subgroup::combine(Terms value, Op op, Scan scan, std::uint32_t cluster, Pr
   for (Term& term : value) {
     Term result = identity(op, term);
     for (std::uint32_t i = 0; i < cluster; ++i) {
-      const Term other = builder_.emit({.kind = Kind::shuffle, .type = term.type}, {term, first + i});
+      const Term other = builder_.shuffle(term, first + i);
       const Term is_member = contains(members, first + i);
       precision = of_values;
       result = select(is_member, apply(op, result, other), result);

@@ -21,7 +21,7 @@ class Subgroup {
   /// The invocations whose number has this relation to the caller's.
   [[nodiscard]] references::Term mask(Relation relation) const;
 
-  void barrier() const { builder_.emit({.kind = Instruction::Kind::subgroup_barrier}, {}); }
+  void barrier() const { builder_.subgroup_barrier(); }
   [[nodiscard]] references::Term ballot(references::Term condition) const;
   [[nodiscard]] references::Term first_active() const;
   [[nodiscard]] references::Term any(references::Term condition) const { return differs(ballot(condition), 0); }

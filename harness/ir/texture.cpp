@@ -13,7 +13,6 @@ using shader::ImageFormat;
 
 namespace {
 
-using Kind = Instruction::Kind;
 using Encoding = ImageFormat::Encoding;
 using Filter = shader::SamplerState::Filter;
 using Wrap = shader::SamplerState::Wrap;
@@ -93,8 +92,9 @@ Term Texture::contains(const Terms& position, Term level) const {
   return inside;
 }
 
-Instruction Texture::access(Kind kind, std::uint32_t channel) const {
-  return {.kind = kind, .type = format_.host_scalar(), .space = space_, .scale = format_.channels, .offset = channel};
+Address Texture::address_of(std::uint32_t channel) const {
+  const std::uint32_t bytes = size_of(format_.host_scalar());
+  return {space_, format_.channels * bytes, std::uint64_t{channel} * bytes};
 }
 
 Term Texture::texel_index(const Terms& position, Term level) const {
@@ -112,7 +112,7 @@ Terms Texture::read(const Terms& position, Term level, Term enabled) const {
   const Term index = texel_index(position, level);
   Terms texel;
   for (std::uint32_t channel = 0; channel < format_.channels; ++channel) {
-    const Term stored = builder_.emit(access(Kind::load, channel), {index, enabled_ & enabled});
+    const Term stored = builder_.load(format_.host_scalar(), address_of(channel), index, enabled_ & enabled);
     texel.push_back(is_normalized(format_) ? max(convert(Scalar::f32, stored) / highest_code(format_, channel), -1)
                                            : stored);
   }
@@ -134,16 +134,13 @@ void Texture::store(const Terms& position, const Terms& texel) const {
   const Term index = texel_index(position, integer(0));
   const Term enabled = enabled_ & contains(position, integer(0));
   for (std::uint32_t channel = 0; channel < format_.channels; ++channel) {
-    builder_.emit(access(Kind::store, channel), {index, enabled, encode(format_, channel, texel[channel])});
+    builder_.store(address_of(channel), index, enabled, encode(format_, channel, texel[channel]));
   }
 }
 
 Term Texture::atomic(const Terms& position, Atomic atomic, Op op, Term data, Term expected) const {
-  Instruction instruction = access(Kind::atomic, 0);
-  instruction.op = op;
-  instruction.variant = static_cast<std::uint8_t>(atomic);
-  return builder_.emit(instruction,
-                       {texel_index(position, integer(0)), enabled_ & contains(position, integer(0)), data, expected});
+  const Term index = texel_index(position, integer(0));
+  return builder_.atomic({address_of(0), atomic, op}, index, enabled_ & contains(position, integer(0)), data, expected);
 }
 
 Terms Texture::fetch(const Terms& position, Term level) const {
@@ -211,7 +208,7 @@ Terms Texture::filter(Terms position, const Terms& offset, Term level, std::size
   }
   // From the nearest texel towards one neighbour. The usual floor(u - 0.5) and its fraction would each be uncertain at
   // a texel's centre, where the result is not.
-  const Term nearest = builder_.emit({.kind = Kind::pinned, .type = Scalar::i32}, {floor_to_int(u)});
+  const Term nearest = builder_.pinned(floor_to_int(u));
   const Term distance = u - (convert(Scalar::f32, nearest) + 0.5);
   position[axis] = nearest + shift;
   Terms texel = filter(position, offset, level, axis + 1);
@@ -238,7 +235,7 @@ Terms Texture::sample(const Terms& coordinates, Term lod, const Terms& offset) c
   const Term depth = clamp(lod, 0, last);
   Terms texel;
   if (blends_levels) {
-    const Term first = builder_.emit({.kind = Kind::pinned, .type = Scalar::i32}, {floor_to_int(depth)});
+    const Term first = builder_.pinned(floor_to_int(depth));
     const Term weight = give_or_take(depth - convert(Scalar::f32, first), position_error);
     texel = at(first);
     const Terms next = at(min(first + 1, last));

@@ -35,7 +35,7 @@ class Texture {
  private:
   [[nodiscard]] references::Term integer(std::int64_t value) const;
   [[nodiscard]] references::Term contains(const references::Terms& position, references::Term level) const;
-  [[nodiscard]] Instruction access(Instruction::Kind kind, std::uint32_t channel) const;
+  [[nodiscard]] Address address_of(std::uint32_t channel) const;
   [[nodiscard]] references::Term texel_index(const references::Terms& position, references::Term level) const;
   [[nodiscard]] references::Terms read(const references::Terms& position, references::Term level,
                                        references::Term enabled) const;

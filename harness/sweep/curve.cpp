@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "harness/sweep/error.hpp"
+#include "references/op_table.hpp"
 
 namespace glparity::sweeps {
 
@@ -27,7 +28,8 @@ std::optional<Op> periodic_operation(const Question& question) {
 /// These have no domain to check, and steps too close for polynomials in a dozen binades.
 std::optional<Op> rounding_operation(const Question& question) {
   const std::optional<Op> op = question.exact.sole_operation();
-  return question.axes.size() == 1 && op >= Op::floor && op <= Op::fract ? op : std::nullopt;
+  const bool is_stepwise = op && info_of(*op).is(references::OpInfo::stepwise);
+  return question.axes.size() == 1 && is_stepwise ? op : std::nullopt;
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ std::vector<std::optional<double>> exact_values(const runtime::Job& job, const m
     arguments.clear();
     for (const ExactCode::Port& port : ports.arguments) {
       const std::optional<std::size_t> memory = launch.bindings[port.resource].memory;
-      const std::uint64_t offset = (element * port.stride) + (std::uint64_t{4} * port.word);
+      const std::uint64_t offset = (element * port.stride) + port.offset;
       arguments.push_back(memory ? Number::load(port.type, &job.memories[*memory]->read()[offset]) : Number{port.type});
       if (port.type == numeric::Scalar::boolean) arguments.back() = Number::of(arguments.back().bits != 0);
     }

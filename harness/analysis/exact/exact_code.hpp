@@ -14,7 +14,7 @@ struct ExactCode {
   /// A scalar in the first element of a resource.
   struct Port {
     std::size_t resource = 0;
-    std::uint32_t word = 0;
+    std::uint64_t offset = 0;
     numeric::Scalar type = numeric::Scalar::f32;
     std::uint64_t stride = 0;
     std::optional<std::uint32_t> space;  ///< unset if the code never touches it
@@ -27,7 +27,7 @@ struct ExactCode {
   [[nodiscard]] std::optional<references::Op> sole_operation() const;
 
   ir::Code code;
-  std::vector<std::uint32_t> space_words;
+  std::vector<std::uint64_t> space_sizes;  ///< in bytes; 0 for a space that one invocation does not have to itself
   std::vector<Port> arguments;
   std::vector<Port> results;
 };

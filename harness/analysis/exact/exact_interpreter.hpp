@@ -24,7 +24,7 @@ class ExactInterpreter {
       values_.push_back(cell_of({info.type, info.constant.value_or(0)}));
       values_.back().undefined = info.unset;
     }
-    for (const std::uint32_t words : exact.space_words) spaces_.emplace_back(words, undefined());
+    for (const std::uint64_t bytes : exact.space_sizes) spaces_.emplace_back(bytes / cell_bytes, undefined());
   }
 
   void set(std::size_t argument, numeric::Number value) { set_cell(argument, cell_of(value)); }
@@ -52,8 +52,9 @@ class ExactInterpreter {
   }
 
  private:
-  using Kind = ir::Instruction::Kind;
   static constexpr std::uint64_t max_turns = 1U << 20;
+  /// A space has a cell for each place where a scalar can start.
+  static constexpr std::uint64_t cell_bytes = 4;
 
   /// A float is in `real`, anything else in `bits`.
   struct Cell {
@@ -69,7 +70,7 @@ class ExactInterpreter {
 
   void set_cell(std::size_t argument, const Cell& cell) {
     const ExactCode::Port& port = exact_.arguments[argument];
-    if (port.space) spaces_[*port.space][port.word] = cell;
+    if (port.space) spaces_[*port.space][port.offset / cell_bytes] = cell;
   }
 
   const Cell& operand(const ir::Instruction& instruction, std::size_t which) const {
@@ -85,7 +86,7 @@ class ExactInterpreter {
   std::span<const T> collect() {
     for (std::size_t i = 0; i < results_.size(); ++i) {
       const ExactCode::Port& port = exact_.results[i];
-      const Cell& cell = spaces_[port.space.value()][port.word];
+      const Cell& cell = spaces_[port.space.value()][port.offset / cell_bytes];
       results_[i] = cell.undefined                 ? T(double{NAN})
                     : numeric::is_float(port.type) ? cell.real
                                                    : T(numeric::Number{port.type, cell.bits});
@@ -103,40 +104,42 @@ class ExactInterpreter {
     const Cell& index = operand(instruction, ir::index_operand);
     const bool enabled = instruction.operands[ir::enabled_operand] == ir::no_value ||
                          operand(instruction, ir::enabled_operand).bits != 0;
-    const std::uint64_t word = (index.bits * instruction.scale) + instruction.offset;
-    std::vector<Cell>& space = spaces_[instruction.space];
-    return enabled && !index.undefined && word < space.size() ? &space[word] : nullptr;
+    const ir::Address& address = *instruction.address();
+    const std::uint64_t cell = ((index.bits * address.stride) + address.offset) / cell_bytes;
+    std::vector<Cell>& space = spaces_[address.space];
+    return enabled && !index.undefined && cell < space.size() ? &space[cell] : nullptr;
   }
 
-  /// A table has words, which only its loads give a type.
+  /// A table has bytes, which only its loads give a type.
   Cell load(const ir::Instruction& instruction, const Cell& place) const {
-    const std::vector<std::uint32_t>& table = exact_.code.spaces[instruction.space].table;
+    const std::uint32_t space = instruction.address()->space;
+    const std::vector<std::byte>& table = exact_.code.spaces[space].table;
     if (table.empty()) return place;
-    return cell_of(numeric::Number::load(instruction.type, &table[&place - spaces_[instruction.space].data()]));
+    return cell_of(numeric::Number::load(instruction.type, &table[(&place - spaces_[space].data()) * cell_bytes]));
   }
 
   bool execute(const ir::Instruction& instruction) {
-    if (instruction.kind == Kind::store) {
+    if (instruction.is<ir::Store>()) {
       if (Cell* const place = place_of(instruction)) *place = operand(instruction, ir::data_operand);
       return true;
     }
     Cell& result = values_[instruction.result];
     const Cell& a = operand(instruction, 0);
     const Cell& b = operand(instruction, 1);
-    if (instruction.kind == Kind::compute) return compute(instruction, a, b, operand(instruction, 2), result);
-    if (instruction.kind == Kind::load) {
+    if (instruction.is<ir::Compute>()) return compute(instruction, a, b, operand(instruction, 2), result);
+    if (instruction.is<ir::Load>()) {
       const Cell* const place = place_of(instruction);
       result = place != nullptr ? load(instruction, *place) : Cell{.undefined = a.undefined};
-    } else if (instruction.kind == Kind::in_bounds) {
+    } else if (instruction.is<ir::InBounds>()) {
       result = {.bits = a.bits < b.bits ? 1U : 0U, .undefined = a.undefined};
     } else {
-      result = instruction.kind == Kind::require && (b.bits == 0 || b.undefined) ? undefined() : a;
+      result = instruction.is<ir::Require>() && (b.bits == 0 || b.undefined) ? undefined() : a;
     }
     return true;
   }
 
   bool compute(const ir::Instruction& instruction, const Cell& a, const Cell& b, const Cell& c, Cell& result) {
-    const references::Op op = instruction.op;
+    const references::Op op = instruction.get_if<ir::Compute>()->op;
     const numeric::Scalar from = exact_.code.values[instruction.operands[0]].type;
     const numeric::Scalar to = instruction.type;
     if (op == references::Op::select && !a.undefined) {

@@ -11,6 +11,7 @@
 #include "harness/base/errors.hpp"
 #include "harness/front/glsl/compile.hpp"
 #include "harness/runtime/expression_kernel.hpp"
+#include "references/op_table.hpp"
 
 namespace glparity::exact {
 
@@ -135,20 +136,18 @@ TEST(ExactBall, HoldsWhatMpfrComputes) {
   const std::vector<float> x = test_inputs(1, 200);
   const std::vector<float> y = test_inputs(2, 200);
   std::size_t decided = 0;
-  for (auto op = Op::add; op <= Op::not_equal; op = static_cast<Op>(static_cast<int>(op) + 1)) {
-    if (op == Op::remainder || op == Op::ldexp) continue;
+  for (const Op op : references::all_ops) {
+    if (!info_of(op).is(references::OpInfo::real) || op == Op::ldexp) continue;
     for (std::size_t i = 0; i < x.size(); ++i) {
       const double radius = i % 4 < 2 || !std::isfinite(x[i]) ? 0 : std::fabs(x[i]) * 0x1p-10;
-      const bool unary = op >= Op::negate && op < Op::less && op != Op::min && op != Op::max && op != Op::fma &&
-                         op != Op::pow && op != Op::atan2;
-      const double second = unary ? 0 : y[i];
+      const double second = info_of(op).arity() == 1 ? 0 : y[i];
       const std::optional<Ball> ball = references::exact(op, Ball(x[i], radius), Ball(second), Ball(1.0));
       if (!ball) continue;
       ++decided;
       const double truth = references::exact(op, Real(x[i] + (radius * 0.75)), Real(second), Real(1.0)).to_double();
       if (std::isnan(truth) ? std::isnan(ball->middle) : truth == ball->middle) continue;
       EXPECT_LE(std::fabs(truth - ball->middle), ball->radius + (std::fabs(truth) * 0x1p-53))
-          << "operation " << static_cast<int>(op) << " of " << x[i] << " and " << second;
+          << info_of(op).name << " of " << x[i] << " and " << second;
     }
   }
   EXPECT_GT(decided, 7000);

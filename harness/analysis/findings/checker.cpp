@@ -16,12 +16,6 @@ using ir::Instruction;
 using numeric::Scalar;
 using references::Op;
 
-namespace {
-
-using Kind = Instruction::Kind;
-
-}  // namespace
-
 Checker::Checker(const exec::CpuDispatch& dispatch, WrittenWords& written, analysis::FindingLog& log)
     : exec::Machine(dispatch, {}), log_(log), undefined_(dispatch, log), races_(dispatch, log) {
   for (const exec::Program::RegisterInfo& info : program_.registers) {
@@ -89,44 +83,33 @@ void Checker::report_taints(std::uint32_t reg, Chunks lanes) {
 void Checker::check(const Operation& operation, Chunks lanes) {
   const Instruction& instruction = *operation.instruction;
   const std::uint32_t first = operation.operands[0];
-  switch (instruction.kind) {
-    case Kind::load:
-    case Kind::atomic:
-    case Kind::store:
-      report_taints(operation.operands[ir::enabled_operand], lanes);
-      report_taints(first, enabled_lanes(operation, lanes));
-      return instruction.kind == Kind::store ? check_store(operation, lanes) : check_read(operation, lanes);
-    case Kind::barrier:
-      check_barrier(instruction, lanes);
-      [[fallthrough]];
-    case Kind::subgroup_barrier:
-    case Kind::fence:
-      return races_.synchronize(instruction, lanes);
-    case Kind::in_bounds:
-      return check_index(operation, lanes);
-    case Kind::require:
-      return check_requirement(operation, lanes);
-    case Kind::narrow:
-      return check_precision(operation, lanes);
-    case Kind::use:
-      if (is_clean(first)) return set_clean(operation);
-      return set_taints(operation, lanes, [&](std::uint32_t lane) {
-        return taint(first, lane) == unset_taint ? undefined_.add({&instruction, invocation(lane)})
-                                                 : taint(first, lane);
-      });
-    case Kind::ballot:
-      report_taints(first, lanes);
-      return set_clean(operation);
-    case Kind::shuffle:
-      report_taints(operation.operands[1], lanes);
-      if (is_clean(first)) return set_clean(operation);
-      return set_taints(operation, lanes, [&](std::uint32_t lane) {
-        const std::uint32_t source = shuffle_source(operation, lane);
-        return exec::contains(lanes, source) ? taint(first, source) : 0;
-      });
-    default:
-      return propagate(operation, lanes);
+  if (instruction.address() != nullptr) {
+    report_taints(operation.operands[ir::enabled_operand], lanes);
+    report_taints(first, enabled_lanes(operation, lanes));
+    return instruction.is<ir::Store>() ? check_store(operation, lanes) : check_read(operation, lanes);
   }
+  if (instruction.is<ir::Barrier>()) check_barrier(instruction, lanes);
+  if (instruction.has_effect()) return races_.synchronize(instruction, lanes);
+  if (instruction.is<ir::InBounds>()) return check_index(operation, lanes);
+  if (instruction.is<ir::Require>()) return check_requirement(operation, lanes);
+  if (instruction.is<ir::Narrow>()) return check_precision(operation, lanes);
+  if (instruction.is<ir::Use>()) {
+    if (is_clean(first)) return set_clean(operation);
+    return set_taints(operation, lanes, [&](std::uint32_t lane) {
+      return taint(first, lane) == unset_taint ? undefined_.add({&instruction, invocation(lane)}) : taint(first, lane);
+    });
+  }
+  if (instruction.is<ir::Ballot>()) {
+    report_taints(first, lanes);
+    return set_clean(operation);
+  }
+  if (!instruction.is<ir::Shuffle>()) return propagate(operation, lanes);
+  report_taints(operation.operands[1], lanes);
+  if (is_clean(first)) return set_clean(operation);
+  set_taints(operation, lanes, [&](std::uint32_t lane) {
+    const std::uint32_t source = shuffle_source(operation, lane);
+    return exec::contains(lanes, source) ? taint(first, source) : 0;
+  });
 }
 
 void Checker::propagate(const Operation& operation, Chunks lanes) {
@@ -136,13 +119,13 @@ void Checker::propagate(const Operation& operation, Chunks lanes) {
   if (is_clean(a) && is_clean(b) && is_clean(c)) return set_clean(operation);
   const Instruction& instruction = *operation.instruction;
   const bool is_logic =
-      instruction.type == Scalar::boolean && (instruction.op == Op::bit_and || instruction.op == Op::bit_or);
+      instruction.type == Scalar::boolean && (instruction.computes(Op::bit_and) || instruction.computes(Op::bit_or));
   set_taints(operation, lanes, [&](std::uint32_t lane) {
     const auto is_true = [&](std::uint32_t reg) { return registers_[reg].at<std::uint32_t>(lane) != 0; };
     const auto decides = [&](std::uint32_t reg) {
-      return taint(reg, lane) == 0 && is_true(reg) == (instruction.op == Op::bit_or);
+      return taint(reg, lane) == 0 && is_true(reg) == (instruction.computes(Op::bit_or));
     };
-    if (instruction.op == Op::select) return undefined_.join(taint(a, lane), taint(is_true(a) ? b : c, lane));
+    if (instruction.computes(Op::select)) return undefined_.join(taint(a, lane), taint(is_true(a) ? b : c, lane));
     if (is_logic && (decides(a) || decides(b))) return Taint{0};
     return undefined_.join(undefined_.join(taint(a, lane), taint(b, lane)), taint(c, lane));
   });
@@ -172,7 +155,8 @@ void Checker::check_requirement(const Operation& operation, Chunks lanes) {
 void Checker::check_precision(const Operation& operation, Chunks lanes) {
   const Instruction& instruction = *operation.instruction;
   const std::uint32_t value = operation.operands[0];
-  const references::Bounds bounds = references::guaranteed_range(instruction.type, instruction.precision);
+  const references::Bounds bounds =
+      references::guaranteed_range(instruction.type, instruction.get_if<ir::Narrow>()->precision);
   const Register& source = registers_[value];
   set_taints(operation, lanes, [&](std::uint32_t lane) {
     const double x = instruction.type == Scalar::f32   ? double{source.at<float>(lane)}
@@ -194,10 +178,10 @@ void Checker::check_index(const Operation& operation, Chunks lanes) {
   exec::for_each_lane(failing_, [&](std::uint32_t lane) {
     if (taint(index, lane) != 0) return;
     log_.add(analysis::FindingKind::out_of_bounds, dispatch_, site, invocation(lane), [&] {
-      return fmt::format("{} uses index {} of `{}`, whose length is {}",
-                         analysis::invocation_name(dispatch_, invocation(lane)),
-                         number_at(index, operand_type(operation, 0), lane).decimal(),
-                         program_.code.sites[site].subject, registers_[operation.operands[1]].at<std::uint32_t>(lane));
+      return fmt::format(
+          "{} uses index {} of `{}`, whose length is {}", analysis::invocation_name(dispatch_, invocation(lane)),
+          number_at(index, operand_type(operation, 0), lane).decimal(), program_.code.sites[site].subject.name,
+          registers_[operation.operands[1]].at<std::uint32_t>(lane));
     });
   });
 }
@@ -219,10 +203,10 @@ void Checker::check_read(const Operation& operation, Chunks all_lanes) {
   const Chunks lanes = enabled_lanes(operation, all_lanes);
   const exec::MemoryAccess access = access_of(operation);
   const std::uint32_t width = numeric::size_of(instruction.type) / 4;
-  const bool is_atomic = instruction.kind == Kind::atomic;
-  const bool is_watched = races_.watches(instruction.space);
-  Taint* const word_taints = word_taints_[instruction.space].data();
-  std::uint8_t* const written = written_[instruction.space];
+  const bool is_atomic = instruction.is<ir::AtomicUpdate>();
+  const bool is_watched = races_.watches(instruction.address()->space);
+  Taint* const word_taints = word_taints_[instruction.address()->space].data();
+  std::uint8_t* const written = written_[instruction.address()->space];
   races_.begin_access(instruction, lanes);
   if (is_atomic) {
     report_taints(operation.operands[ir::data_operand], lanes);
@@ -230,7 +214,7 @@ void Checker::check_read(const Operation& operation, Chunks all_lanes) {
   }
   if (!is_watched && word_taints == nullptr && written == nullptr) return set_clean(operation);
 
-  const bool replaces = is_atomic && static_cast<ir::Atomic>(instruction.variant) == ir::Atomic::exchange;
+  const bool replaces = is_atomic && instruction.get_if<ir::AtomicUpdate>()->atomic == ir::Atomic::exchange;
   const auto read = [&](std::uint32_t lane) -> Taint {
     const std::uint32_t address = access.address(lane, width);
     if (address == exec::Storage::outside) return 0;
@@ -239,7 +223,8 @@ void Checker::check_read(const Operation& operation, Chunks all_lanes) {
                   : written != nullptr && written[address] == 0 ? unset_taint
                                                                 : 0;
     if (found == 0) return 0;
-    if (found == unset_taint) found = undefined_.add({&instruction, invocation(lane), {access.word(lane)}});
+    if (found == unset_taint)
+      found = undefined_.add({&instruction, invocation(lane), {std::uint64_t{access.word(lane)} * 4}});
     if (is_atomic && word_taints != nullptr) word_taints[address] = replaces ? 0 : found;
     if (is_atomic && written != nullptr) {
       if (!replaces) undefined_.report(found);
@@ -259,9 +244,9 @@ void Checker::check_store(const Operation& operation, Chunks all_lanes) {
   const exec::MemoryAccess access = access_of(operation);
   const std::uint32_t data = operation.operands[ir::data_operand];
   const std::uint32_t width = numeric::size_of(instruction.type) / 4;
-  const bool is_watched = races_.watches(instruction.space);
-  Taint* const word_taints = word_taints_[instruction.space].data();
-  std::uint8_t* const written = written_[instruction.space];
+  const bool is_watched = races_.watches(instruction.address()->space);
+  Taint* const word_taints = word_taints_[instruction.address()->space].data();
+  std::uint8_t* const written = written_[instruction.address()->space];
   const Register values = registers_[data];
   races_.begin_access(instruction, lanes);
   if (word_taints == nullptr) report_taints(data, lanes);

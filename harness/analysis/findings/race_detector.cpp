@@ -11,17 +11,13 @@ using ir::Space;
 
 namespace {
 
-using Kind = Instruction::Kind;
-
 bool is_compare_exchange(const Instruction& instruction) {
-  return instruction.kind == Kind::atomic &&
-         static_cast<ir::Atomic>(instruction.variant) == ir::Atomic::compare_exchange;
+  const auto* const update = instruction.get_if<ir::AtomicUpdate>();
+  return update != nullptr && update->atomic == ir::Atomic::compare_exchange;
 }
 
 std::string_view verb_of(const Instruction& instruction) {
-  return instruction.kind == Kind::load    ? "reads it"
-         : instruction.kind == Kind::store ? "writes it"
-                                           : "changes it atomically";
+  return instruction.is<ir::Load>() ? "reads it" : instruction.is<ir::Store>() ? "writes it" : "changes it atomically";
 }
 
 }  // namespace
@@ -31,19 +27,19 @@ RaceDetector::RaceDetector(const exec::CpuDispatch& dispatch, analysis::FindingL
   std::map<std::uint32_t, HistoryStorage*> storage_of;
   for (const ir::Block& block : code_.blocks) {
     for (const Instruction& instruction : block.instructions) {
-      if (!instruction.accesses_memory()) continue;
-      const Space& space = code_.spaces[instruction.space];
+      if (instruction.address() == nullptr) continue;
+      const Space& space = code_.spaces[instruction.address()->space];
       const bool is_shared = space.kind == Space::Kind::shared;
       if (!is_shared && space.kind != Space::Kind::resource) continue;
-      HistoryStorage& storage =
-          storage_[is_shared ? ~std::size_t{instruction.space} : dispatch.memory_of(instruction.space)];
-      storage_of[instruction.space] = &storage;
+      HistoryStorage& storage = storage_[is_shared ? ~std::size_t{instruction.address()->space}
+                                                   : dispatch.memory_of(instruction.address()->space)];
+      storage_of[instruction.address()->space] = &storage;
       storage.words =
           is_shared ? space.type.size / 4 * dispatch.batch_groups : dispatch.resources[space.resource].size();
       storage.is_shared = is_shared;
-      (instruction.kind == Kind::store  ? storage.is_written
-       : instruction.kind == Kind::load ? storage.is_read
-                                        : storage.has_atomics) = true;
+      (instruction.is<ir::Store>()  ? storage.is_written
+       : instruction.is<ir::Load>() ? storage.is_read
+                                    : storage.has_atomics) = true;
     }
   }
   for (auto& [key, storage] : storage_) {
@@ -76,25 +72,26 @@ void RaceDetector::begin_batch(std::uint64_t first_group, std::uint32_t lanes) {
 
 void RaceDetector::synchronize(const Instruction& instruction, exec::Chunks lanes) {
   ++time_;
-  if (instruction.kind == Kind::subgroup_barrier) {
+  const auto* const fence = instruction.get_if<ir::Fence>();
+  if (instruction.is<ir::SubgroupBarrier>()) {
     exec::for_each_lane(lanes, [this](std::uint32_t lane) { subgroup_barriers_[lane] = time_; });
     return;
   }
   exec::for_each_group(lanes, dispatch_.group_lanes, [&](std::uint32_t index, std::uint32_t /*count*/) {
     Group& group = groups_[index];
-    if (instruction.kind == Kind::barrier) {
+    if (instruction.is<ir::Barrier>()) {
       group.barrier = time_;
       group.barrier_site = instruction.site;
     }
     for (std::size_t i = 0; i < group.fences.size(); ++i) {
-      if (((instruction.variant >> i) & 1) != 0) group.fences[i] = time_;
+      if (fence != nullptr && ((fence->memories >> i) & 1) != 0) group.fences[i] = time_;
     }
   });
 }
 
 void RaceDetector::begin_access(const Instruction& instruction, exec::Chunks lanes) {
-  const bool is_shared = code_.spaces[instruction.space].kind == Space::Kind::shared;
-  if (instruction.kind == Kind::atomic && !is_shared) {
+  const bool is_shared = code_.spaces[instruction.address()->space].kind == Space::Kind::shared;
+  if (instruction.is<ir::AtomicUpdate>() && !is_shared) {
     exec::for_each_group(lanes, dispatch_.group_lanes, [this](std::uint32_t index, std::uint32_t /*count*/) {
       Group& group = groups_[index];
       group.has_acquired = true;
@@ -102,9 +99,9 @@ void RaceDetector::begin_access(const Instruction& instruction, exec::Chunks lan
       if (fence != 0) releases_[first_group_ + index] = fence;
     });
   }
-  if (!watches(instruction.space)) return;
+  if (!watches(instruction.address()->space)) return;
   instruction_ = &instruction;
-  history_ = &histories_[instruction.space];
+  history_ = &histories_[instruction.address()->space];
   barrier_suffices_ = is_shared && dispatch_.launch.module->source.language != shader::Language{true, 310};
   const auto [known, is_new] = known_moments_.try_emplace({&instruction, time_}, moments_.size());
   if (is_new) moments_.push_back({&instruction, time_});
@@ -113,8 +110,9 @@ void RaceDetector::begin_access(const Instruction& instruction, exec::Chunks lan
 
 /// A plain read that only seeds a compare-and-swap loop is the usual way to write one.
 bool RaceDetector::conflicts(const Instruction& earlier) const {
-  if (instruction_->kind == Kind::store) return true;
-  return instruction_->kind != earlier.kind && !is_compare_exchange(earlier) && !is_compare_exchange(*instruction_);
+  if (instruction_->is<ir::Store>()) return true;
+  return instruction_->is<ir::Load>() != earlier.is<ir::Load>() && !is_compare_exchange(earlier) &&
+         !is_compare_exchange(*instruction_);
 }
 
 bool RaceDetector::in_one_subgroup(std::uint32_t a, std::uint32_t b) const {
@@ -130,7 +128,7 @@ void RaceDetector::examine(Access earlier, std::uint32_t lane, std::uint32_t add
   const Moment& moment = moments_[earlier.moment];
   const std::uint64_t other_group = (earlier.who - 1) / dispatch_.group_lanes;
   const Group& group = groups_[group_of_[lane]];
-  const bool is_coherent = code_.spaces[instruction_->space].coherent;
+  const bool is_coherent = code_.spaces[instruction_->address()->space].coherent;
   if (other_group != first_group_ + group_of_[lane]) {
     const auto release = releases_.find(other_group);
     const bool handed_over = group.has_acquired && release != releases_.end() && moment.time < release->second;
@@ -138,9 +136,9 @@ void RaceDetector::examine(Access earlier, std::uint32_t lane, std::uint32_t add
     return;
   }
   if (!is_before(earlier, lane)) return report(earlier, lane, address, "");
-  if (moment.instruction->kind != Kind::store) return;  // only a plain write has to be made visible
+  if (!moment.instruction->is<ir::Store>()) return;  // only a plain write has to be made visible
 
-  const std::size_t kind = fence_index(instruction_->space);
+  const std::size_t kind = fence_index(instruction_->address()->space);
   const bool is_fenced = moment.time < group.fences.at(kind);
   if (kind != 0 && !(is_fenced && is_coherent)) {
     report(earlier, lane, address,
@@ -155,14 +153,14 @@ void RaceDetector::examine(Access earlier, std::uint32_t lane, std::uint32_t add
 void RaceDetector::report(Access earlier, std::uint32_t lane, std::uint32_t address, std::string_view advice) {
   const std::uint64_t invocation = (first_group_ * dispatch_.group_lanes) + lane;
   log_.add(analysis::FindingKind::race, dispatch_, instruction_->site, invocation, [&] {
-    const Space& space = code_.spaces[instruction_->space];
+    const Space& space = code_.spaces[instruction_->address()->space];
     const bool is_shared = space.kind == Space::Kind::shared;
     const Instruction& other = *moments_[earlier.moment].instruction;
     const ir::Site& here = code_.sites[instruction_->site];
     const ir::Site& there = code_.sites[other.site];
     return fmt::format("race on {}{}: {} {} while {} {} ({}){}", is_shared ? "shared " : "",
-                       analysis::element_name(
-                           space, is_shared ? static_cast<std::uint32_t>(address % (space.type.size / 4)) : address),
+                       analysis::element_name(space, is_shared ? std::uint64_t{address} * 4 % space.type.size
+                                                               : std::uint64_t{address} * 4),
                        analysis::invocation_name(dispatch_, invocation), verb_of(*instruction_),
                        analysis::invocation_name(dispatch_, earlier.who - 1), verb_of(other),
                        here.file == there.file ? fmt::format("line {}", there.line) : dispatch_.place_of(other.site),

@@ -37,8 +37,7 @@ std::string first_difference(const ir::Space& space, runtime::Memory& usual, run
                             const Number a = Number::load(type.scalar, expected + offset);
                             const Number b = Number::load(type.scalar, got + offset);
                             if (!differ(a, b)) return;
-                            text = fmt::format("{} is {} instead of {}",
-                                               analysis::element_name(space, static_cast<std::uint32_t>(offset / 4)),
+                            text = fmt::format("{} is {} instead of {}", analysis::element_name(space, offset),
                                                b.decimal(), a.decimal());
                           });
   return text;
@@ -84,9 +83,8 @@ std::string difference_after_rerun(const Job& job, const Job& finished, const Cp
 std::optional<Finding> at_ordered_atomic(const Stage& stage) {
   for (const ir::Block& block : stage.program->code.blocks) {
     for (const ir::Instruction& instruction : block.instructions) {
-      if (instruction.kind != ir::Instruction::Kind::atomic) continue;
-      if (instruction.result == ir::no_value && static_cast<ir::Atomic>(instruction.variant) == ir::Atomic::combine)
-        continue;
+      const auto* const update = instruction.get_if<ir::AtomicUpdate>();
+      if (update == nullptr || (instruction.result == ir::no_value && update->atomic == ir::Atomic::combine)) continue;
       return analysis::finding_at(analysis::FindingKind::order_dependent, *stage.launch->module,
                                   stage.program->code.sites[instruction.site]);
     }

@@ -15,14 +15,12 @@ using references::Hazard;
 
 namespace {
 
-using Kind = Instruction::Kind;
-
 /// Past this many in one batch, a site's further events are taken for its latest one.
 constexpr std::size_t max_events = std::size_t{1} << 18;
 
 FindingKind kind_of(const Instruction& instruction, const Site& site) {
-  if (instruction.kind == Kind::narrow) return FindingKind::mediump_range;
-  if (instruction.kind != Kind::require) return FindingKind::uninitialized;
+  if (instruction.is<ir::Narrow>()) return FindingKind::mediump_range;
+  if (!instruction.is<ir::Require>()) return FindingKind::uninitialized;
   if (site.hazard.kind == Hazard::Kind::integer) return FindingKind::integer;
   if (site.hazard.kind == Hazard::Kind::conversion) return FindingKind::conversion;
   return site.hazard.kind == Hazard::Kind::portability ? FindingKind::portability : FindingKind::domain;
@@ -68,7 +66,7 @@ void UndefinedValues::report(Taint taint) {
 void UndefinedValues::report_now(const Cause& cause) {
   const Instruction& instruction = *cause.instruction;
   const Site& site = dispatch_.program->code.sites[instruction.site];
-  if (instruction.kind == Kind::require && site.hazard.kind == Hazard::Kind::none) return;
+  if (instruction.is<ir::Require>() && site.hazard.kind == Hazard::Kind::none) return;
   log_.add(kind_of(instruction, site), dispatch_, instruction.site, cause.invocation, [&] { return describe(cause); });
 }
 
@@ -77,29 +75,30 @@ std::string UndefinedValues::describe(const Cause& cause) const {
   const ir::Code& code = dispatch_.program->code;
   const Site& site = code.sites[instruction.site];
   const std::string who = analysis::invocation_name(dispatch_, cause.invocation);
-  if (instruction.kind == Kind::narrow) {
-    const auto [low, high] = references::guaranteed_range(instruction.type, instruction.precision);
+  if (const auto* narrow = instruction.get_if<ir::Narrow>()) {
+    const auto [low, high] = references::guaranteed_range(instruction.type, narrow->precision);
     return fmt::format("{} has {} in `{}`, and a {} {} need only hold {} to {}; make an operand highp", who,
-                       numeric::Number{instruction.type, cause.operands[0]}.decimal(), site.subject,
-                       instruction.precision == numeric::Precision::low ? "lowp" : "mediump",
+                       numeric::Number{instruction.type, cause.operands[0]}.decimal(), site.subject.name,
+                       narrow->precision == numeric::Precision::low ? "lowp" : "mediump",
                        numeric::glsl_name(instruction.type), low, high);
   }
-  if (instruction.kind == Kind::require) {
+  if (instruction.is<ir::Require>()) {
     std::string operands;
     for (std::size_t i = 0; i < 2 && instruction.operands[2 + i] != ir::no_value; ++i) {
       operands += (i == 0 ? "" : " and ") +
                   numeric::Number{code.values[instruction.operands[2 + i]].type, cause.operands[i]}.decimal();
     }
-    return fmt::format("`{}` is undefined {}, and {} has {}", site.subject, site.hazard.condition, who, operands);
+    return fmt::format("`{}` is undefined {}, and {} has {}", site.subject.name, site.hazard.condition, who, operands);
   }
-  if (instruction.kind == Kind::use) {
-    if (site.subject.ends_with("()")) return fmt::format("{} uses {}, which ended without `return`", who, site.subject);
-    return fmt::format("{} reads `{}` before it has a value", who, site.subject);
+  if (instruction.is<ir::Use>()) {
+    if (site.subject.kind == ir::Subject::Kind::function_result)
+      return fmt::format("{} uses {}, which ended without `return`", who, site.subject.name);
+    return fmt::format("{} reads `{}` before it has a value", who, site.subject.name);
   }
-  const ir::Space& space = code.spaces[instruction.space];
+  const ir::Space& space = code.spaces[instruction.address()->space];
   return fmt::format("{} reads {}{} before anything has written it", who,
                      space.kind == ir::Space::Kind::shared ? "shared " : "",
-                     analysis::element_name(space, static_cast<std::uint32_t>(cause.operands[0])));
+                     analysis::element_name(space, cause.operands[0]));
 }
 
 }  // namespace glparity::findings

@@ -17,9 +17,9 @@ inline constexpr Taint unset_taint = 0xffffffff;
 class UndefinedValues {
  public:
   struct Cause {
-    const ir::Instruction* instruction = nullptr;  ///< a `require`, `narrow` or `use`, or an access to memory
+    const ir::Instruction* instruction = nullptr;  ///< a `Require`, `Narrow` or `Use`, or an access to memory
     std::uint64_t invocation = 0;
-    std::array<std::uint64_t, 2> operands{};  ///< the bits of those to show; for memory, the word
+    std::array<std::uint64_t, 2> operands{};  ///< the bits of those to show; for memory, the offset
   };
 
   UndefinedValues(const exec::CpuDispatch& dispatch, analysis::FindingLog& log) : dispatch_(dispatch), log_(log) {}

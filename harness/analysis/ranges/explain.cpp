@@ -20,8 +20,6 @@ using runtime::Launch;
 
 namespace {
 
-using Kind = Instruction::Kind;
-
 constexpr std::size_t max_steps = std::size_t{1} << 21;
 
 /// One operation of the invocation that is followed.
@@ -60,10 +58,10 @@ class Tracer final : public Ranger {
     Ranger::run_operation(operation, lanes);
     const Instruction& instruction = *operation.instruction;
     const std::optional<std::uint32_t> own = followed_lane(lanes);
-    const bool writes = instruction.kind == Kind::store || instruction.kind == Kind::atomic;
+    const bool writes = instruction.is<ir::Store>() || instruction.is<ir::AtomicUpdate>();
     if (own && steps.size() < max_steps && (writes || operation.result != 0)) record(operation, *own);
-    if (!writes || program_.code.spaces[instruction.space].kind != ir::Space::Kind::resource ||
-        dispatch_.memory_of(instruction.space) != place_.memory)
+    if (!writes || program_.code.spaces[instruction.address()->space].kind != ir::Space::Kind::resource ||
+        dispatch_.memory_of(instruction.address()->space) != place_.memory)
       return;
     exec::for_each_lane(enabled_lanes(operation, lanes), [&](std::uint32_t lane) {
       if (access_of(operation).word(lane) != place_.offset / 4 || !is_real(lane)) return;
@@ -77,12 +75,12 @@ class Tracer final : public Ranger {
     const std::uint32_t shown = instruction.has_effect() ? operation.operands[ir::data_operand] : operation.result;
     TraceStep step{&instruction, number_at(shown, instruction.type, lane), range_at(shown, instruction.type, lane)};
     const auto index = static_cast<std::uint32_t>(steps.size());
-    if (instruction.accesses_memory()) {
+    if (instruction.address() != nullptr) {
       step.word = access_of(operation).word(lane);
-      std::uint32_t& stored = stored_[{instruction.space, step.word}];
+      std::uint32_t& stored = stored_[{instruction.address()->space, step.word}];
       step.sources[0] = instruction.has_effect() ? step_of_[shown] : stored;
       if (instruction.has_effect()) stored = index;
-    } else if (instruction.kind == Kind::compute) {
+    } else if (instruction.is<ir::Compute>()) {
       std::ranges::transform(operation.operands, step.sources.begin(),
                              [this](std::uint32_t reg) { return step_of_[reg]; });
     } else {
@@ -131,18 +129,19 @@ std::string cause_of_width(const CpuDispatch& dispatch, const TraceStep& step) {
   const Instruction& instruction = *step.instruction;
   const ir::Code& code = dispatch.program->code;
   const std::string place = dispatch.place_of(instruction.site);
-  if (instruction.kind == Kind::load) {
+  if (instruction.is<ir::Load>()) {
     return fmt::format("{} ({}), which was stored with it",
-                       analysis::element_name(code.spaces[instruction.space], step.word), place);
+                       analysis::element_name(code.spaces[instruction.address()->space], std::uint64_t{step.word} * 4),
+                       place);
   }
-  std::string subject = fmt::format("`{}` ({})", code.sites[instruction.site].subject, place);
-  if (instruction.kind == Kind::narrow) return subject + ", whose operand is held at less than highp";
-  const references::Accuracy* const rule =
-      instruction.kind == Kind::compute ? references::accuracy_of(instruction.op) : nullptr;
+  std::string subject = fmt::format("`{}` ({})", code.sites[instruction.site].subject.name, place);
+  if (instruction.is<ir::Narrow>()) return subject + ", whose operand is held at less than highp";
+  const auto* const compute = instruction.get_if<ir::Compute>();
+  const references::Accuracy* const rule = compute != nullptr ? references::accuracy_of(compute->op) : nullptr;
   if (rule == nullptr) return subject;
-  const references::Arithmetic& arithmetic = references::arithmetic_of(instruction.type, instruction.precision);
-  const bool is_highp = instruction.precision == numeric::Precision::high || rule->mediump.empty();
-  return fmt::format("{}; by {}, `{}` is: {}", subject, name_of(references::authority_of(instruction.op, arithmetic)),
+  const references::Arithmetic& arithmetic = references::arithmetic_of(instruction.type, compute->precision);
+  const bool is_highp = compute->precision == numeric::Precision::high || rule->mediump.empty();
+  return fmt::format("{}; by {}, `{}` is: {}", subject, name_of(references::authority_of(compute->op, arithmetic)),
                      rule->name, is_highp ? rule->highp : rule->mediump);
 }
 

@@ -38,7 +38,7 @@ RangeState::Origin RangeState::origin(std::uint32_t number) const {
 
 bool RangeState::has_race(const CpuDispatch& dispatch, const ir::Site& site) const {
   return std::ranges::any_of(races_, [&](const Finding& race) {
-    return race.line == site.line && race.builtin == site.subject &&
+    return race.line == site.line && race.builtin == site.subject.name &&
            race.file == dispatch.launch.module->source.files[site.file].path.string();
   });
 }

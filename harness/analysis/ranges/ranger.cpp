@@ -13,8 +13,6 @@ using references::Range;
 
 namespace {
 
-using Kind = ir::Instruction::Kind;
-
 /// The turns that a lane's ghosts may make after the plain run has left their loop.
 constexpr std::uint32_t max_ghost_turns = 512;
 
@@ -32,7 +30,7 @@ Ranger::Ranger(const exec::CpuDispatch& dispatch, RangeState& state)
     const bool is_bound = kind == Space::Kind::resource && dispatch.launch.bindings[code.spaces[space].resource].memory;
     shadows_.push_back(is_bound ? &state.shadows[dispatch.memory_of(space)]
                                 : &own_shadows_.emplace_back(
-                                      std::max<std::size_t>(batch_words(space), code.spaces[space].table.size()),
+                                      std::max<std::size_t>(batch_words(space), code.spaces[space].table.size() / 4),
                                       kind == Space::Kind::table));
   }
   for (ir::Value value = 0; value < code.values.size(); ++value) is_computed_[value] = !code.values[value].constant;
@@ -42,12 +40,12 @@ Ranger::Ranger(const exec::CpuDispatch& dispatch, RangeState& state)
   }
   for (const ir::Block& block : code.blocks) {
     for (const ir::Instruction& instruction : block.instructions) {
-      if (instruction.kind == Kind::require) is_computed_[instruction.result] = is_computed_[instruction.operands[0]];
-      if (!instruction.accesses_memory()) continue;
-      if (instruction.kind == Kind::load)
-        is_computed_[instruction.result] = !shadows_[instruction.space]->has_contents();
+      if (instruction.is<ir::Require>()) is_computed_[instruction.result] = is_computed_[instruction.operands[0]];
+      if (instruction.address() == nullptr) continue;
+      if (instruction.is<ir::Load>())
+        is_computed_[instruction.result] = !shadows_[instruction.address()->space]->has_contents();
       if (state.has_race(dispatch, code.sites[instruction.site]))
-        racy_.emplace_back(shadows_[instruction.space], first_origin_ + instruction.site);
+        racy_.emplace_back(shadows_[instruction.address()->space], first_origin_ + instruction.site);
     }
   }
 }

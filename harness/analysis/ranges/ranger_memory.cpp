@@ -42,11 +42,11 @@ bool Ranger::is_certain_access(const Operation& operation) const {
 template <class Visit>
 bool Ranger::for_each_spot(const Operation& operation, std::uint32_t lane, Visit visit) const {
   const Instruction& instruction = *operation.instruction;
-  const Storage& storage = storages_[instruction.space];
+  const Storage& storage = storages_[instruction.address()->space];
   const Range index = references::as_integer(operand_range(operation, ir::index_operand, lane), Scalar::u32);
   if (!(index.high - index.low < max_indices)) return false;
   for (auto i = static_cast<std::uint64_t>(index.low); i <= static_cast<std::uint64_t>(index.high); ++i) {
-    const auto word = static_cast<std::uint32_t>((i * instruction.scale) + instruction.offset);
+    const auto word = static_cast<std::uint32_t>(((i * operation.address->stride) + operation.address->offset) / 4);
     const std::uint32_t address = storage.address(word, numeric::size_of(instruction.type) / 4, lane);
     if (address != Storage::outside) visit(Shadow::Spot{address, storage.stride, instruction.type});
   }
@@ -68,7 +68,7 @@ Range Ranger::loaded(const Operation& operation, std::uint32_t lane) const {
   if (enabled.low <= 0) result = references::given(0, 0);
   if (enabled.high == 0) return *result;
   const bool is_known = for_each_spot(operation, lane, [&](Shadow::Spot spot) {
-    const Range range = stored_range(instruction.space, spot, epoch_);
+    const Range range = stored_range(instruction.address()->space, spot, epoch_);
     result = result ? references::join(*result, range, instruction.type) : range;
   });
   Range range = is_known ? result.value_or(references::any_value()) : references::any_value();
@@ -82,7 +82,7 @@ Range Ranger::loaded(const Operation& operation, std::uint32_t lane) const {
 
 void Ranger::run_load_ranges(const Operation& operation, Chunks lanes) {
   const Instruction& instruction = *operation.instruction;
-  const Shadow& shadow = *shadows_[instruction.space];
+  const Shadow& shadow = *shadows_[instruction.address()->space];
   const MemoryAccess access = access_of(operation);
   run_plain(operation, lanes);
   const bool is_certain = is_certain_access(operation);
@@ -106,7 +106,7 @@ void Ranger::run_load_ranges(const Operation& operation, Chunks lanes) {
         is_direct ? access.address(lane, numeric::size_of(instruction.type) / 4) : Storage::outside;
     const Range range =
         address != Storage::outside && shadow.has_value(address)
-            ? stored_range(instruction.space, {address, access.storage.stride, instruction.type}, epoch_)
+            ? stored_range(instruction.address()->space, {address, access.storage.stride, instruction.type}, epoch_)
             : loaded(operation, lane);
     out.set(lane, range);
     if (!is_real(lane)) keep_inside(operation, lane, range);
@@ -114,7 +114,7 @@ void Ranger::run_load_ranges(const Operation& operation, Chunks lanes) {
 }
 
 void Ranger::note_output(const Instruction& instruction, const Range& range) {
-  if (!range.anything || program_.code.spaces[instruction.space].kind != Space::Kind::resource) return;
+  if (!range.anything || program_.code.spaces[instruction.address()->space].kind != Space::Kind::resource) return;
   const auto edge = state_.edges.find(range.origin);
   if (edge != state_.edges.end()) edge->second.second = true;
 }
@@ -124,7 +124,7 @@ void Ranger::note_output(const Instruction& instruction, const Range& range) {
 template <class Update>
 void Ranger::write(const Operation& operation, std::uint32_t lane, Update update) {
   const Instruction& instruction = *operation.instruction;
-  Shadow& shadow = *shadows_[instruction.space];
+  Shadow& shadow = *shadows_[instruction.address()->space];
   const Range enabled = instruction.operands[ir::enabled_operand] == ir::no_value
                             ? references::given(1, 0)
                             : operand_range(operation, ir::enabled_operand, lane);
@@ -134,17 +134,18 @@ void Ranger::write(const Operation& operation, std::uint32_t lane, Update update
   const std::uint32_t doubt = copies_[lane].count > 1 ? copies_[lane].origin
                               : index.origin != 0     ? index.origin
                                                       : first_origin_ + instruction.site;
-  const bool exactly = instruction.kind == Instruction::Kind::store &&
-                       program_.code.spaces[instruction.space].kind != Space::Kind::local;
+  const bool exactly =
+      instruction.is<ir::Store>() && program_.code.spaces[instruction.address()->space].kind != Space::Kind::local;
   const bool is_known = for_each_spot(operation, lane, [&](Shadow::Spot spot) {
     Range range = is_wild(lane) ? references::any_value() : update(spot);
     Written written = Written::yes;
     if (!is_certain && shadow.has_value(spot.address)) {
-      range = references::join(stored_range(instruction.space, spot, Shadow::any_epoch), range, spot.type);
+      range = references::join(stored_range(instruction.address()->space, spot, Shadow::any_epoch), range, spot.type);
     } else if (!is_certain) {
       // It has no old value to join. A certain value is kept as the plain one, also if only a ghost stores it.
-      if (instruction.kind == Instruction::Kind::store)
-        set_plain(storages_[instruction.space], spot, number_at(operation.operands[ir::data_operand], spot.type, lane));
+      if (instruction.is<ir::Store>())
+        set_plain(storages_[instruction.address()->space], spot,
+                  number_at(operation.operands[ir::data_operand], spot.type, lane));
       range.computed = true;
     }
     if (!is_certain && shadow.mark(spot.address).written != Written::yes) written = Written::maybe;
@@ -165,10 +166,10 @@ void Ranger::run_store_ranges(const Operation& operation, Chunks lanes) {
     });
     return;
   }
-  Shadow& shadow = *shadows_[instruction.space];
+  Shadow& shadow = *shadows_[instruction.address()->space];
   const MemoryAccess access = access_of(operation);
   const bool computed = is_computed_[instruction.operands[ir::data_operand]];
-  const bool exactly = program_.code.spaces[instruction.space].kind != Space::Kind::local;
+  const bool exactly = program_.code.spaces[instruction.address()->space].kind != Space::Kind::local;
   const Ranges& ranges = ranges_[data];
   exec::for_each_lane(enabled_lanes(operation, lanes), [&](std::uint32_t lane) {
     const Shadow::Spot spot{access.address(lane, numeric::size_of(instruction.type) / 4), access.storage.stride,
@@ -187,9 +188,9 @@ void Ranger::run_store_ranges(const Operation& operation, Chunks lanes) {
 void Ranger::run_atomic_ranges(const Operation& operation, Chunks lanes) {
   const Instruction& instruction = *operation.instruction;
   const Scalar type = instruction.type;
-  Shadow& shadow = *shadows_[instruction.space];
+  Shadow& shadow = *shadows_[instruction.address()->space];
   const MemoryAccess access = access_of(operation);
-  const auto atomic = static_cast<Atomic>(instruction.variant);
+  const Atomic atomic = instruction.get_if<ir::AtomicUpdate>()->atomic;
   RangeColumn* const out = operation.result == 0 ? nullptr : &make_varying(operation.result);
   const bool is_simple = !numeric::is_float(type) &&
                          std::ranges::all_of(operation.operands, [this](std::uint32_t reg) { return is_plain(reg); });
@@ -212,7 +213,7 @@ void Ranger::run_atomic_ranges(const Operation& operation, Chunks lanes) {
     const Range data = operand_range(operation, ir::data_operand, lane);
     write(operation, lane, [&](Shadow::Spot spot) {
       if (atomic == Atomic::exchange) return data;
-      const Range old = stored_range(instruction.space, spot, Shadow::any_epoch);
+      const Range old = stored_range(instruction.address()->space, spot, Shadow::any_epoch);
       const references::Arithmetic& arithmetic = references::arithmetic_of(type, numeric::Precision::high);
       const Range expected = atomic == Atomic::combine ? Range{} : operand_range(operation, ir::expected_operand, lane);
       const auto is_known = [type](const Range& x) { return !numeric::is_float(type) && x.is_point(); };
@@ -220,7 +221,8 @@ void Ranger::run_atomic_ranges(const Operation& operation, Chunks lanes) {
       if (is_huge && is_known(old) && is_known(data) && is_known(expected))
         return references::given(0x1p63, 0);  // the plain value tells
       if (atomic == Atomic::combine)
-        return references::range_of({instruction.op, type, type, arithmetic, false, false, {old, data}});
+        return references::range_of(
+            {instruction.get_if<ir::AtomicUpdate>()->op, type, type, arithmetic, false, false, {old, data}});
       const Range matches = references::range_of(
           {references::Op::equal, type, Scalar::boolean, arithmetic, false, false, {old, expected}});
       return references::range_of({references::Op::select, type, type, arithmetic, false, false, {matches, data, old}});

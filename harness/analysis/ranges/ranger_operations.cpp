@@ -4,6 +4,7 @@
 #include "harness/analysis/finding_log.hpp"
 #include "harness/analysis/ranges/ranger.hpp"
 #include "references/accuracy.hpp"
+#include "references/op_table.hpp"
 #include "references/precision_limits.hpp"
 #include "references/range_arithmetic.hpp"
 #include "references/range_fields.hpp"
@@ -19,11 +20,10 @@ using numeric::Scalar;
 using references::Fields;
 using references::Hazard;
 using references::Op;
+using references::OpInfo;
 using references::Range;
 
 namespace {
-
-using Kind = Instruction::Kind;
 
 void trace_origin(Range& result, std::uint32_t inherited, std::uint32_t here) {
   result.origin = origin_of(references::is_wide(result), inherited, 0U, here);
@@ -74,7 +74,7 @@ Range narrowed(const Range& x, Scalar type, numeric::Precision precision) {
 template <class Rule>
 void Ranger::set_ranges(const Operation& operation, Chunks lanes, Rule rule) {
   execute(operation, lanes);
-  const bool uniform = operation.instruction->kind != Kind::shuffle && operation.instruction->kind != Kind::ballot &&
+  const bool uniform = !operation.instruction->is<ir::Shuffle>() && !operation.instruction->is<ir::Ballot>() &&
                        registers_[operation.result].is_uniform() &&
                        std::ranges::all_of(operation.operands, [this](std::uint32_t reg) { return is_uniform(reg); });
   const Scalar type = operation.instruction->type;
@@ -137,15 +137,17 @@ const RangeColumn& Ranger::column_of(const Operation& operation, std::size_t i, 
 Chunks Ranger::run_arithmetic(const Operation& operation, Chunks lanes) {
   using Operator = RangeColumn::Operator;
   const Instruction& instruction = *operation.instruction;
-  const references::Arithmetic& arithmetic = references::arithmetic_of(instruction.type, instruction.precision);
+  const references::Arithmetic& arithmetic =
+      references::arithmetic_of(instruction.type, instruction.get_if<ir::Compute>()->precision);
   const bool same_operands = instruction.operands[0] == instruction.operands[1];
   const RangeColumn::Combination combination{
-      instruction.op == Op::add        ? Operator::add
-      : instruction.op == Op::subtract ? Operator::subtract
-      : same_operands                  ? Operator::square
-                                       : Operator::multiply,
+      instruction.get_if<ir::Compute>()->op == Op::add        ? Operator::add
+      : instruction.get_if<ir::Compute>()->op == Op::subtract ? Operator::subtract
+      : same_operands                                         ? Operator::square
+                                                              : Operator::multiply,
       arithmetic,
-      std::max(references::authority_of(instruction.op, arithmetic), program_.code.sites[instruction.site].authority),
+      std::max(references::authority_of(instruction.get_if<ir::Compute>()->op, arithmetic),
+               program_.code.sites[instruction.site].authority),
       first_origin_ + instruction.site, program_.instruction_set};
   execute(operation, lanes);
   const RangeColumn& x = column_of(operation, 0, lanes);
@@ -166,7 +168,7 @@ void Ranger::run_comparison(const Operation& operation, Chunks lanes) {
   set_ranges(operation, lanes, [&](std::uint32_t lane) {
     const Range a = operand_range(operation, 0, lane);
     const Range b = operand_range(operation, 1, lane);
-    Range result = references::intervals::comparison(instruction.op, a, b);
+    Range result = references::intervals::comparison(instruction.get_if<ir::Compute>()->op, a, b);
     result.authority = std::max(a.authority, b.authority);
     trace_origin(result, a.origin != 0 ? a.origin : b.origin, first_origin_ + instruction.site);
     return result;
@@ -175,7 +177,7 @@ void Ranger::run_comparison(const Operation& operation, Chunks lanes) {
 
 void Ranger::run_compute(const Operation& operation, Chunks lanes) {
   const Instruction& instruction = *operation.instruction;
-  const Op op = instruction.op;
+  const Op op = instruction.get_if<ir::Compute>()->op;
   const Scalar type = op == Op::select ? instruction.type : operand_type(operation, 0);
   const bool same_operands = instruction.operands[0] == instruction.operands[1];
   // These give the plain value if their operands are certain.
@@ -184,13 +186,13 @@ void Ranger::run_compute(const Operation& operation, Chunks lanes) {
   if (is_exact && std::ranges::all_of(operation.operands, [this](std::uint32_t reg) { return is_plain(reg); })) {
     return run_plain(operation, lanes);
   }
-  if (numeric::is_float(type) && op >= Op::less && op <= Op::not_equal) return run_comparison(operation, lanes);
+  if (numeric::is_float(type) && info_of(op).is(OpInfo::comparison)) return run_comparison(operation, lanes);
   const Scalar float_type = numeric::is_float(instruction.type) ? instruction.type : type;
   references::RangeCall call{op,
                              type,
                              instruction.type,
-                             references::arithmetic_of(float_type, instruction.precision),
-                             instruction.precise,
+                             references::arithmetic_of(float_type, instruction.get_if<ir::Compute>()->precision),
+                             instruction.get_if<ir::Compute>()->precise,
                              same_operands};
   const references::Authority authority = program_.code.sites[instruction.site].authority;
   std::array<bool, 3> varies{};
@@ -200,7 +202,8 @@ void Ranger::run_compute(const Operation& operation, Chunks lanes) {
     if (!varies[count]) call.x[count] = operand_range(operation, count, 0);
   }
   // A fraction that could be any is noise, however the width of its argument came about.
-  const bool is_fraction = op == Op::fract || program_.code.sites[instruction.site].subject == "mod";
+  const bool is_fraction =
+      op == Op::fract || program_.code.sites[instruction.site].subject.kind == ir::Subject::Kind::sawtooth;
   const auto rule = [&](std::uint32_t lane) __attribute__((flatten)) {
     bool is_certain = is_exact && op != Op::select;
     std::uint32_t inherited = 0;
@@ -213,13 +216,14 @@ void Ranger::run_compute(const Operation& operation, Chunks lanes) {
     Range result = is_certain ? given(number_at(operation.result, instruction.type, lane)) : references::range_of(call);
     if (is_certain || (op == Op::select && call.x[0].is_point())) return result;
     result.authority = std::max(result.authority, authority);
-    if (numeric::is_float(type) && (op <= Op::divide || (op >= Op::fma && op <= Op::atanh)))
-      result.held = instruction.precision;
+    if (numeric::is_float(type) && info_of(op).is(OpInfo::rounds))
+      result.held = instruction.get_if<ir::Compute>()->precision;
     if (!result.anything && is_fraction) inherited = 0;
     trace_origin(result, inherited, first_origin_ + instruction.site);
     return result;
   };
-  if (!numeric::is_float(type) || op > Op::multiply || instruction.precise || !(varies[0] || varies[1]))
+  if (!numeric::is_float(type) || !info_of(op).is(OpInfo::regroupable) || instruction.get_if<ir::Compute>()->precise ||
+      !(varies[0] || varies[1]))
     return set_ranges(operation, lanes, rule);
   exec::for_each_lane(run_arithmetic(operation, lanes),
                       [&](std::uint32_t lane) { ranges_[operation.result].column.set(lane, rule(lane)); });
@@ -246,7 +250,7 @@ Range Ranger::required(const Operation& operation, std::uint32_t lane) {
     finding.invocation = dispatch_.global_id(invocation);
     finding.message = fmt::format(
         "`{}` is undefined {}, and with rounding {} may have anything in [{:.9g}, {:.9g}]; clamp the argument",
-        site.subject, site.hazard.condition, analysis::invocation_name(dispatch_, invocation), argument.low,
+        site.subject.name, site.hazard.condition, analysis::invocation_name(dispatch_, invocation), argument.low,
         argument.high);
     state_.edges.emplace(here, std::pair{std::move(finding), false});
   }
@@ -255,15 +259,15 @@ Range Ranger::required(const Operation& operation, std::uint32_t lane) {
 
 void Ranger::run_note(const Operation& operation, Chunks lanes) {
   const Instruction& instruction = *operation.instruction;
-  const Kind kind = instruction.kind;
   const std::uint32_t first = operation.operands[0];
   const std::uint32_t second = operation.operands[1];
-  bool is_unchanged = kind == Kind::copy || (kind == Kind::assume && is_plain(first));
-  if (kind == Kind::require && is_plain(second)) {
+  bool is_unchanged = instruction.is<ir::Copy>() || (instruction.is<ir::Assume>() && is_plain(first));
+  if (instruction.is<ir::Require>() && is_plain(second)) {
     program_.kernels.split(registers_[second], lanes, moved_, overlap_);
     is_unchanged = overlap_.empty();
   }
-  if (is_plain(first) && (is_unchanged || kind == Kind::pinned || (kind == Kind::in_bounds && is_plain(second)))) {
+  if (is_plain(first) &&
+      (is_unchanged || instruction.is<ir::Pinned>() || (instruction.is<ir::InBounds>() && is_plain(second)))) {
     return run_plain(operation, lanes);
   }
   if (is_unchanged && !is_uniform(first) && ghosts_ == 0) {
@@ -273,19 +277,19 @@ void Ranger::run_note(const Operation& operation, Chunks lanes) {
   set_ranges(operation, lanes, [&](std::uint32_t lane) {
     const Range x = operand_range(operation, 0, lane);
     if (is_unchanged) return x;
-    if (kind == Kind::require) return required(operation, lane);
-    if (kind == Kind::assume)
-      return assumed(x, static_cast<Relation>(instruction.variant), operand_range(operation, 1, lane),
+    if (instruction.is<ir::Require>()) return required(operation, lane);
+    if (instruction.is<ir::Assume>())
+      return assumed(x, instruction.get_if<ir::Assume>()->relation, operand_range(operation, 1, lane),
                      instruction.type);
-    if (kind == Kind::pinned) return x.high - x.low <= 1 ? given(number_at(first, instruction.type, lane)) : x;
+    if (instruction.is<ir::Pinned>()) return x.high - x.low <= 1 ? given(number_at(first, instruction.type, lane)) : x;
     Range result;
-    if (kind == Kind::in_bounds) {
+    if (instruction.is<ir::InBounds>()) {
       const double length = operand_range(operation, 1, lane).low;
       const Range index = references::as_integer(x, operand_type(operation, 0));
       result = references::fresh(index.low >= 0 && index.high < length ? 1 : 0,
                                  index.high >= 0 && index.low < length ? 1 : 0, 0);
-    } else if (kind == Kind::narrow) {
-      result = narrowed(x, instruction.type, instruction.precision);
+    } else if (instruction.is<ir::Narrow>()) {
+      result = narrowed(x, instruction.type, instruction.get_if<ir::Narrow>()->precision);
     } else {
       result = references::join(x, operand_range(operation, 1, lane), instruction.type);
       result.authority = std::max(result.authority, program_.code.sites[instruction.site].authority);
@@ -321,14 +325,14 @@ void Ranger::run_subgroup(const Operation& operation, Chunks lanes) {
   // Subgroups, by their first lane, in which it is not certain who takes part, or how they vote.
   std::vector<std::uint32_t> doubts(dispatch_.batch_lanes);
   exec::for_each_lane(lanes, [&](std::uint32_t lane) {
-    const bool vote_is_open = instruction.kind == Kind::ballot && !operand_range(operation, 0, lane).is_point();
+    const bool vote_is_open = instruction.is<ir::Ballot>() && !operand_range(operation, 0, lane).is_point();
     if (vote_is_open || copies_[lane].count > 1) doubts[subgroup_of(lane).first] = first_origin_ + instruction.site;
   });
   set_ranges(operation, lanes, [&](std::uint32_t lane) {
     Range unknown = references::any_value();
     unknown.origin = first_origin_ + instruction.site;
     if (doubts[subgroup_of(lane).first] != 0) return unknown;
-    if (instruction.kind == Kind::ballot) return given(number_at(operation.result, Scalar::u64, lane));
+    if (instruction.is<ir::Ballot>()) return given(number_at(operation.result, Scalar::u64, lane));
     const std::uint32_t source = shuffle_source(operation, lane);
     return operand_range(operation, 1, lane).is_point() && contains(lanes, source) ? operand_range(operation, 0, source)
                                                                                    : unknown;
@@ -336,32 +340,16 @@ void Ranger::run_subgroup(const Operation& operation, Chunks lanes) {
 }
 
 void Ranger::run_operation(const Operation& operation, Chunks lanes) {
-  switch (operation.instruction->kind) {
-    case Kind::compute:
-      return run_compute(operation, lanes);
-    case Kind::input:
-    case Kind::space_words:
-      return run_plain(operation, lanes);
-    case Kind::load:
-      return run_load_ranges(operation, lanes);
-    case Kind::store:
-      return run_store_ranges(operation, lanes);
-    case Kind::atomic:
-      return run_atomic_ranges(operation, lanes);
-    case Kind::barrier:
-      epoch_ = state_.next_epoch();
-      return;
-    case Kind::subgroup_barrier:
-    case Kind::fence:
-      return;
-    case Kind::cancel:
-      return run_cancel(operation, lanes);
-    case Kind::ballot:
-    case Kind::shuffle:
-      return run_subgroup(operation, lanes);
-    default:
-      return run_note(operation, lanes);
-  }
+  const Instruction& instruction = *operation.instruction;
+  if (instruction.is<ir::Compute>()) return run_compute(operation, lanes);
+  if (instruction.is<ir::ReadInput, ir::SpaceSize>()) return run_plain(operation, lanes);
+  if (instruction.is<ir::Load>()) return run_load_ranges(operation, lanes);
+  if (instruction.is<ir::Store>()) return run_store_ranges(operation, lanes);
+  if (instruction.is<ir::AtomicUpdate>()) return run_atomic_ranges(operation, lanes);
+  if (instruction.is<ir::Cancel>()) return run_cancel(operation, lanes);
+  if (instruction.is<ir::Ballot, ir::Shuffle>()) return run_subgroup(operation, lanes);
+  if (instruction.is<ir::Barrier>()) epoch_ = state_.next_epoch();
+  if (!instruction.has_effect()) run_note(operation, lanes);
 }
 
 }  // namespace glparity::ranges

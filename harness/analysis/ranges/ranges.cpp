@@ -73,7 +73,7 @@ std::optional<Finding> AllowedRanges::unstable(const Allowed& allowed) const {
   if (allowed.origin == 0) return std::nullopt;
   const auto [module, site] = state_->origin(allowed.origin);
   Finding finding = analysis::finding_at(analysis::FindingKind::unstable, *module, *site);
-  const std::string what = site->subject.empty() ? "this condition" : "`" + site->subject + "`";
+  const std::string what = site->subject.name.empty() ? "this condition" : "`" + site->subject.name + "`";
   finding.message =
       allowed.anything
           ? fmt::format("GLSL promises nothing from {} on: it may overflow, give NaN or be undefined here", what)

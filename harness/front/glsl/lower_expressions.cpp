@@ -205,8 +205,9 @@ references::Terms Lowerer::builtin_call(const references::Builtin& builtin, cons
 
 references::Terms Lowerer::expand(const references::Builtin& builtin, const Operator& node,
                                   std::vector<references::Argument> arguments) {
-  locate(node, builtin.name);
+  locate(node);
   ir::CodeBuilder::Context& context = builder_.context();
+  context.site.subject = ir::Subject::of(builtin);
   context.site.authority = builtin.authority;
   const numeric::Precision of_arguments =
       builtin.prototype.result ? numeric::Precision::high : precisions_.of_operation(node);

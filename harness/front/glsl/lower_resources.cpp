@@ -11,8 +11,6 @@ using namespace glslang;
 
 namespace {
 
-using Kind = ir::Instruction::Kind;
-
 struct AtomicRow {
   TOperator on_memory;
   TOperator on_counter;
@@ -120,8 +118,8 @@ std::optional<references::Terms> Lowerer::synchronization(const Operator& node) 
   const std::uint8_t bits = fence_bits(op);
   if (bits == 0 && op != EOpBarrier) return std::nullopt;
   locate(node, "barrier");
-  if (bits != 0) builder_.emit({.kind = Kind::fence, .variant = bits}, {});
-  if (op == EOpBarrier) builder_.emit({.kind = Kind::barrier}, {});
+  if (bits != 0) builder_.fence(bits);
+  if (op == EOpBarrier) builder_.barrier();
   if (op == EOpSubgroupBarrier) subgroup().barrier();
   return references::Terms{};
 }

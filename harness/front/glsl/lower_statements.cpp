@@ -163,8 +163,7 @@ references::Terms Lowerer::call(const TIntermAggregate& node) {
 references::Terms Lowerer::inline_body(const TIntermAggregate& function, const TIntermNode& caller) {
   const std::string name = text_of(function.getName());
   if (function.getBasicType() != EbtVoid && !results_.contains(&function)) {
-    results_.emplace(&function,
-                     temporary(function.getType(), "the result of " + name.substr(0, name.find('(')) + "()"));
+    results_.emplace(&function, temporary(function.getType(), ir::Subject::result_of(name.substr(0, name.find('(')))));
   }
   const ir::Place* const result = results_.contains(&function) ? &results_.at(&function) : nullptr;
   Label end;

@@ -53,16 +53,17 @@ void Lowerer::declare_variables() {
   }
 }
 
-ir::Place Lowerer::in_new_space(ir::Space::Kind kind, const shader::Type& type, const std::string& name) {
+ir::Place Lowerer::in_new_space(ir::Space::Kind kind, const shader::Type& type, const ir::Subject& name) {
   std::vector<ir::Space>& spaces = builder_.code().spaces;
-  spaces.push_back({.kind = kind, .name = name, .type = type});
+  spaces.push_back({.kind = kind, .name = name.name, .type = type});
   return ir::Place::in_spaces(builder_, type, static_cast<std::uint32_t>(spaces.size() - 1), 1, 0, name);
 }
 
-ir::Place Lowerer::temporary(const TType& type, std::string name, bool indexed) {
+ir::Place Lowerer::temporary(const TType& type, ir::Subject name, bool indexed) {
   const shader::Type& layout = types_.emplace_back(laid_out(type, shader::Layout::std430));
   if (layout.size > max_local_bytes) {
-    throw Unsupported(fmt::format("`{}` has {} bytes; the limit of cpu is {}", name, layout.size, max_local_bytes));
+    throw Unsupported(
+        fmt::format("`{}` has {} bytes; the limit of cpu is {}", name.name, layout.size, max_local_bytes));
   }
   if (indexed || layout.size > max_slot_bytes) return in_new_space(ir::Space::Kind::local, layout, name);
   return ir::Place::in_slots(builder_, layout, builder_.add_slots(layout.size / 4), std::move(name));
@@ -103,11 +104,11 @@ ir::Place Lowerer::variable(const TIntermSymbol& symbol) {
 ir::Place Lowerer::constant_table(const TIntermConstantUnion& node) {
   const shader::Type& type = types_.emplace_back(laid_out(node.getType(), shader::Layout::std430));
   ir::Place table = in_new_space(ir::Space::Kind::table, type, "a constant array");
-  std::vector<std::uint32_t>& words = builder_.code().spaces.back().table;
-  words.resize(type.size / 4);
+  std::vector<std::byte>& bytes = builder_.code().spaces.back().table;
+  bytes.resize(type.size);
   int next = 0;
   shader::for_each_scalar(type, 0, 0, [&](const shader::Type& scalar, std::uint64_t offset) {
-    number_of(node.getConstArray()[next++], scalar.scalar).store(&words[offset / 4]);
+    number_of(node.getConstArray()[next++], scalar.scalar).store(&bytes[offset]);
   });
   return table;
 }

@@ -44,12 +44,12 @@ class Lowerer {
   ir::Place variable(const glslang::TIntermSymbol& symbol);
   [[nodiscard]] bool is_global(const glslang::TIntermSymbol& symbol) const;
   ir::Place resource_variable(const glslang::TIntermSymbol& symbol, const ResourcePlace& found);
-  ir::Place temporary(const glslang::TType& type, std::string name, bool indexed = false);
+  ir::Place temporary(const glslang::TType& type, ir::Subject name, bool indexed = false);
   ir::Place constant_table(const glslang::TIntermConstantUnion& node);
   ir::Place place(const Node& node);
   ir::Place selected(const glslang::TIntermBinary& node);
   references::Terms input(const glslang::TIntermSymbol& symbol);
-  ir::Place in_new_space(ir::Space::Kind kind, const shader::Type& type, const std::string& name);
+  ir::Place in_new_space(ir::Space::Kind kind, const shader::Type& type, const ir::Subject& name);
 
   // lower_expressions.cpp
   references::Terms value(const Node& node);

@@ -99,6 +99,12 @@ void for_each_dispatch(const Job& job, Purpose purpose, const CpuOptions& option
   }
 }
 
+Batch CpuDispatch::batch(std::uint64_t index) const {
+  const std::uint64_t first = index * batch_groups;
+  const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(batch_groups, group_count - first));
+  return {first, first * group_lanes, count * group_lanes};
+}
+
 std::size_t CpuDispatch::memory_of(std::uint32_t space) const {
   return launch.bindings[program->code.spaces[space].resource].memory.value();
 }

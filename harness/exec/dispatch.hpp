@@ -14,12 +14,22 @@ namespace glparity::exec {
 
 using Axes = std::array<std::uint32_t, 3>;
 
+/// Whole work groups that run together. Their invocations are its lanes, group after group.
+struct Batch {
+  std::uint64_t first_group = 0;
+  std::uint64_t first_invocation = 0;
+  std::uint32_t lanes = 0;
+
+  [[nodiscard]] std::uint64_t invocation(std::uint32_t lane) const { return first_invocation + lane; }
+};
+
 /// A launch made ready for the CPU: what all threads share. The work groups are cut into batches of whole groups.
 struct CpuDispatch {
   /// Throws Unsupported. `job` and `step` must outlive it.
   CpuDispatch(const runtime::Job& job, const runtime::Launch& step, Purpose purpose, const CpuOptions& options);
 
   [[nodiscard]] std::uint64_t batch_count() const { return (group_count + batch_groups - 1) / batch_groups; }
+  [[nodiscard]] Batch batch(std::uint64_t index) const;
   /// The memory behind a space that is a resource.
   [[nodiscard]] std::size_t memory_of(std::uint32_t space) const;
 

@@ -42,8 +42,8 @@ struct Run {
 Run run_of(const MemoryAccess& access, const Storage& storage, const std::uint32_t* index, std::size_t first) {
   const std::uint32_t index_step = index[1] - index[0];
   if (index_step > 1 || !is_progression(index, index_step)) return {};
-  const std::uint64_t word = (index[0] * access.scale) + access.offset;
-  const std::uint32_t word_step = index_step * access.scale;
+  const std::uint64_t word = access.word_of(index[0]);
+  const std::uint32_t word_step = index_step * access.word_stride;
   if (word + (std::uint64_t{word_step} * (chunk_lanes - 1)) >= storage.size) return {};
   if (storage.bases == nullptr) return {storage.words + word, word_step};
   // The bases are the lane's own number, or rise with its group.
@@ -60,7 +60,7 @@ void addresses_of(const MemoryAccess& access, const Storage& storage, const std:
   const std::uint32_t* const bases = storage.bases == nullptr ? no_bases.data() : storage.bases + first;
 #pragma GCC unroll 4
   for (std::size_t lane = 0; lane < chunk_lanes; ++lane) {
-    const std::uint32_t word = (index[lane] * access.scale) + access.offset;
+    const std::uint32_t word = access.word_of(index[lane]);
     inside[lane] = word < storage.size ? ~0U : 0;
     addresses[lane] = ((word * storage.stride) + bases[lane]) & inside[lane];
   }
@@ -120,23 +120,17 @@ void store_narrow(const Register& data, const MemoryAccess& access, Chunks chunk
 }
 
 void load_wide(std::byte* out, const MemoryAccess& access, Chunks chunks) {
-  const Storage& storage = access.storage;
   for_each_lane(chunks, [&](std::size_t lane) {
-    const std::uint32_t address = access.address(lane, 2);
+    const std::uint32_t address = access.address(lane);
     reinterpret_cast<std::uint64_t*>(out)[lane] =
-        address == Storage::outside
-            ? 0
-            : storage.words[address] | (std::uint64_t{storage.words[address + storage.stride]} << 32);
+        address == MemoryAccess::outside ? 0 : access.storage.load(access.location(address)).bits;
   });
 }
 
 void store_wide(const Register& data, const MemoryAccess& access, Chunks chunks) {
-  const Storage& storage = access.storage;
   for_each_lane(chunks, [&](std::size_t lane) {
-    const std::uint32_t address = access.address(lane, 2);
-    if (address == Storage::outside) return;
-    storage.words[address] = static_cast<std::uint32_t>(data.at<std::uint64_t>(lane));
-    storage.words[address + storage.stride] = static_cast<std::uint32_t>(data.at<std::uint64_t>(lane) >> 32);
+    const std::uint32_t address = access.address(lane);
+    if (address != MemoryAccess::outside) access.storage.store(access.location(address), data.at<std::uint64_t>(lane));
   });
 }
 

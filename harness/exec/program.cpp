@@ -62,7 +62,9 @@ std::shared_ptr<const Program> assemble(Code lowered, Purpose purpose, Instructi
   order_moves(program->code);
   const Code& code = program->code;
   Allocation allocation = allocate_registers(code);
-  const auto register_of = [&](ir::Value value) { return value == ir::no_value ? 0 : allocation.register_of[value]; };
+  const auto register_of = [&](ir::Value value) {
+    return value == ir::no_value ? zero_register : allocation.register_of[value];
+  };
   const std::vector<std::uint32_t> uses = ir::use_counts(code);
   for (const ir::Block& block : code.blocks) {
     const std::size_t index = program->stages.size();
@@ -70,10 +72,10 @@ std::shared_ptr<const Program> assemble(Code lowered, Purpose purpose, Instructi
     for (const Instruction& instruction : block.instructions) {
       const bool any_nan = purpose == Purpose::values && instruction.is<ir::Compute, ir::Fused>() &&
                            instruction.type == Scalar::f32 && !nan_shows[instruction.result];
-      Program::Operation operation{.kernel = kernel_for(code, instruction, any_nan, set),
-                                   .result = register_of(instruction.result),
-                                   .instruction = &instruction,
-                                   .address = instruction.address()};
+      Operation operation{.kernel = kernel_for(code, instruction, any_nan, set),
+                          .result = register_of(instruction.result),
+                          .instruction = &instruction,
+                          .address = instruction.address()};
       std::ranges::transform(instruction.operands, operation.operands.begin(), register_of);
       stage.operations.push_back(operation);
     }

@@ -14,24 +14,30 @@ namespace glparity::exec {
 /// What a program is run on, which decides the notes that it keeps.
 enum class Purpose : std::uint8_t { values, findings, ranges };
 
-/// Code that is ready for a Machine: its values have registers, and its operations kernels.
+/// It is a uniform 0, and stands for an absent operand or result.
+inline constexpr std::uint32_t zero_register = 0;
+
+/// An instruction with its registers.
+struct Operation {
+  ArithmeticKernel kernel = nullptr;
+  std::uint32_t result = zero_register;
+  std::array<std::uint32_t, 4> operands{};
+  const ir::Instruction* instruction = nullptr;
+  const ir::Address* address = nullptr;  ///< the instruction's, if it has one
+
+  [[nodiscard]] bool has_result() const { return result != zero_register; }
+};
+
+/// A move with its registers.
+struct Assignment {
+  std::uint32_t to;
+  std::uint32_t from;
+  numeric::Scalar type;
+  bool last_use;  ///< `from` is free afterwards, so the two registers may just trade their storage
+};
+
+/// Code that is ready to run: its values have registers, and its operations kernels.
 struct Program {
-  /// An instruction with its registers. An absent operand or result has register 0, which is a uniform 0.
-  struct Operation {
-    ArithmeticKernel kernel = nullptr;
-    std::uint32_t result = 0;
-    std::array<std::uint32_t, 4> operands{};
-    const ir::Instruction* instruction = nullptr;
-    const ir::Address* address = nullptr;  ///< the instruction's, if it has one
-  };
-
-  struct Assignment {
-    std::uint32_t to;
-    std::uint32_t from;
-    numeric::Scalar type;
-    bool last_use;  ///< `from` is free afterwards, so the two registers may just trade their storage
-  };
-
   struct Stage {
     std::vector<Operation> operations;
     std::uint32_t condition = 0;
@@ -52,6 +58,16 @@ struct Program {
   ArithmeticKernel add_words;
 
   [[nodiscard]] bool has_loop() const;
+  [[nodiscard]] numeric::Scalar operand_type(const Operation& operation, std::size_t i) const {
+    return code.values[operation.instruction->operands[i]].type;
+  }
+  [[nodiscard]] const ir::Site& site_of(const Operation& operation) const {
+    return code.sites[operation.instruction->site];
+  }
+  /// Null for a register that holds no constant.
+  [[nodiscard]] const ir::ValueInfo* constant_in(std::uint32_t reg) const {
+    return registers[reg].constant == ir::no_value ? nullptr : &code.values[registers[reg].constant];
+  }
 };
 
 /// Lowers the kernel of a launch. Recent programs are cached. Throws Unsupported.

@@ -5,57 +5,74 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/ir/visit.hpp"
 #include "references/precision_limits.hpp"
 
 namespace glparity::findings {
 
 using exec::Chunks;
 using exec::Mask;
+using exec::MemoryAccess;
 using exec::Register;
+using exec::word_bytes;
 using ir::Instruction;
+using ir::OneOf;
 using numeric::Scalar;
 using references::Op;
 
 Checker::Checker(const exec::CpuDispatch& dispatch, WrittenWords& written, analysis::FindingLog& log)
-    : exec::Machine(dispatch, {}), log_(log), undefined_(dispatch, log), races_(dispatch, log) {
-  for (const exec::Program::RegisterInfo& info : program_.registers) {
-    const bool is_constant = info.constant != ir::no_value;
-    Register& reg = taints_.emplace_back(extra_register(is_constant ? 0 : 4));
-    if (is_constant && program_.code.values[info.constant].unset) set_uniform(reg, numeric::Number::of(unset_taint));
+    : dispatch_(dispatch),
+      program_(*dispatch.program),
+      log_(log),
+      plain_(dispatch),
+      undefined_(dispatch, log),
+      races_(dispatch, log),
+      taints_(dispatch, std::uint32_t{sizeof(Taint)}) {
+  for (std::uint32_t reg = 0; reg < program_.registers.size(); ++reg) {
+    const ir::ValueInfo* const constant = program_.constant_in(reg);
+    if (constant != nullptr && constant->unset) taints_.set_uniform(reg, numeric::Number::of(unset_taint));
   }
   for (std::uint32_t space = 0; space < program_.code.spaces.size(); ++space) {
-    word_taints_.emplace_back(batch_words(space));
-    const bool is_bound = program_.code.spaces[space].kind == ir::Space::Kind::resource && storages_[space].size != 0;
+    word_taints_.emplace_back(plain_.memory().own_bytes(space) / word_bytes);
+    const bool is_bound =
+        program_.code.spaces[space].kind == ir::Space::Kind::resource && plain_.memory()[space].size != 0;
     written_.push_back(
         is_bound && !written[dispatch.memory_of(space)].empty() ? written[dispatch.memory_of(space)].data() : nullptr);
   }
 }
 
-void Checker::begin_batch() {
+void Checker::begin_batch(const exec::Batch& batch) {
+  plain_.begin_batch(batch);
   undefined_.clear();
-  races_.begin_batch(first_group_, lanes_);
+  races_.begin_batch(batch);
   for (std::vector<Taint>& taints : word_taints_) std::ranges::fill(taints, unset_taint);
   if (program_.has_loop()) turns_.assign(dispatch_.batch_lanes, 0);
 }
 
-void Checker::run_block(std::uint32_t block, const Mask& lanes) {
-  const exec::Program::Stage& stage = program_.stages[block];
-  for (const Operation& operation : stage.operations) {
+void Checker::run_block(std::uint32_t block, Chunks lanes) {
+  for (const Operation& operation : program_.stages[block].operations) {
+    if (!operation.instruction->is<ir::Store>()) plain_.execute(operation, lanes);
     check(operation, lanes);
-    execute(operation, lanes);
   }
-  report_taints(stage.condition, lanes);
   if (block + 1 == program_.stages.size() && !turns_.empty()) {
     loop_turns_ = std::max<std::uint64_t>(loop_turns_, std::ranges::max(turns_));
   }
 }
 
-void Checker::take_edge(std::uint32_t block, std::size_t edge, Mask& lanes, const Mask& waiting) {
-  for (const Assignment& assignment : program_.stages[block].assignments[edge]) {
-    assign(taints_[assignment.to], taints_[assignment.from], Scalar::u32, lanes, waiting);
+exec::Domain::Branch Checker::branch(std::uint32_t block, Chunks lanes, exec::Partition& sides) {
+  report_taints(program_.stages[block].condition, lanes);
+  return plain_.branch(block, lanes, sides);
+}
+
+void Checker::take_edge(std::uint32_t block, std::size_t edge, Mask& lanes, Chunks waiting) {
+  for (const exec::Assignment& assignment : program_.stages[block].assignments[edge]) {
+    taints_.assign(assignment.to, assignment.from, Scalar::u32, lanes, waiting);
   }
-  exec::Machine::take_edge(block, edge, lanes, waiting);
-  if (program_.code.blocks[block].edges[edge].target > block) return;
+  plain_.take_edge(block, edge, lanes, waiting);
+  if (program_.code.blocks[block].edges[edge].target <= block) count_turn(lanes);
+}
+
+void Checker::count_turn(Chunks lanes) {
   for (const exec::Chunk chunk : lanes) {
     if (chunk.bits == exec::whole_chunk) {
       for (std::uint32_t& turns : std::span<std::uint32_t, exec::chunk_lanes>(&turns_[chunk.first], exec::chunk_lanes))
@@ -74,41 +91,53 @@ void Checker::set_taints(const Operation& operation, Chunks lanes, TaintOf taint
   if (any == 0) set_clean(operation);
 }
 
-void Checker::set_clean(const Operation& operation) { set_uniform(taints_[operation.result], {}); }
-
 void Checker::report_taints(std::uint32_t reg, Chunks lanes) {
   if (!is_clean(reg)) exec::for_each_lane(lanes, [&](std::uint32_t lane) { undefined_.report(taint(reg, lane)); });
 }
 
 void Checker::check(const Operation& operation, Chunks lanes) {
   const Instruction& instruction = *operation.instruction;
-  const std::uint32_t first = operation.operands[0];
-  if (instruction.address() != nullptr) {
-    report_taints(operation.operands[ir::enabled_operand], lanes);
-    report_taints(first, enabled_lanes(operation, lanes));
-    return instruction.is<ir::Store>() ? check_store(operation, lanes) : check_read(operation, lanes);
-  }
-  if (instruction.is<ir::Barrier>()) check_barrier(instruction, lanes);
-  if (instruction.has_effect()) return races_.synchronize(instruction, lanes);
-  if (instruction.is<ir::InBounds>()) return check_index(operation, lanes);
-  if (instruction.is<ir::Require>()) return check_requirement(operation, lanes);
-  if (instruction.is<ir::Narrow>()) return check_precision(operation, lanes);
-  if (instruction.is<ir::Use>()) {
-    if (is_clean(first)) return set_clean(operation);
-    return set_taints(operation, lanes, [&](std::uint32_t lane) {
-      return taint(first, lane) == unset_taint ? undefined_.add({&instruction, invocation(lane)}) : taint(first, lane);
-    });
-  }
-  if (instruction.is<ir::Ballot>()) {
-    report_taints(first, lanes);
-    return set_clean(operation);
-  }
-  if (!instruction.is<ir::Shuffle>()) return propagate(operation, lanes);
-  report_taints(operation.operands[1], lanes);
-  if (is_clean(first)) return set_clean(operation);
+  ir::match(
+      instruction,
+      [&](const OneOf<ir::Compute, ir::Fused, ir::Copy, ir::Either, ir::Pinned, ir::Assume> auto&) {
+        propagate(operation, lanes);
+      },
+      [&](const OneOf<ir::ReadInput, ir::SpaceSize> auto&) { set_clean(operation); },
+      [&](const OneOf<ir::Load, ir::AtomicUpdate> auto&) { check_read(operation, check_address(operation, lanes)); },
+      [&](const ir::Store&) { check_and_store(operation, check_address(operation, lanes)); },
+      [&](const ir::Barrier&) {
+        check_barrier(instruction, lanes);
+        races_.synchronize(instruction, lanes);
+      },
+      [&](const OneOf<ir::SubgroupBarrier, ir::Fence> auto&) { races_.synchronize(instruction, lanes); },
+      [&](const ir::Ballot&) {
+        report_taints(operation.operands[0], lanes);
+        set_clean(operation);
+      },
+      [&](const ir::Shuffle&) { check_shuffle(operation, lanes); },
+      [&](const ir::InBounds&) { check_index(operation, lanes); },
+      [&](const ir::Require&) { check_requirement(operation, lanes); },
+      [&](const ir::Narrow& narrow) { check_precision(narrow.precision, operation, lanes); },
+      [&](const ir::Use&) { check_use(operation, lanes); },  //
+      [](const ir::Cancel&) {});
+}
+
+void Checker::check_use(const Operation& operation, Chunks lanes) {
+  const std::uint32_t value = operation.operands[0];
+  if (is_clean(value)) return set_clean(operation);
   set_taints(operation, lanes, [&](std::uint32_t lane) {
-    const std::uint32_t source = shuffle_source(operation, lane);
-    return exec::contains(lanes, source) ? taint(first, source) : 0;
+    const Taint found = taint(value, lane);
+    return found == unset_taint ? undefined_.add({operation.instruction, invocation(lane)}) : found;
+  });
+}
+
+void Checker::check_shuffle(const Operation& operation, Chunks lanes) {
+  const std::uint32_t value = operation.operands[0];
+  report_taints(operation.operands[1], lanes);
+  if (is_clean(value)) return set_clean(operation);
+  set_taints(operation, lanes, [&](std::uint32_t lane) {
+    const std::uint32_t source = plain_.shuffle_source(operation, lane);
+    return exec::contains(lanes, source) ? taint(value, source) : 0;
   });
 }
 
@@ -121,7 +150,7 @@ void Checker::propagate(const Operation& operation, Chunks lanes) {
   const bool is_logic =
       instruction.type == Scalar::boolean && (instruction.computes(Op::bit_and) || instruction.computes(Op::bit_or));
   set_taints(operation, lanes, [&](std::uint32_t lane) {
-    const auto is_true = [&](std::uint32_t reg) { return registers_[reg].at<std::uint32_t>(lane) != 0; };
+    const auto is_true = [&](std::uint32_t reg) { return plain_.registers().is_true(reg, lane); };
     const auto decides = [&](std::uint32_t reg) {
       return taint(reg, lane) == 0 && is_true(reg) == (instruction.computes(Op::bit_or));
     };
@@ -135,16 +164,16 @@ void Checker::check_requirement(const Operation& operation, Chunks lanes) {
   const Instruction& instruction = *operation.instruction;
   const std::uint32_t value = operation.operands[0];
   const std::uint32_t holds = operation.operands[1];
-  program_.kernels.split(registers_[holds], lanes, passing_, failing_);
-  if (failing_.empty() && is_clean(value) && is_clean(holds)) return set_clean(operation);
+  plain_.partition(holds, lanes, holds_);
+  if (holds_.no.empty() && is_clean(value) && is_clean(holds)) return set_clean(operation);
   const bool only_warns = program_.code.sites[instruction.site].hazard.kind == references::Hazard::Kind::portability;
   set_taints(operation, lanes, [&](std::uint32_t lane) {
     // An operand that was undefined already is the cause, whatever value it happens to have.
     const Taint inherited = undefined_.join(taint(value, lane), taint(holds, lane));
-    if (taint(holds, lane) != 0 || registers_[holds].at<std::uint32_t>(lane) != 0) return inherited;
+    if (taint(holds, lane) != 0 || plain_.registers().is_true(holds, lane)) return inherited;
     UndefinedValues::Cause cause{&instruction, invocation(lane)};
-    for (std::size_t i = 0; i < 2 && instruction.operands[2 + i] != ir::no_value; ++i) {
-      cause.operands[i] = number_at(operation.operands[2 + i], operand_type(operation, 2 + i), lane).bits;
+    for (std::size_t i = 0; i < 2 && instruction.has_operand(2 + i); ++i) {
+      cause.operands[i] = plain_.operand(operation, 2 + i, lane).bits;
     }
     if (!only_warns) return undefined_.join(inherited, undefined_.add(cause));
     undefined_.report_now(cause);
@@ -152,12 +181,11 @@ void Checker::check_requirement(const Operation& operation, Chunks lanes) {
   });
 }
 
-void Checker::check_precision(const Operation& operation, Chunks lanes) {
+void Checker::check_precision(numeric::Precision precision, const Operation& operation, Chunks lanes) {
   const Instruction& instruction = *operation.instruction;
   const std::uint32_t value = operation.operands[0];
-  const references::Bounds bounds =
-      references::guaranteed_range(instruction.type, instruction.get_if<ir::Narrow>()->precision);
-  const Register& source = registers_[value];
+  const references::Bounds bounds = references::guaranteed_range(instruction.type, precision);
+  const Register& source = plain_.registers()[value];
   set_taints(operation, lanes, [&](std::uint32_t lane) {
     const double x = instruction.type == Scalar::f32   ? double{source.at<float>(lane)}
                      : instruction.type == Scalar::i32 ? double(source.at<std::int32_t>(lane))
@@ -172,16 +200,15 @@ void Checker::check_index(const Operation& operation, Chunks lanes) {
   const std::uint32_t index = operation.operands[0];
   report_taints(index, lanes);
   set_clean(operation);
-  execute(operation, lanes);
-  program_.kernels.split(registers_[operation.result], lanes, passing_, failing_);
+  plain_.partition(operation.result, lanes, holds_);
   const std::uint32_t site = operation.instruction->site;
-  exec::for_each_lane(failing_, [&](std::uint32_t lane) {
+  exec::for_each_lane(holds_.no, [&](std::uint32_t lane) {
     if (taint(index, lane) != 0) return;
     log_.add(analysis::FindingKind::out_of_bounds, dispatch_, site, invocation(lane), [&] {
-      return fmt::format(
-          "{} uses index {} of `{}`, whose length is {}", analysis::invocation_name(dispatch_, invocation(lane)),
-          number_at(index, operand_type(operation, 0), lane).decimal(), program_.code.sites[site].subject.name,
-          registers_[operation.operands[1]].at<std::uint32_t>(lane));
+      return fmt::format("{} uses index {} of `{}`, whose length is {}",
+                         analysis::invocation_name(dispatch_, invocation(lane)),
+                         plain_.operand(operation, 0, lane).decimal(), program_.code.sites[site].subject.name,
+                         plain_.operand(operation, 1, lane).bits);
     });
   });
 }
@@ -198,72 +225,75 @@ void Checker::check_barrier(const Instruction& instruction, Chunks lanes) {
   });
 }
 
-void Checker::check_read(const Operation& operation, Chunks all_lanes) {
-  const Instruction& instruction = *operation.instruction;
-  const Chunks lanes = enabled_lanes(operation, all_lanes);
-  const exec::MemoryAccess access = access_of(operation);
-  const std::uint32_t width = numeric::size_of(instruction.type) / 4;
-  const bool is_atomic = instruction.is<ir::AtomicUpdate>();
-  const bool is_watched = races_.watches(instruction.address()->space);
-  Taint* const word_taints = word_taints_[instruction.address()->space].data();
-  std::uint8_t* const written = written_[instruction.address()->space];
-  races_.begin_access(instruction, lanes);
+Chunks Checker::check_address(const Operation& operation, Chunks lanes) {
+  const Chunks enabled = plain_.enabled_lanes(operation, lanes, enabled_);
+  report_taints(operation.operands[ir::enabled_operand], lanes);
+  report_taints(operation.operands[ir::index_operand], enabled);
+  races_.begin_access(*operation.instruction, enabled);
+  return enabled;
+}
+
+void Checker::check_read(const Operation& operation, Chunks lanes) {
+  const MemoryAccess access = plain_.access_of(operation);
+  const std::uint32_t space = operation.address->space;
+  const auto* const update = operation.instruction->get_if<ir::AtomicUpdate>();
+  const bool is_atomic = update != nullptr;
+  const bool is_watched = races_.watches(space);
+  Taint* const word_taints = word_taints_[space].data();
+  std::uint8_t* const written = written_[space];
   if (is_atomic) {
     report_taints(operation.operands[ir::data_operand], lanes);
     report_taints(operation.operands[ir::expected_operand], lanes);
   }
   if (!is_watched && word_taints == nullptr && written == nullptr) return set_clean(operation);
 
-  const bool replaces = is_atomic && instruction.get_if<ir::AtomicUpdate>()->atomic == ir::Atomic::exchange;
+  const bool replaces = is_atomic && update->atomic == ir::Atomic::exchange;
   const auto read = [&](std::uint32_t lane) -> Taint {
-    const std::uint32_t address = access.address(lane, width);
-    if (address == exec::Storage::outside) return 0;
+    const std::uint32_t address = access.address(lane);
+    if (address == MemoryAccess::outside) return 0;
     if (is_watched) races_.read(lane, address);
-    Taint found = word_taints != nullptr                        ? word_taints[address]
-                  : written != nullptr && written[address] == 0 ? unset_taint
-                                                                : 0;
+    const std::uint32_t word = address / word_bytes;
+    Taint found = word_taints != nullptr                     ? word_taints[word]
+                  : written != nullptr && written[word] == 0 ? unset_taint
+                                                             : 0;
     if (found == 0) return 0;
-    if (found == unset_taint)
-      found = undefined_.add({&instruction, invocation(lane), {std::uint64_t{access.word(lane)} * 4}});
-    if (is_atomic && word_taints != nullptr) word_taints[address] = replaces ? 0 : found;
+    if (found == unset_taint) found = undefined_.add({operation.instruction, invocation(lane), {access.offset(lane)}});
+    if (is_atomic && word_taints != nullptr) word_taints[word] = replaces ? 0 : found;
     if (is_atomic && written != nullptr) {
       if (!replaces) undefined_.report(found);
-      std::fill_n(written + address, width, 1);
+      written[word] = written[access.location(address).last() / word_bytes] = 1;
     }
     return found;
   };
-  if (operation.result == 0) return exec::for_each_lane(lanes, read);
+  if (!operation.has_result()) return exec::for_each_lane(lanes, read);
   set_taints(operation, lanes, read);
-  if (!taints_[operation.result].is_uniform())
-    assign(taints_[operation.result], taints_[0], Scalar::u32, disabled_lanes(), lanes);
+  if (!taints_[operation.result].is_uniform()) {
+    taints_.assign(operation.result, exec::zero_register, Scalar::u32, enabled_.no, lanes);
+  }
 }
 
-void Checker::check_store(const Operation& operation, Chunks all_lanes) {
-  const Instruction& instruction = *operation.instruction;
-  const Chunks lanes = enabled_lanes(operation, all_lanes);
-  const exec::MemoryAccess access = access_of(operation);
+/// Where races are possible it stores lane by lane, to see whether each changes what the one before has left.
+void Checker::check_and_store(const Operation& operation, Chunks lanes) {
+  const MemoryAccess access = plain_.access_of(operation);
+  const std::uint32_t space = operation.address->space;
   const std::uint32_t data = operation.operands[ir::data_operand];
-  const std::uint32_t width = numeric::size_of(instruction.type) / 4;
-  const bool is_watched = races_.watches(instruction.address()->space);
-  Taint* const word_taints = word_taints_[instruction.address()->space].data();
-  std::uint8_t* const written = written_[instruction.address()->space];
-  const Register values = registers_[data];
-  races_.begin_access(instruction, lanes);
+  const bool is_watched = races_.watches(space);
+  Taint* const word_taints = word_taints_[space].data();
+  std::uint8_t* const written = written_[space];
+  const Register values = plain_.registers()[data];
   if (word_taints == nullptr) report_taints(data, lanes);
   exec::for_each_lane(lanes, [&](std::uint32_t lane) {
-    const std::uint32_t address = access.address(lane, width);
-    if (address == exec::Storage::outside) return;
-    if (word_taints != nullptr) word_taints[address] = taint(data, lane);
-    if (written != nullptr) written[address] = written[address + width - 1] = 1;
+    const exec::Location at = access.location(access.address(lane));
+    if (at.address == MemoryAccess::outside) return;
+    if (word_taints != nullptr) word_taints[at.address / word_bytes] = taint(data, lane);
+    if (written != nullptr) written[at.address / word_bytes] = written[at.last() / word_bytes] = 1;
     if (!is_watched) return;
-    // Stored at once, so that the next lane is compared with this one.
-    std::uint32_t* const target = access.storage.words + address;
-    const std::uint32_t* const value = values.from<std::uint32_t>(std::size_t{lane} * width);
-    const bool changes = target[0] != value[0] || target[width - 1] != value[width - 1];
-    target[0] = value[0];
-    target[width - 1] = value[width - 1];
-    races_.write(lane, address, changes);
+    const std::uint64_t bits = at.is_wide() ? values.at<std::uint64_t>(lane) : values.at<std::uint32_t>(lane);
+    const bool changes = access.storage.load(at).bits != bits;
+    access.storage.store(at, bits);
+    races_.write(lane, at.address, changes);
   });
+  if (!is_watched) plain_.execute(operation, lanes);
 }
 
 }  // namespace glparity::findings

@@ -13,51 +13,62 @@ namespace glparity::findings {
 /// For each memory of a job, which of its words have been written; empty for one that started with contents.
 using WrittenWords = std::vector<std::vector<std::uint8_t>>;
 
-/// Runs a dispatch and watches for undefined behaviour.
+/// The domain of checked values: it watches a plain run for undefined behaviour.
 ///
 /// An undefined value is no fault by itself: it carries a taint, and is reported when it reaches a buffer, a branch or
 /// an address. So `x > 0.0 ? log(x) : 0.0` is clean.
-class Checker final : public exec::Machine {
+class Checker final : public exec::Domain {
  public:
   Checker(const exec::CpuDispatch& dispatch, WrittenWords& written, analysis::FindingLog& log);
+
+  void begin_batch(const exec::Batch& batch) override;
+  void run_block(std::uint32_t block, exec::Chunks lanes) override;
+  Branch branch(std::uint32_t block, exec::Chunks lanes, exec::Partition& sides) override;
+  void take_edge(std::uint32_t block, std::size_t edge, exec::Mask& lanes, exec::Chunks waiting) override;
 
   /// The most turns that one invocation has made in all its loops.
   [[nodiscard]] std::uint64_t loop_turns() const { return loop_turns_; }
 
  private:
-  void begin_batch() override;
-  void run_block(std::uint32_t block, const exec::Mask& lanes) override;
-  void take_edge(std::uint32_t block, std::size_t edge, exec::Mask& lanes, const exec::Mask& waiting) override;
+  using Operation = exec::Operation;
 
-  [[nodiscard]] std::uint64_t invocation(std::uint32_t lane) const {
-    return (first_group_ * dispatch_.group_lanes) + lane;
-  }
+  [[nodiscard]] std::uint64_t invocation(std::uint32_t lane) const { return plain_.batch().invocation(lane); }
   [[nodiscard]] bool is_clean(std::uint32_t reg) const { return taints_[reg].is_uniform() && taint(reg, 0) == 0; }
   [[nodiscard]] Taint taint(std::uint32_t reg, std::size_t lane) const { return taints_[reg].at<Taint>(lane); }
   /// Sets the taints of an operation's result to `taint_of(lane)`.
   template <class TaintOf>
   void set_taints(const Operation& operation, exec::Chunks lanes, TaintOf taint_of);
-  void set_clean(const Operation& operation);
+  void set_clean(const Operation& operation) { taints_.set_uniform(operation.result, {}); }
   void report_taints(std::uint32_t reg, exec::Chunks lanes);
+  void count_turn(exec::Chunks lanes);
 
+  /// Follows the plain operation, which has run unless it is a store.
   void check(const Operation& operation, exec::Chunks lanes);
   void propagate(const Operation& operation, exec::Chunks lanes);
+  void check_use(const Operation& operation, exec::Chunks lanes);
+  void check_shuffle(const Operation& operation, exec::Chunks lanes);
   void check_requirement(const Operation& operation, exec::Chunks lanes);
-  void check_precision(const Operation& operation, exec::Chunks lanes);
+  void check_precision(numeric::Precision precision, const Operation& operation, exec::Chunks lanes);
   void check_index(const Operation& operation, exec::Chunks lanes);
   void check_barrier(const ir::Instruction& instruction, exec::Chunks lanes);
+  /// Gives the lanes for which the access is enabled, and leaves the others in `enabled_.no`.
+  exec::Chunks check_address(const Operation& operation, exec::Chunks lanes);
   void check_read(const Operation& operation, exec::Chunks lanes);
-  void check_store(const Operation& operation, exec::Chunks lanes);
+  void check_and_store(const Operation& operation, exec::Chunks lanes);
 
+  const exec::CpuDispatch& dispatch_;
+  const exec::Program& program_;
   analysis::FindingLog& log_;
+  exec::Machine plain_;
   UndefinedValues undefined_;
   RaceDetector races_;
-  std::vector<exec::Register> taints_;           ///< by register
+  exec::RegisterFile taints_;
   std::vector<std::vector<Taint>> word_taints_;  ///< by space, for shared and local ones
   std::vector<std::uint8_t*> written_;           ///< by space, for outputs
   std::vector<std::uint32_t> turns_;             ///< by lane
   std::uint64_t loop_turns_ = 0;
-  exec::Mask passing_, failing_;
+  exec::Partition enabled_;  ///< of an access
+  exec::Partition holds_;    ///< of a requirement or an index
 };
 
 }  // namespace glparity::findings

@@ -28,14 +28,14 @@ RaceDetector::RaceDetector(const exec::CpuDispatch& dispatch, analysis::FindingL
   for (const ir::Block& block : code_.blocks) {
     for (const Instruction& instruction : block.instructions) {
       if (instruction.address() == nullptr) continue;
-      const Space& space = code_.spaces[instruction.address()->space];
+      const std::uint32_t number = instruction.address()->space;
+      const Space& space = code_.spaces[number];
       const bool is_shared = space.kind == Space::Kind::shared;
       if (!is_shared && space.kind != Space::Kind::resource) continue;
-      HistoryStorage& storage = storage_[is_shared ? ~std::size_t{instruction.address()->space}
-                                                   : dispatch.memory_of(instruction.address()->space)];
-      storage_of[instruction.address()->space] = &storage;
-      storage.words =
-          is_shared ? space.type.size / 4 * dispatch.batch_groups : dispatch.resources[space.resource].size();
+      HistoryStorage& storage = storage_[is_shared ? ~std::size_t{number} : dispatch.memory_of(number)];
+      storage_of[number] = &storage;
+      storage.words = is_shared ? space.type.size / exec::word_bytes * dispatch.batch_groups
+                                : dispatch.resources[space.resource].size();
       storage.is_shared = is_shared;
       (instruction.is<ir::Store>()  ? storage.is_written
        : instruction.is<ir::Load>() ? storage.is_read
@@ -54,10 +54,10 @@ RaceDetector::RaceDetector(const exec::CpuDispatch& dispatch, analysis::FindingL
   for (std::uint32_t lane = 0; lane < dispatch.batch_lanes; ++lane) group_of_.push_back(lane / dispatch.group_lanes);
 }
 
-void RaceDetector::begin_batch(std::uint64_t first_group, std::uint32_t lanes) {
-  first_group_ = first_group;
-  first_who_ = static_cast<std::uint32_t>((first_group * dispatch_.group_lanes) + 1);
-  lanes_ = lanes;
+void RaceDetector::begin_batch(const exec::Batch& batch) {
+  first_group_ = batch.first_group;
+  first_who_ = static_cast<std::uint32_t>(batch.first_invocation + 1);
+  lanes_ = batch.lanes;
   time_ = 0;
   groups_.assign(dispatch_.batch_groups, {});
   subgroup_barriers_.assign(dispatch_.batch_lanes, 0);
@@ -90,7 +90,8 @@ void RaceDetector::synchronize(const Instruction& instruction, exec::Chunks lane
 }
 
 void RaceDetector::begin_access(const Instruction& instruction, exec::Chunks lanes) {
-  const bool is_shared = code_.spaces[instruction.address()->space].kind == Space::Kind::shared;
+  const std::uint32_t space = instruction.address()->space;
+  const bool is_shared = code_.spaces[space].kind == Space::Kind::shared;
   if (instruction.is<ir::AtomicUpdate>() && !is_shared) {
     exec::for_each_group(lanes, dispatch_.group_lanes, [this](std::uint32_t index, std::uint32_t /*count*/) {
       Group& group = groups_[index];
@@ -99,9 +100,9 @@ void RaceDetector::begin_access(const Instruction& instruction, exec::Chunks lan
       if (fence != 0) releases_[first_group_ + index] = fence;
     });
   }
-  if (!watches(instruction.address()->space)) return;
+  if (!watches(space)) return;
   instruction_ = &instruction;
-  history_ = &histories_[instruction.address()->space];
+  history_ = &histories_[space];
   barrier_suffices_ = is_shared && dispatch_.launch.module->source.language != shader::Language{true, 310};
   const auto [known, is_new] = known_moments_.try_emplace({&instruction, time_}, moments_.size());
   if (is_new) moments_.push_back({&instruction, time_});
@@ -159,8 +160,7 @@ void RaceDetector::report(Access earlier, std::uint32_t lane, std::uint32_t addr
     const ir::Site& here = code_.sites[instruction_->site];
     const ir::Site& there = code_.sites[other.site];
     return fmt::format("race on {}{}: {} {} while {} {} ({}){}", is_shared ? "shared " : "",
-                       analysis::element_name(space, is_shared ? std::uint64_t{address} * 4 % space.type.size
-                                                               : std::uint64_t{address} * 4),
+                       analysis::element_name(space, is_shared ? address % space.type.size : address),
                        analysis::invocation_name(dispatch_, invocation), verb_of(*instruction_),
                        analysis::invocation_name(dispatch_, earlier.who - 1), verb_of(other),
                        here.file == there.file ? fmt::format("line {}", there.line) : dispatch_.place_of(other.site),

@@ -22,26 +22,26 @@ class RaceDetector {
   /// False for a space that only one invocation sees, or that the launch never writes.
   [[nodiscard]] bool watches(std::uint32_t space) const { return histories_[space].writes != nullptr; }
 
-  void begin_batch(std::uint64_t first_group, std::uint32_t lanes);
+  void begin_batch(const exec::Batch& batch);
   /// A barrier, subgroup barrier or fence.
   void synchronize(const ir::Instruction& instruction, exec::Chunks lanes);
 
   /// Announces the load, store or atomic of the following calls to `read` or `write`.
   void begin_access(const ir::Instruction& instruction, exec::Chunks lanes);
 
-  /// A load or an atomic. `address` is the word's place among all those of the batch.
+  /// A load or an atomic. `address` is that of an exec::Location.
   void read(std::uint32_t lane, std::uint32_t address) {
-    check(history_->writes[address], lane, address);
-    std::array<Access, 2>& earlier = history_->reads[address];
+    check(history_->writes[address / exec::word_bytes], lane, address);
+    std::array<Access, 2>& earlier = history_->reads[address / exec::word_bytes];
     if (history_->has_atomics) check_reads(earlier, lane, address);
     earlier[earlier[0].who == 0 || is_before(earlier[0], lane) ? 0 : 1] = {first_who_ + lane, moment_};
   }
 
   /// Many invocations may store the same value: `changes` says that this one differs from the last.
   void write(std::uint32_t lane, std::uint32_t address, bool changes) {
-    if (changes) check(history_->writes[address], lane, address);
-    if (history_->reads != nullptr) check_reads(history_->reads[address], lane, address);
-    history_->writes[address] = {first_who_ + lane, moment_};
+    if (changes) check(history_->writes[address / exec::word_bytes], lane, address);
+    if (history_->reads != nullptr) check_reads(history_->reads[address / exec::word_bytes], lane, address);
+    history_->writes[address / exec::word_bytes] = {first_who_ + lane, moment_};
   }
 
  private:

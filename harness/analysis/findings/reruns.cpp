@@ -7,6 +7,7 @@
 #include "harness/analysis/finding_log.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/exec/machine.hpp"
+#include "harness/exec/scheduler.hpp"
 
 namespace glparity::findings {
 
@@ -59,11 +60,14 @@ std::vector<Stage> stages_of(const Job& job, const CpuOptions& options) {
 }
 
 std::string difference_after_rerun(const Job& job, const Job& finished, const CpuOptions& options,
-                                   exec::Machine::Order order) {
+                                   exec::AtomicOrder order) {
   const Job other = job.clone();
   try {
-    exec::for_each_dispatch(other, exec::Purpose::values, options,
-                            [order](const exec::CpuDispatch& dispatch) { exec::Machine(dispatch, order).run_all(); });
+    exec::for_each_dispatch(other, exec::Purpose::values, options, [order](const exec::CpuDispatch& dispatch) {
+      exec::Machine machine(dispatch, order);
+      exec::Scheduler scheduler(dispatch, machine);
+      order.backwards ? scheduler.run_all_backwards() : scheduler.run_all();
+    });
   } catch (const LimitExceeded&) {
     return "a loop does not end";
   }

@@ -8,17 +8,14 @@ using analysis::Finding;
 using exec::CpuDispatch;
 
 RangeState::RangeState(const runtime::Job& initial, std::span<const Finding> findings) : job(initial.clone()) {
-  for (const auto& memory : job.memories) shadows.emplace_back(memory->size() / 4, memory->has_contents());
+  for (const auto& memory : job.memories) shadows.emplace_back(memory->size(), memory->has_contents());
   std::ranges::copy_if(findings, std::back_inserter(races_),
                        [](const Finding& f) { return f.kind == analysis::FindingKind::race; });
 }
 
 void RangeState::run(const exec::CpuOptions& options, const std::function<void(const CpuDispatch&)>& run) {
   exec::for_each_dispatch(job, exec::Purpose::ranges, options, run, [this](const runtime::Transfer& transfer) {
-    for (std::uint64_t word = 0; word < transfer.size / 4; ++word) {
-      shadows[transfer.to].copy(static_cast<std::uint32_t>((transfer.to_offset / 4) + word), shadows[transfer.from],
-                                static_cast<std::uint32_t>((transfer.from_offset / 4) + word));
-    }
+    shadows[transfer.to].copy(transfer.to_offset, shadows[transfer.from], transfer.from_offset, transfer.size);
   });
 }
 

@@ -2,12 +2,12 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "harness/analysis/finding.hpp"
+#include "harness/analysis/ranges/domain_warnings.hpp"
 #include "harness/analysis/ranges/shadow.hpp"
 #include "harness/exec/dispatch.hpp"
 
@@ -37,8 +37,7 @@ class RangeState {
 
   runtime::Job job;             ///< with the plain values
   std::vector<Shadow> shadows;  ///< by memory
-  /// By origin: the edges of domains that only a range crosses, and whether that has reached a buffer.
-  std::map<std::uint32_t, std::pair<analysis::Finding, bool>> edges;
+  DomainWarnings warnings;
 
  private:
   struct Kernel {

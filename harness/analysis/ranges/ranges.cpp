@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include "harness/analysis/finding_log.hpp"
-#include "harness/analysis/ranges/ranger.hpp"
+#include "harness/analysis/ranges/range_domain.hpp"
+#include "harness/exec/scheduler.hpp"
 
 namespace glparity::ranges {
 
@@ -32,7 +33,10 @@ struct AllowedRanges::State : RangeState {
 AllowedRanges::AllowedRanges(const runtime::Job& job, std::span<const Finding> findings,
                              const exec::CpuOptions& options)
     : state_(std::make_unique<State>(job, findings)) {
-  state_->run(options, [this](const exec::CpuDispatch& dispatch) { Ranger(dispatch, *state_).run_all(); });
+  state_->run(options, [this](const exec::CpuDispatch& dispatch) {
+    RangeDomain domain(dispatch, *state_);
+    exec::Scheduler(dispatch, domain).run_all();
+  });
 }
 
 AllowedRanges::AllowedRanges(AllowedRanges&&) noexcept = default;
@@ -41,11 +45,11 @@ AllowedRanges::~AllowedRanges() = default;
 
 Allowed AllowedRanges::at(const ScalarPlace& place) const {
   const Shadow& shadow = state_->shadows[place.memory];
-  const auto address = static_cast<std::uint32_t>(place.offset / 4);
+  const auto address = static_cast<std::uint32_t>(place.offset);
   const Number plain = Number::load(place.type, &state_->job.memories[place.memory]->read()[place.offset]);
   const Shadow::Mark mark = shadow.mark(address);
   Allowed allowed{.low = plain, .high = plain, .written = mark.written, .computed = mark.computed};
-  if (shadow.is_smeared()) {
+  if (shadow.is_clobbered()) {
     allowed.written = std::max(mark.written, Allowed::Written::maybe);
     allowed.computed = true;
   } else if (mark.written == Allowed::Written::no &&
@@ -53,7 +57,7 @@ Allowed AllowedRanges::at(const ScalarPlace& place) const {
     return allowed;
   }
 
-  const Range range = shadow.load({address, 1, place.type}, plain, Shadow::any_epoch);
+  const Range range = shadow.load({address, exec::word_bytes, place.type}, plain, Shadow::any_epoch);
   allowed.anything = range.anything;
   allowed.authority = range.authority;
   allowed.origin = range.origin;
@@ -81,12 +85,6 @@ std::optional<Finding> AllowedRanges::unstable(const Allowed& allowed) const {
   return finding;
 }
 
-std::vector<Finding> AllowedRanges::warnings() const {
-  std::vector<Finding> findings;
-  for (const auto& [origin, edge] : state_->edges) {
-    if (edge.second) findings.push_back(edge.first);
-  }
-  return findings;
-}
+std::vector<Finding> AllowedRanges::warnings() const { return state_->warnings.findings(); }
 
 }  // namespace glparity::ranges

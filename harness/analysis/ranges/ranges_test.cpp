@@ -163,6 +163,41 @@ TEST(Ranges, UncertainBranchesRunBothSides) {
   EXPECT_TRUE(!root.anything && root.high.to_double() < 1e-3);
 }
 
+// The example in paths.hpp, on one lane and on several, of which only some fork.
+TEST(Ranges, ASpeculativePathWidensRangesAndLeavesThePlainValues) {
+  const std::string source = R"(
+    layout(std430) buffer I { float inputs[]; }; layout(std430) buffer O { ivec4 outputs[]; };
+    #define o outputs[gl_LocalInvocationIndex]
+    void main() {
+      float a = inputs[gl_LocalInvocationIndex], b = inputs[0];
+      int r = 7;
+      o[1] = 9;
+      float q = a / b;
+      if (q < 1.0) {
+        r = int(q);
+        o[1] = 4;
+      }
+      o[0] = r;
+    })";
+  struct Lane {
+    float a;
+    std::string first, second;
+  };
+  const std::vector<Lane> lanes{{3, "[0, 7]", "[4, 9]"}, {6, "7", "9"}, {1, "0", "4"}, {3, "[0, 7]", "[4, 9]"}};
+  for (const std::size_t count : {std::size_t{1}, lanes.size()}) {
+    std::vector<float> inputs;
+    for (std::size_t i = 0; i < count; ++i) inputs.push_back(lanes[i].a);
+    TestKernel kernel("layout(local_size_x = " + std::to_string(count) + ") in;" + source);
+    const AllowedRanges ranges(kernel.input(inputs).output(4 * count).job);
+    for (std::size_t i = 0; i < count; ++i) {
+      EXPECT_EQ(ranges.at({1, 16 * i, Scalar::i32}).text(), lanes[i].first) << i << " of " << count;
+      EXPECT_EQ(ranges.at({1, (16 * i) + 4, Scalar::i32}).text(), lanes[i].second) << i << " of " << count;
+    }
+    const std::string followed = explain(kernel.job, {1, 0, Scalar::i32});
+    EXPECT_THAT(followed, HasSubstr("o[0] = r;\n    7 in [0, 7]"));
+  }
+}
+
 TEST(Ranges, LoopsThatOnlyRangesKeepAliveAreCutOff) {
   EXPECT_EQ(range_of("int n = 0; for (float x = a; x < 1.0; x += a) ++n; o[0] = n;", {0.1F}, Scalar::i32).text(),
             "[9, 10]");

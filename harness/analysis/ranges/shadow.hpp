@@ -4,11 +4,13 @@
 
 #include "harness/analysis/ranges/allowed.hpp"
 #include "harness/analysis/zeroed_array.hpp"
+#include "harness/exec/storage.hpp"
 #include "references/range.hpp"
 
 namespace glparity::ranges {
 
-/// The ranges of the words of one memory, beside their plain values. A word that holds one certain value costs a byte.
+/// The ranges in one memory, beside its plain values. Addresses are bytes, but it keeps one entry for each word. A word
+/// that holds one certain value costs a byte.
 class Shadow {
  public:
   struct Mark {
@@ -17,52 +19,46 @@ class Shadow {
     bool computed : 1;
   };
 
-  /// The words of one value, `stride` apart if it has two.
-  struct Spot {
-    std::uint32_t address;
-    std::uint32_t stride;
-    numeric::Scalar type;
-  };
-
-  Shadow(std::size_t words, bool has_contents);
+  Shadow(std::size_t bytes, bool has_contents);
   /// For shared and local memory, between batches.
   void reset();
 
-  [[nodiscard]] Mark mark(std::uint32_t address) const { return marks_[address]; }
+  [[nodiscard]] Mark mark(std::uint32_t address) const { return marks_[word_of(address)]; }
   [[nodiscard]] bool has_value(std::uint32_t address) const {
-    return has_contents_ || marks_[address].written != Allowed::Written::no;
+    return has_contents_ || marks_[word_of(address)].written != Allowed::Written::no;
   }
   /// True while the plain value of every word that has one is certain.
-  [[nodiscard]] bool is_plain() const { return !has_ranges_ && !smeared_; }
-  [[nodiscard]] bool is_smeared() const { return smeared_; }
+  [[nodiscard]] bool is_plain() const { return !has_ranges_ && !clobbered_; }
+  [[nodiscard]] bool is_clobbered() const { return clobbered_; }
   [[nodiscard]] bool has_contents() const { return has_contents_; }
 
   /// A sum may be regrouped through memory only until the next barrier: its history counts if `epoch` is still that of
   /// the store, or is `any_epoch`.
   static constexpr std::uint8_t any_epoch = 0;
-  [[nodiscard]] references::Range load(Spot spot, numeric::Number plain, std::uint8_t epoch) const;
+  [[nodiscard]] references::Range load(exec::Location at, numeric::Number plain, std::uint8_t epoch) const;
 
-  void store_plain(Spot spot, bool computed) {
-    marks_[spot.address] = Mark{Allowed::Written::yes, false, computed};
-    if (numeric::size_of(spot.type) == 8) marks_[spot.address + spot.stride] = marks_[spot.address];
+  void store_plain(exec::Location at, bool computed) {
+    marks_[word_of(at.address)] = Mark{Allowed::Written::yes, false, computed};
+    if (at.is_wide()) marks_[word_of(at.last())] = marks_[word_of(at.address)];
   }
   /// With `exactly` the bounds become the floats inside them; without, a sum that goes on keeps all its margin.
-  void store(Spot spot, const references::Range& range, Allowed::Written written, std::uint8_t epoch, bool exactly) {
-    const bool is_plain = !range.computed || (range.is_point() && !numeric::is_float(spot.type));
-    marks_[spot.address] = Mark{written, !is_plain, range.computed};
-    if (numeric::size_of(spot.type) == 8) marks_[spot.address + spot.stride] = marks_[spot.address];
+  void store(exec::Location at, const references::Range& range, Allowed::Written written, std::uint8_t epoch,
+             bool exactly) {
+    const bool is_plain = !range.computed || (range.is_point() && !numeric::is_float(at.type));
+    marks_[word_of(at.address)] = Mark{written, !is_plain, range.computed};
+    if (at.is_wide()) marks_[word_of(at.last())] = marks_[word_of(at.address)];
     if (is_plain) return;
 
     has_ranges_ = true;
-    Cell& cell = cells_[spot.address];
+    Cell& cell = cells_[word_of(at.address)];
     cell.origin = range.origin;
     cell.additions = pack_additions(range.additions);
     cell.grain = range.grain;
     cell.epoch = epoch;
-    cell.type = spot.type;
+    cell.type = at.type;
     cell.traits = Traits{false, range.anything, range.mixed, range.fields, range.authority};
-    if (spot.type != numeric::Scalar::f32 && range.fields != references::Fields::float_bits)
-      return store_bounds(spot, range.low, range.high, range.size);
+    if (at.type != numeric::Scalar::f32 && range.fields != references::Fields::float_bits)
+      return store_bounds(at, range.low, range.high, range.size);
     const auto low =
         static_cast<float>(exactly ? references::float_above(range.low) : references::float_below(range.low));
     const auto high =
@@ -73,10 +69,12 @@ class Shadow {
   }
 
   /// Any word may hold anything from now on: a store went to an unknown place, or there is a race.
-  void smear(std::uint32_t origin);
-  void copy(std::uint32_t address, const Shadow& from, std::uint32_t from_address);
+  void clobber(std::uint32_t origin);
+  void copy(std::uint64_t address, const Shadow& from, std::uint64_t from_address, std::uint64_t bytes);
 
  private:
+  static std::size_t word_of(std::uint64_t address) { return address / exec::word_bytes; }
+
   struct Traits {
     bool is_second : 1;
     bool anything : 1;
@@ -108,14 +106,14 @@ class Shadow {
   }
 
   /// Those of an integer or a double.
-  void store_bounds(Spot spot, double low, double high, double size);
-  [[nodiscard]] references::Range unpack(Spot spot) const;
+  void store_bounds(exec::Location at, double low, double high, double size);
+  [[nodiscard]] references::Range unpack(exec::Location at) const;
 
   std::size_t words_;
   bool has_contents_;
   bool has_ranges_ = false;
-  bool smeared_ = false;
-  std::uint32_t smear_origin_ = 0;
+  bool clobbered_ = false;
+  std::uint32_t clobber_origin_ = 0;
   analysis::ZeroedArray<Mark> marks_;
   analysis::ZeroedArray<Cell> cells_;
 };

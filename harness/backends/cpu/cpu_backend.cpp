@@ -6,6 +6,7 @@
 #include <future>
 
 #include "harness/exec/machine.hpp"
+#include "harness/exec/scheduler.hpp"
 
 namespace glparity::cpu {
 
@@ -31,8 +32,9 @@ void run_dispatch(const exec::CpuDispatch& dispatch, unsigned most_threads) {
   const auto work = [&] {
     try {
       exec::Machine machine(dispatch, {.concurrent = threads > 1});
+      exec::Scheduler scheduler(dispatch, machine);
       for (std::uint64_t first = 0; (first = next.fetch_add(share)) < batches;) {
-        for (std::uint64_t batch = first; batch < std::min(first + share, batches); ++batch) machine.run_batch(batch);
+        for (std::uint64_t batch = first; batch < std::min(first + share, batches); ++batch) scheduler.run_batch(batch);
       }
     } catch (...) {
       next = batches;

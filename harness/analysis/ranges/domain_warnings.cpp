@@ -1,0 +1,37 @@
+#include "harness/analysis/ranges/domain_warnings.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/analysis/finding_log.hpp"
+
+namespace glparity::ranges {
+
+using analysis::Finding;
+
+void DomainWarnings::add(std::uint32_t origin, const exec::CpuDispatch& dispatch, const ir::Site& site,
+                         std::uint64_t invocation, const references::Range& argument) {
+  if (by_origin_.contains(origin)) return;
+  Finding finding = analysis::finding_at(analysis::FindingKind::domain, *dispatch.launch.module, site);
+  finding.warning = true;
+  finding.invocation = dispatch.global_id(invocation);
+  finding.message = fmt::format(
+      "`{}` is undefined {}, and with rounding {} may have anything in [{:.9g}, {:.9g}]; clamp the argument",
+      site.subject.name, site.hazard.condition, analysis::invocation_name(dispatch, invocation), argument.low,
+      argument.high);
+  by_origin_.emplace(origin, Warning{std::move(finding)});
+}
+
+void DomainWarnings::note_output(std::uint32_t origin) {
+  const auto found = by_origin_.find(origin);
+  if (found != by_origin_.end()) found->second.reached_output = true;
+}
+
+std::vector<Finding> DomainWarnings::findings() const {
+  std::vector<Finding> reached;
+  for (const auto& [origin, warning] : by_origin_) {
+    if (warning.reached_output) reached.push_back(warning.finding);
+  }
+  return reached;
+}
+
+}  // namespace glparity::ranges

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "harness/analysis/finding.hpp"
+#include "harness/exec/dispatch.hpp"
+#include "references/range.hpp"
+
+namespace glparity::ranges {
+
+/// The edges of builtins' domains that the plain value stays inside, and only its range crosses.
+class DomainWarnings {
+ public:
+  /// Keeps the first for each origin.
+  void add(std::uint32_t origin, const exec::CpuDispatch& dispatch, const ir::Site& site, std::uint64_t invocation,
+           const references::Range& argument);
+  /// A value from this origin, which may be anything, has been stored in a buffer.
+  void note_output(std::uint32_t origin);
+
+  /// Those that reached a buffer.
+  [[nodiscard]] std::vector<analysis::Finding> findings() const;
+
+ private:
+  struct Warning {
+    analysis::Finding finding;
+    bool reached_output = false;
+  };
+
+  std::map<std::uint32_t, Warning> by_origin_;
+};
+
+}  // namespace glparity::ranges

@@ -1,0 +1,96 @@
+#include "harness/analysis/ranges/range_domain.hpp"
+
+#include <stdexcept>
+
+#include "harness/analysis/ranges/subgroup_rules.hpp"
+#include "harness/ir/visit.hpp"
+
+namespace glparity::ranges {
+
+using exec::Assignment;
+using exec::Chunks;
+using exec::Mask;
+using ir::OneOf;
+
+RangeDomain::RangeDomain(const exec::CpuDispatch& dispatch, RangeState& state)
+    : program_(*dispatch.program),
+      plain_(dispatch),
+      paths_(dispatch.batch_lanes),
+      ranges_(plain_, paths_),
+      context_{plain_, ranges_, paths_, state.first_origin(dispatch)},
+      arithmetic_(context_),
+      notes_(context_, state.warnings),
+      memory_(context_, state) {}
+
+void RangeDomain::begin_batch(const exec::Batch& batch) {
+  plain_.begin_batch(batch);
+  paths_.begin_batch();
+  memory_.begin_batch();
+}
+
+void RangeDomain::run(const exec::Operation& operation, Chunks lanes) {
+  ir::match(
+      *operation.instruction,  //
+      [&](const ir::Compute& compute) { arithmetic_.compute(compute, operation, lanes); },
+      [&](const ir::Cancel&) { arithmetic_.cancel(operation, lanes); },
+      [&](const OneOf<ir::ReadInput, ir::SpaceSize> auto&) { ranges_.evaluate_plain(operation, lanes); },
+      [&](const ir::Load&) { memory_.load(operation, lanes); },
+      [&](const ir::Store&) { memory_.store(operation, lanes); },
+      [&](const ir::AtomicUpdate& update) { memory_.atomic(update, operation, lanes); },
+      [&](const ir::Barrier&) { memory_.barrier(); },  //
+      [](const OneOf<ir::SubgroupBarrier, ir::Fence> auto&) {},
+      [&](const OneOf<ir::Ballot, ir::Shuffle> auto&) { run_subgroup_rule(context_, operation, lanes); },
+      [&](const OneOf<ir::Copy, ir::Use> auto&) { notes_.copy(operation, lanes); },
+      [&](const ir::InBounds&) { notes_.in_bounds(operation, lanes); },
+      [&](const ir::Require&) { notes_.require(operation, lanes); },
+      [&](const ir::Narrow& narrow) { notes_.narrow(narrow.precision, operation, lanes); },
+      [&](const ir::Either&) { notes_.either(operation, lanes); },
+      [&](const ir::Pinned&) { notes_.pinned(operation, lanes); },
+      [&](const ir::Assume& assume) { notes_.assume(assume.relation, operation, lanes); },
+      [](const ir::Fused&) { throw std::logic_error("code for ranges must not be fused"); });
+}
+
+exec::Domain::Branch RangeDomain::branch(std::uint32_t block, Chunks lanes, exec::Partition& sides) {
+  const std::uint32_t condition = program_.stages[block].condition;
+  if (ranges_.is_plain(condition) && !paths_.any_forked()) return plain_.branch(block, lanes, sides);
+  const std::uint32_t here = context_.first_origin + program_.code.blocks[block].site;
+  sides.yes.clear();
+  sides.no.clear();
+  exec::for_each_lane(lanes, [&](std::uint32_t lane) {
+    const references::Range range = ranges_.at(condition, numeric::Scalar::boolean, lane);
+    const bool holds = plain_.registers().is_true(condition, lane);
+    const bool either_way = !range.is_point() || paths_.is_widened(lane);
+    if (holds || either_way) exec::add_lane(sides.yes, lane);
+    if (!holds || either_way) exec::add_lane(sides.no, lane);
+    if (either_way) paths_.fork(lane, range.origin != 0 ? range.origin : here);
+  });
+  return Branch::split;
+}
+
+void RangeDomain::take_edge(std::uint32_t block, std::size_t edge, Mask& lanes, Chunks waiting) {
+  if (paths_.any_forked()) return take_edge_with_forks(block, edge, lanes, waiting);
+  for (const Assignment& assignment : program_.stages[block].assignments[edge]) {
+    if (assignment.last_use && waiting.empty()) {
+      ranges_.swap(assignment.to, assignment.from);  // as the Machine does with the plain values
+    } else {
+      ranges_.assign(assignment, lanes, waiting, {});
+    }
+  }
+  plain_.take_edge(block, edge, lanes, waiting);
+}
+
+void RangeDomain::take_edge_with_forks(std::uint32_t block, std::size_t edge, Mask& lanes, Chunks waiting) {
+  const std::vector<ir::Edge>& edges = program_.code.blocks[block].edges;
+  const exec::Program::Stage& stage = program_.stages[block];
+  if (edges[edge].target <= block) paths_.limit_turns(lanes);
+  const Paths::Crossing& crossing = paths_.begin_edge(lanes, waiting, [&](std::uint32_t lane) {
+    return edges.size() == 1 || plain_.registers().is_true(stage.condition, lane) == (edge == 0);
+  });
+  for (const Assignment& assignment : stage.assignments[edge]) {
+    ranges_.assign(assignment, lanes, waiting, crossing.joining);
+    plain_.registers().assign(assignment.to, assignment.from, assignment.type, crossing.leading, waiting);
+  }
+  paths_.end_edge(edges[edge].target);
+}
+
+}  // namespace glparity::ranges

@@ -3,8 +3,9 @@ project(glparity VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GLPARITY_TESTS "Build glparity's own tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GLPARITY_INSTALL "Add glparity's install rules" ${PROJECT_IS_TOP_LEVEL})
-option(GLPARITY_TCMALLOC "Link the program with tcmalloc, in place of the C library's malloc" ${PROJECT_IS_TOP_LEVEL})
 option(GLPARITY_GL "Build the GL backend, which needs EGL and libepoxy" ON)
+option(GLPARITY_TCMALLOC "Has no effect; accepted for the scripts that set it" OFF)
+mark_as_advanced(GLPARITY_TCMALLOC)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

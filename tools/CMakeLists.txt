@@ -6,12 +6,6 @@ set_target_properties(glparity_cli PROPERTIES OUTPUT_NAME glparity)
 add_executable(glparity::cli ALIAS glparity_cli)
 glparity_compile_options(glparity_cli)
 target_link_libraries(glparity_cli PRIVATE glparity_run glparity_timing CLI11::CLI11)
-if(GLPARITY_TCMALLOC)
-  # A tenth of the time in which a driver compiles a kernel goes to the C library's malloc.
-  find_library(GLPARITY_TCMALLOC_LIBRARY NAMES tcmalloc_minimal libtcmalloc_minimal.so.4 REQUIRED)
-  target_link_libraries(glparity_cli PRIVATE ${GLPARITY_TCMALLOC_LIBRARY} ${CMAKE_DL_LIBS})
-  target_sources(glparity_cli PRIVATE tcmalloc/operator_new.cpp)
-endif()
 # CLI11 is slow to optimise. Not -O0: the whole process, drivers included, would get this file's copies of std::string.
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O1)
 

@@ -56,16 +56,6 @@ Result answer(const Work& work, const Request& request, int channel) {
   }
 }
 
-/// A driver's compiler goes all over some 20 MB for each kernel. tcmalloc serves that from the block freed here, which
-/// on huge pages spares it misses of the TLB. Before the fork they would only be split again.
-void continue_heap_on_huge_pages() {
-  constexpr std::size_t huge_page = 2 << 20;
-  constexpr std::size_t bytes = 32 * huge_page;
-  void* const block = std::aligned_alloc(huge_page, bytes);
-  madvise(block, bytes, MADV_HUGEPAGE);
-  std::free(block);
-}
-
 /// Nothing may unwind from here into the frames of the parent.
 [[noreturn]] void serve(const Work& work, int channel, int log, pid_t parent) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -77,7 +67,6 @@ void continue_heap_on_huge_pages() {
   sigprocmask(SIG_UNBLOCK, &deadly, nullptr);
   dup2(log, STDOUT_FILENO);
   dup2(log, STDERR_FILENO);
-  continue_heap_on_huge_pages();
   for (Request request{}; recv(channel, request.data(), sizeof request, MSG_WAITALL) == sizeof request;) {
     const Result result = answer(work, request, channel);
     std::fflush(stdout);

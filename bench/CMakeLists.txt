@@ -3,7 +3,7 @@ find_package(benchmark REQUIRED)
 add_library(glparity_workloads STATIC workloads.cpp)
 glparity_compile_options(glparity_workloads)
 target_compile_definitions(glparity_workloads PRIVATE GLPARITY_BENCH_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/kernels")
-target_link_libraries(glparity_workloads PUBLIC glparity_findings glparity_ranges glparity_gl benchmark::benchmark)
+target_link_libraries(glparity_workloads PUBLIC glparity_findings glparity_ranges glparity_backends benchmark::benchmark)
 
 foreach(name cpu analysis sweep)
   add_executable(${name}_bench ${name}_bench.cpp)

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "bench/workloads.hpp"
-#include "harness/backends/gl/gl_backend.hpp"
+#include "harness/backends/registry.hpp"
 
 namespace glparity::bench {
 
@@ -32,7 +32,7 @@ struct Speedup {
 std::vector<Speedup> speedups;
 
 void against_llvmpipe(benchmark::State& state, const Workload& workload) {
-  static const std::unique_ptr<Executor> llvmpipe = gl::make_gl_backend("gl4.5", gl::pick_gl_device("llvmpipe"));
+  static const std::unique_ptr<Executor> llvmpipe = backends::open("gl4.5", "llvmpipe");
   const std::unique_ptr<Executor> cpu = cpu::make_cpu_backend();
   const TestKernel ours = workload.on(cpu->info().target, workload.inputs);
   const TestKernel theirs = workload.on(llvmpipe->info().target, workload.inputs);

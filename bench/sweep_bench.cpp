@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "bench/workloads.hpp"
-#include "harness/backends/gl/gl_backend.hpp"
+#include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/sweep/error.hpp"
 #include "harness/sweep/kernel.hpp"
@@ -83,7 +83,7 @@ Best plain_sweep(Executor& backend, const Question& question, const Function& fu
 
 std::unique_ptr<Executor> open_device(benchmark::State& state) {
   try {
-    return gl::make_gl_backend("gles3.1", gl::pick_gl_device(""));
+    return backends::open("gles3.1");
   } catch (const Unsupported& error) {
     state.SkipWithError(error.what());
     return nullptr;

@@ -113,11 +113,16 @@ std::vector<std::string> overloads_of(const Builtin& builtin) {
   return names;
 }
 
+std::optional<Use> use_of(const Case& test) {
+  const auto* const function = std::get_if<model::FunctionCall>(&test.body);
+  return function != nullptr ? use_of(*function) : std::nullopt;
+}
+
 TEST(Suites, HaveACaseForEveryBuiltinShapeAndPrecision) {
   std::set<std::string> covered;
   for (const CaseRef& ref : bundled_cases()) {
     const Case test = read::load_case(ref);
-    if (const std::optional<Use> use = test.function ? use_of(*test.function) : std::nullopt) {
+    if (const std::optional<Use> use = use_of(test)) {
       covered.insert(
           {overload(use->builtin, use->type, true), overload(use->builtin, use->type, false) + " in any shape"});
     }
@@ -220,7 +225,7 @@ TEST(Suites, CatchEveryBuiltinThatIsALittleWrong) {
   for (const CaseRef& ref : bundled_cases()) {
     if (std::ranges::count(ref.labels, "quick") == 0) continue;
     const Case test = read::load_case(ref, {.invocations = 2048});
-    const std::optional<Use> use = test.function ? use_of(*test.function) : std::nullopt;
+    const std::optional<Use> use = use_of(test);
     if (!use || caught.contains(use->builtin) || use->type.precision != Precision::high) continue;
     const auto known = [&use](const Builtin& builtin) { return builtin.name == use->builtin; };
     if (std::ranges::none_of(references::builtins(), known)) continue;

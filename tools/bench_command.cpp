@@ -1,4 +1,3 @@
-#include "harness/backends/gl/gl_backend.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/timing/timing.hpp"
 #include "tools/commands.hpp"
@@ -35,7 +34,7 @@ class BenchCommand final : public Command {
     if (outcome.result.status != model::Status::pass || !outcome.finished) return;
     try {
       outcome.result.bench = timing::time_job(outcome.plan->job, backend, seconds_);
-    } catch (const gl::StrayStore& error) {
+    } catch (const runtime::StrayStore& error) {
       outcome.result.advice.push_back(std::string("not timed, as ") + error.what());
     } catch (const DriverError& error) {
       outcome.result.conclude(model::Status::crash, error.what());

@@ -1,14 +1,14 @@
 #include <fmt/core.h>
 
-#include "harness/backends/gl/gl_backend.hpp"
+#include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/report/summary.hpp"
-#include "harness/run/backends.hpp"
 #include "tools/commands.hpp"
 
 namespace glparity::cli {
 
-using gl::GlDevice;
+using runtime::Device;
+using runtime::DriverApi;
 
 namespace {
 
@@ -24,14 +24,33 @@ void print_backend(const runtime::BackendInfo& info) {
   if (info.loop_budget) fmt::print("           loops end silently after {} turns in all\n", *info.loop_budget);
 }
 
-void print_device(const GlDevice& device, bool is_default) {
+void print_unavailable(const backends::Entry& entry, const Unsupported& reason) {
+  fmt::print("  {:<8} unavailable: {}\n", entry.name, reason.what());
+}
+
+void print_device(const DriverApi& api, const Device& device, bool is_default) {
   fmt::print("\ndevice {}: {}; {}{}\n", device.index, device.name, device.hardware ? "hardware" : "software",
              is_default ? ", selected" : "");
-  for (const gl::GlProfile& profile : gl::gl_profiles) {
+  for (const backends::Entry& entry : backends::entries()) {
+    if (entry.abilities.api != &api) continue;
     try {
-      print_backend(gl::make_gl_backend(profile.name, device)->info());
+      print_backend(entry.open(device, {})->info());
     } catch (const Unsupported& reason) {
-      fmt::print("  {:<8} unavailable: {}\n", profile.name, reason.what());
+      print_unavailable(entry, reason);
+    }
+  }
+}
+
+void print_devices(const DriverApi& api, const std::string& choice) {
+  try {
+    const Device selected = runtime::pick_device(api, choice);
+    for (const Device& device : choice.empty() ? api.devices() : std::vector{selected}) {
+      print_device(api, device, device.index == selected.index);
+    }
+  } catch (const Unsupported& reason) {
+    fmt::print("\n");
+    for (const backends::Entry& entry : backends::entries()) {
+      if (entry.abilities.api == &api) print_unavailable(entry, reason);
     }
   }
 }
@@ -47,19 +66,10 @@ class ProfilesCommand final : public Command {
   int run(const std::vector<std::string>& arguments) override {
     if (!arguments.empty())
       throw InputError(fmt::format("`profiles` takes no `{}`; see its --help", arguments.front()));
-    const auto cpu = run::open_backend(run::cpu_backend_name);
+    const auto cpu = backends::open(backends::cpu_name);
     fmt::print("processor: {}\n", cpu->info().device);
     print_backend(cpu->info());
-    try {
-      const GlDevice selected = gl::pick_gl_device(device_);
-      for (const GlDevice& device : device_.empty() ? gl::gl_devices() : std::vector{selected}) {
-        print_device(device, device.index == selected.index);
-      }
-    } catch (const Unsupported& reason) {
-      fmt::print("\n");
-      for (const gl::GlProfile& profile : gl::gl_profiles)
-        fmt::print("  {:<8} unavailable: {}\n", profile.name, reason.what());
-    }
+    for (const DriverApi* const api : backends::driver_apis()) print_devices(*api, device_);
     return report::exit_passed;
   }
 

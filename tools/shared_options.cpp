@@ -1,13 +1,15 @@
 #include "tools/shared_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
 #include <cctype>
 
-#include "harness/backends/twin/twin_backend.hpp"
+#include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"
+#include "harness/reduce/repro.hpp"
 #include "harness/report/text.hpp"
 #include "harness/run/bundled.hpp"
 #include "harness/runtime/plugin.hpp"
@@ -71,7 +73,8 @@ void SharedOptions::define_repeated(OptionTable& options, const std::string& nam
 void SharedOptions::define_backends(OptionTable& options) {
   options.group("Backends");
   const auto on = [this](const std::string& names) { run.backends = run::parse_backends(on_ += names + ","); };
-  options.value("--on", "LIST", "cpu, gles3.1, gles3.2, gl4.3, gl4.4, gl4.5, gl4.6; default: all", on, "GLPARITY_ON");
+  options.value("--on", "LIST", fmt::format("{}; default: all", fmt::join(backends::default_names(), ", ")), on,
+                "GLPARITY_ON");
   const auto require = [this](const std::string& names) {
     std::ranges::copy(run::parse_required(names), std::back_inserter(run.required));
   };
@@ -89,7 +92,7 @@ void SharedOptions::define_backends(OptionTable& options) {
                       throw InputError(fmt::format("--subgroup-size {}: give a power of two up to 64", text));
                     cpu_.subgroup_size = static_cast<std::uint32_t>(size);
                   });
-  run.open = [this](const std::string& name) { return run::open_backend(name, device, cpu_); };
+  run.open = [this](const std::string& name) { return backends::open(name, device, cpu_); };
   define_repeated(options, "--timeout", "SECONDS", "for each case and backend; default: the case's own, else 300",
                   [this](const std::string& text) { run.timeout = parse_positive("--timeout", text); });
 }
@@ -104,8 +107,7 @@ void SharedOptions::define_source(OptionTable& options) {
   define_repeated(options, "--plugin", "LIB", "take kernels by name from this library, and run their twins as `twin`",
                   [this](const std::string& library) {
                     runtime::Plugin(library).register_kernels();
-                    if (on_.empty() && run.backends.back() != twin::twin_backend_name)
-                      run.backends.emplace_back(twin::twin_backend_name);
+                    if (on_.empty()) backends::add_twin_runners(run.backends);
                   });
   options.flag("--retarget", "replace the kernel's #version by each profile's own", [this] {
     overrides.retarget = true;
@@ -137,6 +139,7 @@ void SharedOptions::define_analysis(OptionTable& options) {
                 [this](const std::string& path) { cases.explain = path; });
   options.path("--save", "DIR", "write every buffer as DIR/CASE/BACKEND/BUFFER.npy", cases.save);
   options.path("--repro", "DIR", "write, for each failure, files that reproduce it without glparity", cases.repro);
+  cases.write_repro = reduce::write_repro;
 }
 
 void SharedOptions::define_selection(OptionTable& options) {

@@ -18,7 +18,7 @@ std::string shell_word(std::string_view word);
 class SharedOptions {
  public:
   run::RunOptions run;
-  read::Overrides overrides;
+  model::Overrides overrides;
   run::CaseOptions cases;
   run::Selection selection;
   std::string device;

@@ -1,5 +1,5 @@
-#include <fmt/core.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -9,6 +9,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/front/glsl/kernel_source.hpp"
 #include "harness/read/toml/read_sweep.hpp"
@@ -173,7 +174,7 @@ class SweepCommand final : public Command {
     std::vector<Result> results;
     for (std::string line; std::getline(lines, line);) results.push_back(report::parse_result(line));
     const std::vector<std::string>& all = shared_.run.backends;
-    const bool only_cpu = names_of(results) == run::cpu_backend_name && all.size() > 1;
+    const bool only_cpu = names_of(results) == backends::cpu_name && all.size() > 1;
     const std::string resume = fmt::format("resume with: {} --resume {}", command_for(names_of(results)), next_part);
     for (Result& result : results) {
       result.case_name = sweep_.call;

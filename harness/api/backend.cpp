@@ -8,16 +8,25 @@
 #include "harness/api/pinning.hpp"
 #include "harness/api/state.hpp"
 #include "harness/api/verdicts.hpp"
-#include "harness/backends/twin/twin_backend.hpp"
+#include "harness/backends/registry.hpp"
 #include "harness/data/types.hpp"
 #include "harness/front/glsl/extensions.hpp"
 #include "harness/plan/checks.hpp"
 #include "harness/plan/planner.hpp"
 #include "harness/read/load.hpp"
-#include "harness/run/backends.hpp"
+#include "harness/run/backend_lists.hpp"
 
 namespace glparity::inline v1 {
 
+using api::bounds_of;
+using api::on_each_backend;
+using api::PipelineBuffers;
+using api::plan_pipeline;
+using api::publish;
+using api::scalars_of;
+using api::tolerance_of;
+using api::type_of;
+using api::with_pinning;
 using runtime::Executor;
 using shader::Target;
 using shader::Type;
@@ -68,7 +77,7 @@ class PipelineTrial {
             {.allow = run::parse_allowances(checks.allowed, "allow"), .findings = checks.findings}) {}
 
   RunResult run(Executor& backend) {
-    run::Outcome outcome = trial_.run(backend, twin::role_of(backend));
+    run::Outcome outcome = trial_.run(backend);
     outcome.result.case_name = "pipeline";
     return publish({std::move(outcome), buffers_});
   }
@@ -90,15 +99,15 @@ std::vector<FileCase> FileCase::find(const std::filesystem::path& path) {
   return cases;
 }
 
-std::vector<std::string> Backend::names() { return run::backend_names(); }
+std::vector<std::string> Backend::names() { return backends::default_names(); }
 
 Backend::Backend(std::string_view name, std::string_view device) : state_(std::make_shared<State>()) {
   if (run::parse_backends(name, "Backend") != std::vector{std::string(name)}) {
     throw InputError(fmt::format("`{}` is not the name of one backend", name));
   }
-  std::unique_ptr<Executor> opened = run::open_backend(name, device);
-  const bool is_gl = opened->info().target.extensions.has_value();
-  state_->executor = is_gl ? with_pinning(std::move(opened)) : std::move(opened);
+  std::unique_ptr<Executor> opened = backends::open(name, device);
+  const bool has_driver = backends::abilities_of(name).api != nullptr;
+  state_->executor = has_driver ? with_pinning(std::move(opened)) : std::move(opened);
 }
 
 const std::string& Backend::name() const { return state_->executor->info().name; }
@@ -136,7 +145,7 @@ RunResult Backend::verify(const FileCase& test) {
     return publish(name(), model::Status::skip, "the case is meant for other backends");
   }
   run::Trial trial([&](const Target& target) { return plan::make_plan(loaded, target); }, run::trial_options(loaded));
-  run::Outcome outcome = trial.run(*state_->executor, twin::role_of(*state_->executor));
+  run::Outcome outcome = trial.run(*state_->executor);
   outcome.result.case_name = test.name;
   return publish({std::move(outcome)});
 }
@@ -151,8 +160,7 @@ Bounds Backend::allowed(const Pipeline& pipeline, const AnyBuffer& buffer) const
 
 std::vector<RunResult> verify_everywhere(const Pipeline& pipeline, const Checks& checks, const BackendChoice& choice) {
   std::vector<std::string> names = choice.on;
-  if (std::ranges::any_of(pipeline.stages(), has_twin) && std::ranges::count(names, twin::twin_backend_name) == 0)
-    names.emplace_back(twin::twin_backend_name);
+  if (std::ranges::any_of(pipeline.stages(), has_twin)) backends::add_twin_runners(names);
   PipelineTrial trial(pipeline, checks);
   return on_each_backend(choice, names, [&](Backend& backend) { return trial.run(*backend.state().executor); });
 }

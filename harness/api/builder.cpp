@@ -16,6 +16,9 @@
 
 namespace glparity::inline v1 {
 
+using api::require_described;
+using api::scalars_of;
+using api::type_of;
 using glsl::Token;
 using numeric::Number;
 using runtime::KernelText;

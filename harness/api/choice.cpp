@@ -7,13 +7,15 @@
 #include <iostream>
 
 #include "harness/api/verdicts.hpp"
-#include "harness/backends/gl/gl_backend.hpp"
+#include "harness/backends/registry.hpp"
 #include "harness/report/summary.hpp"
-#include "harness/run/backends.hpp"
+#include "harness/run/backend_lists.hpp"
 #include "harness/run/run_suite.hpp"
 
 namespace glparity::inline v1 {
 
+using api::on_each_backend;
+using api::publish;
 using model::Status;
 
 namespace {
@@ -49,28 +51,16 @@ void read_choice(BackendChoice& choice, int& argc, char** argv) {
 
 void require_hardware(const std::string& choice) {
   std::string found;
-  try {
-    const gl::GlDevice device = gl::pick_gl_device(choice);
-    if (device.hardware) return;
-    found = device.name + " is software";
-  } catch (const Unsupported& reason) {
-    found = reason.what();
+  for (const runtime::DriverApi* const driver_api : backends::driver_apis()) {
+    try {
+      const runtime::Device device = runtime::pick_device(*driver_api, choice);
+      if (device.hardware) return;
+      found = device.name + " is software";
+    } catch (const Unsupported& reason) {
+      found = reason.what();
+    }
   }
   throw std::runtime_error("hardware is required, but " + found);
-}
-
-RunResult run_on(const BackendChoice& choice, const std::string& name, const std::function<RunResult(Backend&)>& run) {
-  std::optional<Backend> backend;
-  try {
-    backend = choice.open(name);
-  } catch (const Unsupported& reason) {
-    return publish(name, Status::skip, reason.what());
-  } catch (const std::runtime_error& error) {
-    return publish(name, Status::fail, error.what());
-  }
-  RunResult result = run(*backend);
-  if (!result.skipped() || std::ranges::count(choice.required, name) == 0) return result;
-  return publish(name, Status::fail, fmt::format("{} is required, but did not run: {}", name, result.message));
 }
 
 }  // namespace
@@ -90,18 +80,6 @@ Backend BackendChoice::open(const std::string& name) const {
     if (std::ranges::count(required, name) == 0) throw;
     throw std::runtime_error(fmt::format("{} is required, but {}", name, reason.what()));
   }
-}
-
-std::vector<RunResult> on_each_backend(const BackendChoice& choice, const std::vector<std::string>& names,
-                                       const std::function<RunResult(Backend&)>& run) {
-  std::vector<RunResult> results;
-  results.reserve(names.size());
-  for (const std::string& name : names) results.push_back(run_on(choice, name, run));
-  for (const std::string& name : choice.required) {
-    if (std::ranges::count(names, name) != 0) continue;
-    results.push_back(publish(name, Status::fail, name + " is required, but --on does not select it"));
-  }
-  return results;
 }
 
 int run_main(int argc, char** argv, const std::function<bool(Backend&)>& test) {
@@ -128,3 +106,39 @@ int run_main(int argc, char** argv, const std::function<bool(Backend&)>& test) {
 }
 
 }  // namespace glparity::inline v1
+
+namespace glparity::api {
+
+using model::Status;
+
+namespace {
+
+RunResult run_on(const BackendChoice& choice, const std::string& name, const std::function<RunResult(Backend&)>& run) {
+  std::optional<Backend> backend;
+  try {
+    backend = choice.open(name);
+  } catch (const Unsupported& reason) {
+    return publish(name, Status::skip, reason.what());
+  } catch (const std::runtime_error& error) {
+    return publish(name, Status::fail, error.what());
+  }
+  RunResult result = run(*backend);
+  if (!result.skipped() || std::ranges::count(choice.required, name) == 0) return result;
+  return publish(name, Status::fail, fmt::format("{} is required, but did not run: {}", name, result.message));
+}
+
+}  // namespace
+
+std::vector<RunResult> on_each_backend(const BackendChoice& choice, const std::vector<std::string>& names,
+                                       const std::function<RunResult(Backend&)>& run) {
+  std::vector<RunResult> results;
+  results.reserve(names.size());
+  for (const std::string& name : names) results.push_back(run_on(choice, name, run));
+  for (const std::string& name : choice.required) {
+    if (std::ranges::count(names, name) != 0) continue;
+    results.push_back(publish(name, Status::fail, name + " is required, but --on does not select it"));
+  }
+  return results;
+}
+
+}  // namespace glparity::api

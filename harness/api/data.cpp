@@ -10,11 +10,10 @@
 
 namespace glparity::inline v1 {
 
-using numeric::Number;
+using api::type_of;
 using numeric::Scalar;
 using runtime::Memory;
 using shader::ImageShape;
-using shader::Member;
 using shader::Type;
 
 namespace {
@@ -101,26 +100,6 @@ DataType DataType::structure(std::string name, std::size_t size, const std::vect
 DataType DataType::opaque(std::size_t size) { return structure(fmt::format("a type of {} bytes", size), size, {}); }
 
 const std::string& DataType::name() const { return state_->type.name; }
-
-bool has_opaque(const Type& type) {
-  return (type.kind == Type::Kind::structure && type.members.empty()) ||
-         std::ranges::any_of(type.members, has_opaque, &Member::type);
-}
-
-void require_described(const Type& type, std::string_view purpose) {
-  if (!has_opaque(type)) return;
-  throw InputError(fmt::format("{} needs to know the members of {}; specialise glparity::TypeOf", purpose, type.name));
-}
-
-std::vector<Number> scalars_of(const Data& data) {
-  std::vector<Number> scalars;
-  shader::for_each_scalar(type_of(data.type), 0, 0, [&](const Type& scalar, std::uint64_t offset) {
-    const std::byte& first = data.bytes[offset];
-    scalars.push_back(scalar.scalar == Scalar::boolean ? Number::of(first != std::byte{})
-                                                       : Number::load(scalar.scalar, &first));
-  });
-  return scalars;
-}
 
 AnyBuffer::AnyBuffer(const DataType& element, std::size_t count)
     : state_(std::make_shared<State>(

@@ -6,11 +6,11 @@
 #include <map>
 
 #include "harness/api/state.hpp"
-#include "harness/data/resources.hpp"
 #include "harness/data/texels.hpp"
 #include "harness/data/types.hpp"
+#include "harness/runtime/resources.hpp"
 
-namespace glparity::inline v1 {
+namespace glparity::api {
 
 using numeric::Scalar;
 using shader::Member;
@@ -48,13 +48,13 @@ std::optional<std::string> find_scalar_misfit(const Type& element, const Type& b
 }  // namespace
 
 std::optional<std::string> find_misfit(const AnyBuffer::State& buffer, const Resource& resource) {
-  if (buffer.image.has_value() != data::is_image(resource))
-    return data::is_image(resource) ? "it needs an Image" : "it needs a Buffer";
+  if (buffer.image.has_value() != runtime::is_image(resource))
+    return runtime::is_image(resource) ? "it needs an Image" : "it needs a Buffer";
   if (buffer.image) return find_image_misfit(*buffer.image, resource);
 
   const Type& element = type_of(buffer.element);
   const std::uint64_t size = buffer.memory->size();
-  const Type payload = data::payload_of(resource).type;
+  const Type payload = runtime::payload_type(resource);
   const bool is_raw = element.size == 1;
   // Counters are addressed by offset, and a fixed array may be given as one element.
   if (payload.kind == Type::Kind::array && !is_raw && resource.kind != Resource::Kind::atomic_counters &&
@@ -77,4 +77,4 @@ bool is_same_shape(const Type& host, const Type& uniform) {
   return host.count == uniform.count && std::ranges::equal(host.members, uniform.members, same);
 }
 
-}  // namespace glparity::inline v1
+}  // namespace glparity::api

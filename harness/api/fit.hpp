@@ -6,7 +6,7 @@
 #include "glparity/data.hpp"
 #include "harness/shader/module.hpp"
 
-namespace glparity::inline v1 {
+namespace glparity::api {
 
 /// Why a buffer cannot back a resource: a wrong kind, stride, type or size. Nothing if it can.
 std::optional<std::string> find_misfit(const AnyBuffer::State& buffer, const shader::Resource& resource);
@@ -14,4 +14,4 @@ std::optional<std::string> find_misfit(const AnyBuffer::State& buffer, const sha
 /// Whether a C++ value is of the same GLSL type as a uniform, whatever their layouts.
 bool is_same_shape(const shader::Type& host, const shader::Type& uniform);
 
-}  // namespace glparity::inline v1
+}  // namespace glparity::api

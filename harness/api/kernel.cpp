@@ -12,6 +12,7 @@
 
 namespace glparity::inline v1 {
 
+using api::type_of;
 using glsl::KernelSource;
 using shader::Type;
 

@@ -4,7 +4,7 @@
 
 #include "harness/backends/cpu/cpu_backend.hpp"
 
-namespace glparity::inline v1 {
+namespace glparity::api {
 
 using runtime::Executor;
 
@@ -50,4 +50,4 @@ std::unique_ptr<Executor> with_pinning(std::unique_ptr<Executor> backend) {
   return std::make_unique<Pinning>(std::move(backend));
 }
 
-}  // namespace glparity::inline v1
+}  // namespace glparity::api

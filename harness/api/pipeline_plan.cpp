@@ -14,8 +14,9 @@
 #include "harness/data/types.hpp"
 #include "harness/data/uniforms.hpp"
 #include "harness/front/glsl/compile.hpp"
+#include "harness/runtime/resources.hpp"
 
-namespace glparity::inline v1 {
+namespace glparity::api {
 
 using data::Uniforms;
 using model::Plan;
@@ -27,7 +28,7 @@ using shader::SamplerState;
 
 namespace {
 
-bool is_unwritten(std::span<const std::byte> bytes) {
+bool is_all_unwritten(std::span<const std::byte> bytes) {
   for (std::size_t at = 0; at + 4 <= bytes.size(); at += 4) {
     if (Number::load(numeric::Scalar::u32, &bytes[at]).bits != Memory::unwritten_word) return false;
   }
@@ -70,7 +71,7 @@ class StagePlanner {
         kernel_(*stage.kernel.state()),
         buffers_(buffers),
         plan_(plan),
-        scope_({.file = kernel_.source->units.front().path}, {}),
+        scope_(kernel_.source->units.front().path, {}, {}),
         launch_{.module = std::move(module), .twin = kernel_.twin, .on_cpu = stage.on_cpu} {}
 
   void add() && {
@@ -131,7 +132,7 @@ class StagePlanner {
       scope_.fail(0, fmt::format("the {} is both bound and set; keep one", data::describe(resource)));
     }
     if (memory) return;
-    if (data::holds_uniforms(resource)) {
+    if (runtime::holds_uniforms(resource)) {
       for (const shader::Member* const member : uniforms.missing(index)) {
         scope_.fail(0, fmt::format("the kernel uses the uniform `{0} {1}`, which nothing sets; call set(\"{1}\", ...)",
                                    member->type.name, member->name));
@@ -140,7 +141,7 @@ class StagePlanner {
       plan_.job.memories.push_back(std::make_shared<Memory>(uniforms.bytes(index)));
     } else if (resource.read || resource.written) {
       scope_.fail(0, fmt::format("the kernel uses the {}, but nothing is bound to it; call bind(\"{}\", ...)",
-                                 data::describe(resource), data::names_of(resource).front()));
+                                 data::describe(resource), runtime::names_of(resource).front()));
     }
   }
 
@@ -202,7 +203,7 @@ std::vector<std::shared_ptr<Memory>> PipelineBuffers::snapshot() const {
   std::vector<std::shared_ptr<Memory>> copies = memories();
   for (std::shared_ptr<Memory>& memory : copies) {
     const std::span<const std::byte> bytes = memory->read();
-    const bool is_output = !memory->has_contents() && is_unwritten(bytes);
+    const bool is_output = !memory->has_contents() && is_all_unwritten(bytes);
     memory = std::make_shared<Memory>(is_output ? memory->clone() : Memory({bytes.begin(), bytes.end()}));
   }
   return copies;
@@ -228,4 +229,4 @@ Plan plan_pipeline(const Pipeline& pipeline, const PipelineBuffers& buffers,
   return plan;
 }
 
-}  // namespace glparity::inline v1
+}  // namespace glparity::api

@@ -8,7 +8,7 @@
 #include "harness/model/plan.hpp"
 #include "harness/shader/target.hpp"
 
-namespace glparity::inline v1 {
+namespace glparity::api {
 
 /// The buffers of a pipeline in the order of their first use, which is that of a plan's first memories.
 class PipelineBuffers {
@@ -33,4 +33,4 @@ class PipelineBuffers {
 model::Plan plan_pipeline(const Pipeline& pipeline, const PipelineBuffers& buffers,
                           std::vector<std::shared_ptr<runtime::Memory>> memories, const shader::Target& target);
 
-}  // namespace glparity::inline v1
+}  // namespace glparity::api

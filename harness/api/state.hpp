@@ -44,6 +44,10 @@ struct Kernel::State {
   std::optional<std::array<std::uint32_t, 3>> local_size;
 };
 
+}  // namespace glparity::inline v1
+
+namespace glparity::api {
+
 inline const shader::Type& type_of(const DataType& type) { return type.state().type; }
 
 /// True if `type` is, or holds, a type that TypeOf does not describe. The message says how to describe one.
@@ -53,4 +57,4 @@ void require_described(const shader::Type& type, std::string_view purpose);
 /// In declaration order.
 std::vector<numeric::Number> scalars_of(const Data& data);
 
-}  // namespace glparity::inline v1
+}  // namespace glparity::api

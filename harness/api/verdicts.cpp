@@ -14,6 +14,11 @@
 
 namespace glparity::inline v1 {
 
+using api::bounds_of;
+using api::require_described;
+using api::scalars_of;
+using api::tolerance_of;
+using api::type_of;
 using judge::ViewSite;
 using model::Result;
 using model::Status;
@@ -46,13 +51,6 @@ const Outcome& outcome_with_buffers(const RunResult& result) {
 
 }  // namespace
 
-model::Tolerance tolerance_of(const Within& within) {
-  for (const std::optional<double>& bound : {within.ulp, within.abs, within.rel}) {
-    if (bound && !(*bound >= 0 && std::isfinite(*bound))) throw InputError("a tolerance is finite, and 0 or more");
-  }
-  return {within.exact, within.ulp, within.abs, within.rel};
-}
-
 std::optional<std::string> find_mismatch(const Data& actual, const Data& expected, const Within& tolerance) {
   require_described(type_of(actual.type), "a comparison");
   const std::vector<Number> values = scalars_of(actual);
@@ -79,13 +77,6 @@ std::optional<std::string> find_mismatch(const Data& actual, const Data& expecte
   return text;
 }
 
-Bounds bounds_of(model::Plan plan, std::size_t memory, std::shared_ptr<run::Analysis> analysis) {
-  plan.checks = {{.view = plan.buffers[memory]}};
-  std::vector<ViewSite> sites;
-  judge::ViewScalars(plan.checks.front().view).for_each([&](const ViewSite& site) { sites.push_back(site); });
-  return Bounds(std::make_shared<Bounds::State>(Bounds::State{std::move(plan), std::move(analysis), std::move(sites)}));
-}
-
 std::size_t Bounds::size() const { return state_->sites.size(); }
 
 Bounds::Range Bounds::operator[](std::size_t scalar) const {
@@ -107,6 +98,48 @@ std::optional<std::string> Bounds::find_mismatch(const Data& actual) const {
       judge::judge(state_->plan, finished, *state_->analysis, {.driver = "the test", .checks_only = true}).result;
   if (!result.went_wrong()) return std::nullopt;
   return fmt::format("{}\n{}", name_of(result.status), report::details(result));
+}
+
+const std::byte* RunResult::bytes(const AnyBuffer& buffer) const {
+  const Outcome& outcome = outcome_with_buffers(*this);
+  if (!outcome.finished)
+    throw InputError("this result has no values, as the pipeline did not run to its end:\n" + text);
+  return outcome.finished->memories[state->buffers->index_of(buffer)]->read().data();
+}
+
+Bounds RunResult::allowed(const AnyBuffer& buffer) const {
+  const Outcome& outcome = outcome_with_buffers(*this);
+  return bounds_of(*outcome.plan, state->buffers->index_of(buffer), outcome.analysis);
+}
+
+std::ostream& operator<<(std::ostream& out, const RunResult& result) { return out << result.text; }
+
+int exit_code(const std::vector<RunResult>& results) {
+  if (std::ranges::all_of(results, &RunResult::skipped)) return report::exit_skipped;
+  const auto is_fine = [](const RunResult& result) { return result.passed() || result.skipped(); };
+  return std::ranges::all_of(results, is_fine) ? report::exit_passed : report::exit_failed;
+}
+
+}  // namespace glparity::inline v1
+
+namespace glparity::api {
+
+using judge::ViewSite;
+using model::Result;
+using model::Status;
+
+model::Tolerance tolerance_of(const Within& within) {
+  for (const std::optional<double>& bound : {within.ulp, within.abs, within.rel}) {
+    if (bound && !(*bound >= 0 && std::isfinite(*bound))) throw InputError("a tolerance is finite, and 0 or more");
+  }
+  return {within.exact, within.ulp, within.abs, within.rel};
+}
+
+Bounds bounds_of(model::Plan plan, std::size_t memory, std::shared_ptr<run::Analysis> analysis) {
+  plan.checks = {{.view = plan.buffers[memory]}};
+  std::vector<ViewSite> sites;
+  judge::ViewScalars(plan.checks.front().view).for_each([&](const ViewSite& site) { sites.push_back(site); });
+  return Bounds(std::make_shared<Bounds::State>(Bounds::State{std::move(plan), std::move(analysis), std::move(sites)}));
 }
 
 RunResult publish(RunResult::State state) {
@@ -133,24 +166,4 @@ RunResult publish(const std::string& backend, Status status, const std::string& 
   return publish({.outcome = {.result = std::move(result)}});
 }
 
-const std::byte* RunResult::bytes(const AnyBuffer& buffer) const {
-  const Outcome& outcome = outcome_with_buffers(*this);
-  if (!outcome.finished)
-    throw InputError("this result has no values, as the pipeline did not run to its end:\n" + text);
-  return outcome.finished->memories[state->buffers->index_of(buffer)]->read().data();
-}
-
-Bounds RunResult::allowed(const AnyBuffer& buffer) const {
-  const Outcome& outcome = outcome_with_buffers(*this);
-  return bounds_of(*outcome.plan, state->buffers->index_of(buffer), outcome.analysis);
-}
-
-std::ostream& operator<<(std::ostream& out, const RunResult& result) { return out << result.text; }
-
-int exit_code(const std::vector<RunResult>& results) {
-  if (std::ranges::all_of(results, &RunResult::skipped)) return report::exit_skipped;
-  const auto is_fine = [](const RunResult& result) { return result.passed() || result.skipped(); };
-  return std::ranges::all_of(results, is_fine) ? report::exit_passed : report::exit_failed;
-}
-
-}  // namespace glparity::inline v1
+}  // namespace glparity::api

@@ -12,8 +12,12 @@ namespace glparity::inline v1 {
 
 struct RunResult::State {
   run::Outcome outcome;
-  std::optional<PipelineBuffers> buffers;  ///< unset for a case file
+  std::optional<api::PipelineBuffers> buffers;  ///< unset for a case file
 };
+
+}  // namespace glparity::inline v1
+
+namespace glparity::api {
 
 model::Tolerance tolerance_of(const Within& within);
 
@@ -24,4 +28,4 @@ RunResult publish(const std::string& backend, model::Status status, const std::s
 
 Bounds bounds_of(model::Plan plan, std::size_t memory, std::shared_ptr<run::Analysis> analysis);
 
-}  // namespace glparity::inline v1
+}  // namespace glparity::api

@@ -9,18 +9,15 @@
 
 namespace glparity::data {
 
-bool is_image(const shader::Resource& resource);
 /// "storage block `Samples`".
 std::string describe(const shader::Resource& resource);
 
-/// The names that bind a resource, the one that a case would best use first.
-std::vector<std::string> names_of(const shader::Resource& resource);
 /// The indices of the resources that have this name.
 std::vector<std::size_t> resources_named(const shader::Module& module, std::string_view name);
 /// The index of the one resource that has this name. Throws InputError if there is none, or more.
 std::size_t resource_named(const shader::Module& module, std::string_view name, const Scope& scope, int line);
 
-/// What a block holds, as a case sees it: its only member, or else the structure of all members.
+/// Where in a block its `payload_type` lies.
 model::View payload_of(const shader::Resource& block);
 
 }  // namespace glparity::data

@@ -56,8 +56,8 @@ std::optional<Integer> whole_number(const Value& value) {
   return std::nullopt;
 }
 
-Scope::Scope(const model::Case& test, const shader::Limits& limits)
-    : file_(test.file.string()), params_(test.params), limits_(limit_variables(limits)) {}
+Scope::Scope(const std::filesystem::path& file, Value::Table params, const shader::Limits& limits)
+    : file_(file.string()), params_(std::move(params)), limits_(limit_variables(limits)) {}
 
 void Scope::fail(int line, std::string_view message) const { throw InputError(file_, line, message); }
 

@@ -18,7 +18,8 @@ std::optional<Integer> whole_number(const model::Value& value);
 /// What the strings of a case can name: its parameters, the variables of the current run, and the backend's limits.
 class Scope {
  public:
-  Scope(const model::Case& test, const shader::Limits& limits);
+  Scope(const std::filesystem::path& file, model::Value::Table params, const shader::Limits& limits);
+  Scope(const model::Case& test, const shader::Limits& limits) : Scope(test.file, test.params, limits) {}
 
   [[noreturn]] void fail(int line, std::string_view message) const;
 

@@ -10,6 +10,7 @@
 #include "harness/data/resources.hpp"
 #include "harness/data/types.hpp"
 #include "harness/data/values.hpp"
+#include "harness/runtime/resources.hpp"
 
 namespace glparity::data {
 
@@ -58,15 +59,11 @@ std::optional<std::string> path_in_member(const Resource& resource, std::size_t 
 
 }  // namespace
 
-bool holds_uniforms(const Resource& resource) {
-  return resource.kind == Resource::Kind::loose_uniforms || resource.kind == Resource::Kind::uniform_block;
-}
-
 Uniforms::Uniforms(std::shared_ptr<const shader::Module> module, const Scope& scope, bool gl_rules)
     : module_(std::move(module)), scope_(&scope), gl_rules_(gl_rules) {
   for (const Resource& resource : module_->resources) {
     State& state = states_.emplace_back();
-    if (!holds_uniforms(resource)) continue;
+    if (!runtime::holds_uniforms(resource)) continue;
     state.bytes = resource.initial_bytes;
     state.bytes.resize(resource.type.size);
     state.is_set.resize(resource.type.members.size());
@@ -95,7 +92,7 @@ void Uniforms::unknown(const std::string& name, int line) const {
   }
   std::vector<std::string> known;
   for (const Resource& resource : module_->resources) {
-    if (holds_uniforms(resource))
+    if (runtime::holds_uniforms(resource))
       std::ranges::transform(resource.type.members, std::back_inserter(known), &Member::name);
   }
   scope_->fail(line, fmt::format("the kernel has no uniform `{}`; {}", name, base::suggest(name, known)));

@@ -50,6 +50,4 @@ class Uniforms {
   std::vector<State> states_;
 };
 
-bool holds_uniforms(const shader::Resource& resource);
-
 }  // namespace glparity::data

@@ -151,7 +151,8 @@ struct FunctionInput {
   int line = 0;
 };
 
-/// An expression to evaluate on many inputs. The harness writes the kernel and the buffers.
+/// An expression to evaluate on many inputs. The harness writes the kernel and the buffers. Inputs outside a
+/// builtin's domain raise no finding.
 struct FunctionCall {
   std::string call;
   std::vector<FunctionInput> inputs;
@@ -163,14 +164,35 @@ struct FunctionCall {
   int line = 0;
 };
 
-/// What every reader makes: a test, before a backend is chosen. `make_plan` makes it concrete.
-struct Case {
-  enum class Expect : std::uint8_t {
-    results,
-    compiles,    ///< passes if its dispatches, which may have no groups, run without an error
-    link_error,  ///< passes only on a CompileError
-  };
+/// Buffers, what is done to them, and what they should then hold.
+struct Script {
+  std::vector<BufferSpec> buffers;
+  std::vector<CaseStep> steps;
+  std::vector<CheckSpec> checks;
+};
 
+/// A kernel that comes without a case. Its resources get seeded random inputs, or an output, to match, and its size is
+/// the parameter `invocations`.
+struct BareKernel {
+  Dispatch dispatch;
+};
+
+enum class Expect : std::uint8_t {
+  results,
+  compiles,    ///< passes if its dispatches, which may have no groups, run without an error
+  link_error,  ///< passes only on a CompileError
+};
+
+/// A script under piglit's rules. Uniforms start at zero or their initializer, and keep their values from dispatch to
+/// dispatch. Findings are warnings, and what no probe covers is not judged.
+struct PiglitTest {
+  std::shared_ptr<const glsl::KernelSource> kernel;  ///< is linked even if the script has no dispatch
+  Script script;
+  Expect expect = Expect::results;
+};
+
+/// What every reader makes: a test, before a backend is chosen. `make_plan` makes it concrete, unless it is a sweep.
+struct Case {
   std::string name;
   std::filesystem::path file;  ///< for messages; all lines in the case are lines of this file
   std::string description;
@@ -179,22 +201,10 @@ struct Case {
   std::vector<std::string> allow;  ///< as written: "race", "domain:smoothstep", "out-of-bounds@life.glsl:47"
   std::optional<double> timeout;   ///< in seconds
   Requirements requirements;
-  Expect expect = Expect::results;
 
   Value::Table params;                ///< with the `[matrix]` values and the command line's `--set` in place
   std::optional<std::uint64_t> seed;  ///< from the command line; it changes all random contents
-  std::vector<BufferSpec> buffers;
-  std::vector<CaseStep> steps;
-  std::vector<CheckSpec> checks;
-  /// Instead of buffers, steps and checks. Inputs outside a builtin's domain raise no finding.
-  std::optional<FunctionCall> function;
-  std::optional<Sweep> sweep;  ///< likewise; it has no plan
-
-  /// Uniforms follow GL: they start at zero or their initializer, and keep their values from dispatch to dispatch.
-  bool gl_uniforms = false;
-  bool findings_are_warnings = false;
-  bool checks_only = false;  ///< what no check or probe covers is not judged
-  bool bare = false;         ///< resources without a buffer get seeded random inputs, or an output, to match
+  std::variant<Script, BareKernel, PiglitTest, FunctionCall, Sweep> body;
 };
 
 }  // namespace glparity::model

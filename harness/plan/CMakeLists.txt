@@ -1,2 +1,4 @@
 find_package(PNG REQUIRED)
-glparity_component(plan PUBLIC glparity_read PRIVATE glparity_exact TEST_LIBRARIES PNG::PNG)
+glparity_component(plan COLD PUBLIC glparity_read PRIVATE glparity_exact TEST_LIBRARIES PNG::PNG)
+# It makes the inputs of function cases, value by value.
+set_source_files_properties(function_inputs.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)

@@ -6,16 +6,15 @@
 
 #include "harness/base/suggest.hpp"
 #include "harness/data/resources.hpp"
-#include "harness/data/uniforms.hpp"
 #include "harness/data/values.hpp"
 #include "harness/front/glsl/compile.hpp"
 #include "harness/plan/buffers.hpp"
+#include "harness/runtime/resources.hpp"
 
 namespace glparity::plan {
 
 using data::Scope;
 using glsl::KernelSource;
-using model::Case;
 using model::Dispatch;
 using model::Value;
 using shader::Resource;
@@ -30,13 +29,13 @@ struct Program {
 
 class Binder {
  public:
-  Binder(const Case& test, const Dispatch& dispatch, Program& program, const Scope& scope)
-      : test_(test), dispatch_(dispatch), program_(program), module_(*program.module), scope_(scope) {}
+  Binder(const model::Script& script, const Dispatch& dispatch, Program& program, const Scope& scope)
+      : script_(script), dispatch_(dispatch), program_(program), module_(*program.module), scope_(scope) {}
 
-  BoundDispatch bind() {
+  BoundDispatch bind(UniformSource uniforms) {
     BoundDispatch bound{program_.module, std::vector<BoundDispatch::Choice>(module_.resources.size()), {}};
     for (const model::Field& field : dispatch_.set) {
-      if (!test_.gl_uniforms || !select_unit(field)) bound.set.push_back(field);
+      if (uniforms != UniformSource::gl_state || !select_unit(field)) bound.set.push_back(field);
     }
     for (const model::NamedBinding& binding : dispatch_.bind) {
       const std::size_t resource = data::resource_named(module_, binding.resource, scope_, binding.line);
@@ -44,7 +43,7 @@ class Binder {
         scope_.fail(binding.line,
                     fmt::format("the {} is bound twice; keep one", data::describe(module_.resources[resource])));
       }
-      bound.choices[resource].buffer = buffer_named(test_, binding.buffer, scope_, binding.line);
+      bound.choices[resource].buffer = buffer_named(script_, binding.buffer, scope_, binding.line);
     }
     for (std::size_t i = 0; i < bound.choices.size(); ++i) {
       BoundDispatch::Choice& choice = bound.choices[i];
@@ -59,7 +58,8 @@ class Binder {
   bool select_unit(const model::Field& field) {
     for (std::size_t i = 0; i < module_.resources.size(); ++i) {
       const Resource& resource = module_.resources[i];
-      if (!data::is_image(resource) || (resource.name != field.name && resource.name != field.name + "[0]")) continue;
+      if (!runtime::is_image(resource) || (resource.name != field.name && resource.name != field.name + "[0]"))
+        continue;
       const auto* const list = std::get_if<Value::List>(&field.value.data);
       const Value& unit = list != nullptr && list->size() == 1 ? list->front() : field.value;
       program_.units[i] = static_cast<int>(scope_.natural(unit, "a unit", std::numeric_limits<int>::max()));
@@ -74,16 +74,16 @@ class Binder {
     BoundDispatch::Choice choice;
     for (const model::NumberedBinding& binding : dispatch_.numbered) {
       if (binding.kind != resource.kind || binding.number != number) continue;
-      choice = {buffer_named(test_, binding.buffer, scope_, dispatch_.line), binding.sampler};
+      choice = {buffer_named(script_, binding.buffer, scope_, dispatch_.line), binding.sampler};
     }
     return choice;
   }
 
   [[nodiscard]] std::optional<std::size_t> by_own_name(const Resource& resource) const {
     std::optional<std::string> ambiguous;
-    for (const std::string& name : data::names_of(resource)) {
-      if (std::ranges::count(test_.buffers, name, &model::BufferSpec::name) == 0) continue;
-      if (data::resources_named(module_, name).size() == 1) return buffer_named(test_, name, scope_, dispatch_.line);
+    for (const std::string& name : runtime::names_of(resource)) {
+      if (std::ranges::count(script_.buffers, name, &model::BufferSpec::name) == 0) continue;
+      if (data::resources_named(module_, name).size() == 1) return buffer_named(script_, name, scope_, dispatch_.line);
       ambiguous = name;
     }
     if (ambiguous && (resource.read || resource.written))
@@ -92,14 +92,14 @@ class Binder {
   }
 
   void check(const Resource& resource, std::optional<std::size_t> buffer) const {
-    const std::string_view table = data::is_image(resource) ? "image" : "buffer";
-    if (buffer && test_.buffers[*buffer].image.has_value() != data::is_image(resource)) {
-      const model::BufferSpec& spec = test_.buffers[*buffer];
+    const std::string_view table = runtime::is_image(resource) ? "image" : "buffer";
+    if (buffer && script_.buffers[*buffer].image.has_value() != runtime::is_image(resource)) {
+      const model::BufferSpec& spec = script_.buffers[*buffer];
       scope_.fail(spec.line, fmt::format("`{}` is bound to the {}; declare it as [{}.{}]", spec.name,
                                          data::describe(resource), table, spec.name));
     }
-    if (buffer || data::holds_uniforms(resource) || !(resource.read || resource.written)) return;
-    const std::vector<std::string> names = data::names_of(resource);
+    if (buffer || runtime::holds_uniforms(resource) || !(resource.read || resource.written)) return;
+    const std::vector<std::string> names = runtime::names_of(resource);
     const std::string& name = *std::ranges::find_if(
         names.begin(), names.end() - 1,
         [this](const std::string& candidate) { return data::resources_named(module_, candidate).size() == 1; });
@@ -109,7 +109,7 @@ class Binder {
                     data::describe(resource), table, data::is_identifier(name) ? name : '"' + name + '"'));
   }
 
-  const Case& test_;
+  const model::Script& script_;
   const Dispatch& dispatch_;
   Program& program_;
   const shader::Module& module_;
@@ -132,16 +132,17 @@ KernelSource with_parameters(KernelSource source, const Scope& scope, int line) 
   return source;
 }
 
-std::vector<BoundDispatch> bind_dispatches(const Case& test, const shader::Target& target, const Scope& scope) {
+std::vector<BoundDispatch> bind_dispatches(const model::Script& script, UniformSource uniforms,
+                                           const shader::Target& target, const Scope& scope) {
   std::map<const KernelSource*, Program> programs;
   std::vector<BoundDispatch> bound;
-  for (const model::CaseStep& step : test.steps) {
+  for (const model::CaseStep& step : script.steps) {
     const auto* const dispatch = std::get_if<Dispatch>(&step);
     if (dispatch == nullptr) continue;
     Program& program = programs[dispatch->kernel.get()];
     if (!program.module)
       program.module = glsl::compile(with_parameters(*dispatch->kernel, scope, dispatch->line), target);
-    bound.push_back(Binder(test, *dispatch, program, scope).bind());
+    bound.push_back(Binder(script, *dispatch, program, scope).bind(uniforms));
   }
   return bound;
 }

@@ -11,6 +11,13 @@
 
 namespace glparity::plan {
 
+/// Where the uniforms of a dispatch get their values.
+enum class UniformSource : std::uint8_t {
+  case_file,     ///< its `set`, which must give all that the kernel uses
+  command_line,  ///< likewise, from `--set`
+  gl_state,      ///< as in GL: they start at zero or their initializer, and last from dispatch to dispatch
+};
+
 /// A dispatch with its kernel compiled, and a buffer of the case chosen for each resource.
 struct BoundDispatch {
   struct Choice {
@@ -24,8 +31,8 @@ struct BoundDispatch {
 };
 
 /// Compiles and binds each dispatch among the steps of a case, in order.
-std::vector<BoundDispatch> bind_dispatches(const model::Case& test, const shader::Target& target,
-                                           const data::Scope& scope);
+std::vector<BoundDispatch> bind_dispatches(const model::Script& script, UniformSource uniforms,
+                                           const shader::Target& target, const data::Scope& scope);
 
 /// The defines whose value names a parameter get its value.
 glsl::KernelSource with_parameters(glsl::KernelSource source, const data::Scope& scope, int line);

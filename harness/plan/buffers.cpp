@@ -10,6 +10,7 @@
 #include "harness/data/types.hpp"
 #include "harness/data/values.hpp"
 #include "harness/plan/image_shape.hpp"
+#include "harness/runtime/resources.hpp"
 
 namespace glparity::plan {
 
@@ -23,25 +24,25 @@ Type array_of(Type element) { return shader::array_type(std::move(element), 0, s
 
 }  // namespace
 
-std::size_t buffer_named(const model::Case& test, const std::string& name, const data::Scope& scope, int line) {
-  const auto found = std::ranges::find(test.buffers, name, &BufferSpec::name);
-  if (found != test.buffers.end()) return static_cast<std::size_t>(found - test.buffers.begin());
-  std::vector<std::string> names(test.buffers.size());
-  std::ranges::transform(test.buffers, names.begin(), &BufferSpec::name);
+std::size_t buffer_named(const model::Script& script, const std::string& name, const data::Scope& scope, int line) {
+  const auto found = std::ranges::find(script.buffers, name, &BufferSpec::name);
+  if (found != script.buffers.end()) return static_cast<std::size_t>(found - script.buffers.begin());
+  std::vector<std::string> names(script.buffers.size());
+  std::ranges::transform(script.buffers, names.begin(), &BufferSpec::name);
   scope.fail(line, fmt::format("the case has no buffer `{0}`; {1}", name,
                                names.empty() ? fmt::format("add [buffer.{}]", name) : base::suggest(name, names)));
 }
 
-Buffers::Buffers(const model::Case& test, const std::vector<const shader::Resource*>& first_bindings,
-                 const data::Scope& scope)
-    : test_(test), scope_(scope) {
+Buffers::Buffers(const model::Script& script, const std::vector<const shader::Resource*>& first_bindings,
+                 const data::Scope& scope, std::optional<std::uint64_t> seed)
+    : script_(script), scope_(scope) {
   std::uint64_t total = 0;
-  for (const BufferSpec& spec : test.buffers) {
+  for (const BufferSpec& spec : script.buffers) {
     Buffer buffer = typed(spec, first_bindings[buffers_.size()]);
     buffer.view.name = spec.name;
     buffer.view.memory = buffers_.size();
     for (const model::Contents& contents : spec.contents) {
-      buffer.sources.emplace_back(contents, part(buffer, contents.member, contents.line), scope, test.seed);
+      buffer.sources.emplace_back(contents, part(buffer, contents.member, contents.line), scope, seed);
     }
     settle_length(spec, buffer);
     buffer.bytes =
@@ -66,7 +67,7 @@ Buffers::Buffer Buffers::typed(const BufferSpec& spec, const shader::Resource* b
     const std::vector<shader::Member>& members = binding->type.members;
     return {.view = data::payload_of(*binding), .only_member = members.size() == 1 ? members.front().name : ""};
   }
-  const bool holds_groups = std::ranges::any_of(test_.steps, [&spec](const model::CaseStep& step) {
+  const bool holds_groups = std::ranges::any_of(script_.steps, [&spec](const model::CaseStep& step) {
     return std::holds_alternative<model::Dispatch>(step) && std::get<model::Dispatch>(step).indirect == spec.name;
   });
   if (!spec.bytes && !holds_groups) {
@@ -121,16 +122,16 @@ model::View Buffers::find(const std::string& name, int line) const {
   // The name of a buffer may itself look like a path, as "Lights[0]" does.
   std::size_t end = name.size();
   const std::size_t shortest = std::min(name.find_first_of(".["), end);
-  while (end > shortest && std::ranges::count(test_.buffers, name.substr(0, end), &BufferSpec::name) == 0) {
+  while (end > shortest && std::ranges::count(script_.buffers, name.substr(0, end), &BufferSpec::name) == 0) {
     end = name.find_last_of(".[", end - 1);
   }
-  return part(buffers_[buffer_named(test_, name.substr(0, end), scope_, line)], std::string_view(name).substr(end),
+  return part(buffers_[buffer_named(script_, name.substr(0, end), scope_, line)], std::string_view(name).substr(end),
               line);
 }
 
 std::shared_ptr<Memory> Buffers::make_memory(std::size_t index) const {
   const Buffer& buffer = buffers_[index];
-  if (const auto& bytes = test_.buffers[index].bytes) return std::make_shared<Memory>(*bytes);
+  if (const auto& bytes = script_.buffers[index].bytes) return std::make_shared<Memory>(*bytes);
   if (buffer.sources.empty()) {
     auto output = std::make_shared<Memory>(Memory::output(buffer.bytes));
     // A narrow channel cannot hold the mark of an unwritten word.

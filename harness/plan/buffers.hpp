@@ -15,8 +15,8 @@ class Buffers {
  public:
   /// `first_bindings` has for each buffer the first resource that it backs, or null. Sizes are settled before any
   /// memory is filled, so a case past a limit is refused at once.
-  Buffers(const model::Case& test, const std::vector<const shader::Resource*>& first_bindings,
-          const data::Scope& scope);
+  Buffers(const model::Script& script, const std::vector<const shader::Resource*>& first_bindings,
+          const data::Scope& scope, std::optional<std::uint64_t> seed);
 
   [[nodiscard]] std::shared_ptr<runtime::Memory> make_memory(std::size_t index) const;
 
@@ -38,12 +38,12 @@ class Buffers {
   void settle_length(const model::BufferSpec& spec, Buffer& buffer) const;
   [[nodiscard]] model::View part(const Buffer& buffer, std::string_view path, int line) const;
 
-  const model::Case& test_;
+  const model::Script& script_;
   const data::Scope& scope_;
   std::vector<Buffer> buffers_;
 };
 
 /// The index of a buffer in its case. Throws InputError.
-std::size_t buffer_named(const model::Case& test, const std::string& name, const data::Scope& scope, int line);
+std::size_t buffer_named(const model::Script& script, const std::string& name, const data::Scope& scope, int line);
 
 }  // namespace glparity::plan

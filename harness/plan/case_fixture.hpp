@@ -78,7 +78,7 @@ class CaseFixture : public testing::Test {
 
   base::ScratchFolder scratch;
   std::filesystem::path folder = scratch.path;
-  read::Overrides overrides;
+  model::Overrides overrides;
   shader::Target target;
 };
 

@@ -24,9 +24,9 @@ using numeric::Number;
 namespace {
 
 /// The ordinary case that runs a generated kernel on the inputs. Its last buffer is the result.
-Case kernel_case(const Case& test, const runtime::ExpressionKernel& kernel, const FunctionInputs& inputs) {
-  const model::FunctionCall& function = *test.function;
-  Case plain{.file = test.file, .params = test.params};
+Case kernel_case(const Case& test, const model::FunctionCall& function, const runtime::ExpressionKernel& kernel,
+                 const FunctionInputs& inputs) {
+  model::Script plain;
   model::Dispatch dispatch{.kernel = std::make_shared<glsl::KernelSource>(kernel.source), .line = function.line};
   for (const std::uint32_t groups : runtime::linear_groups(inputs.count))
     dispatch.groups.emplace_back().data = Number::of(groups);
@@ -43,7 +43,7 @@ Case kernel_case(const Case& test, const runtime::ExpressionKernel& kernel, cons
   model::CheckSpec& check = plain.checks.emplace_back(
       model::CheckSpec{.buffer = result, .tolerance = function.tolerance, .line = function.line});
   if (function.equals) check.equals = *function.equals;
-  return plain;
+  return {.file = test.file, .params = test.params, .body = std::move(plain)};
 }
 
 KnownValue known_value(std::optional<double> real, numeric::Scalar type, const model::Tolerance& tolerance) {
@@ -53,13 +53,13 @@ KnownValue known_value(std::optional<double> real, numeric::Scalar type, const m
 }
 
 /// The values of `against` in real numbers, one for each scalar of `result`.
-model::Reference real_values(const Case& test, const runtime::Expression& against, const FunctionInputs& inputs,
-                             const model::View& result, const data::Scope& scope) {
+model::Reference real_values(const Case& test, const model::FunctionCall& function, const runtime::Expression& against,
+                             const FunctionInputs& inputs, const model::View& result, const data::Scope& scope) {
   // Desktop GLSL, where no precision qualifier applies.
   const shader::Target target;
   Plan plan;
   try {
-    plan = make_plan(kernel_case(test, runtime::expression_kernel(against, target), inputs), target);
+    plan = make_plan(kernel_case(test, function, runtime::expression_kernel(against, target), inputs), target);
   } catch (const shader::CompileError& error) {
     scope.fail(against.line, fmt::format("`against` does not compile: {}", error.what()));
   }
@@ -69,8 +69,8 @@ model::Reference real_values(const Case& test, const runtime::Expression& agains
                                          result.type.element().name, view.type.element().name));
   }
   std::vector<KnownValue> values;
-  for (const std::optional<double> real : exact::exact_values(plan.job, view)) {
-    values.push_back(known_value(real, result.type.scalar, test.function->tolerance));
+  for (const std::optional<double> real : exact::exact_values(plan.job, view.type.count)) {
+    values.push_back(known_value(real, result.type.scalar, function.tolerance));
   }
   if (!values.empty() && std::ranges::none_of(values, &KnownValue::defined)) {
     scope.fail(against.line, "`against` has no real value for any input; move `min` and `max` into its domain");
@@ -80,8 +80,7 @@ model::Reference real_values(const Case& test, const runtime::Expression& agains
 
 }  // namespace
 
-Plan plan_function(const Case& test, const shader::Target& target) {
-  const model::FunctionCall& function = *test.function;
+Plan plan_function(const Case& test, const model::FunctionCall& function, const shader::Target& target) {
   const data::Scope scope(test, target.limits);
   runtime::Expression expression{
       function.call, {}, with_parameters(function.library, scope, function.line), test.file, function.line};
@@ -93,12 +92,12 @@ Plan plan_function(const Case& test, const shader::Target& target) {
   const runtime::ExpressionKernel kernel = runtime::expression_kernel(expression, target);
   const FunctionInputs inputs(function, types, test.seed.value_or(0), scope);
 
-  Plan plan = make_plan(kernel_case(test, kernel, inputs), target);
+  Plan plan = make_plan(kernel_case(test, function, kernel, inputs), target);
   plan.arguments.assign(plan.buffers.begin(), plan.buffers.end() - 1);
   if (!function.against.empty()) {
     expression.text = function.against;
     model::Check& check = plan.checks.front();
-    check.expected = real_values(test, expression, inputs, check.view, scope);
+    check.expected = real_values(test, function, expression, inputs, check.view, scope);
   }
   return plan;
 }

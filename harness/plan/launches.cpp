@@ -10,6 +10,7 @@
 #include "harness/data/types.hpp"
 #include "harness/data/values.hpp"
 #include "harness/plan/image_shape.hpp"
+#include "harness/runtime/resources.hpp"
 
 namespace glparity::plan {
 
@@ -52,9 +53,10 @@ void Launcher::add(const Dispatch& dispatch, BoundDispatch bound) {
 }
 
 void Launcher::add_run(const Dispatch& dispatch, const BoundDispatch& bound, const Value::Table& entry) {
+  const bool gl_rules = source_ == UniformSource::gl_state;
   data::Uniforms& uniforms =
-      lasting_uniforms_.try_emplace(bound.module.get(), bound.module, scope_, test_.gl_uniforms).first->second;
-  if (!test_.gl_uniforms) uniforms = data::Uniforms(bound.module, scope_, false);
+      lasting_uniforms_.try_emplace(bound.module.get(), bound.module, scope_, gl_rules).first->second;
+  if (!gl_rules) uniforms = data::Uniforms(bound.module, scope_, false);
   for (const Field& field : bound.set) uniforms.set(field.name, field.value);
   for (const Field& field : entry) uniforms.set(field.name, field.value);
 
@@ -69,35 +71,35 @@ void Launcher::add_run(const Dispatch& dispatch, const BoundDispatch& bound, con
                     fmt::format("the {} has both a buffer and values in `set`; keep one", data::describe(resource)));
       }
       binding = buffer_binding(resource, bound.choices[i], dispatch.line);
-    } else if (data::holds_uniforms(resource)) {
+    } else if (runtime::holds_uniforms(resource)) {
       std::ranges::copy(uniforms.missing(i), std::back_inserter(missing));
       binding.memory = uniform_memory(resource, uniforms.bytes(i), dispatch.line);
     }
   }
-  if (!test_.gl_uniforms) refuse_missing(missing, dispatch.line);
+  if (!gl_rules) refuse_missing(missing, dispatch.line);
   set_size(dispatch, launch);
   job_.steps.emplace_back(std::move(launch));
 }
 
 void Launcher::refuse_missing(const std::vector<const Member*>& missing, int line) const {
   if (missing.empty()) return;
+  const bool is_bare = source_ == UniformSource::command_line;
   std::string names;
   std::string advice;
   for (const Member* member : missing) {
     names += fmt::format("{}`{} {}`", names.empty() ? "" : ", ", member->type.name, member->name);
-    advice += test_.bare ? fmt::format(" --set {}=...", member->name)
-                         : fmt::format("{} {} = ...", advice.empty() ? "" : ",", member->name);
+    advice += is_bare ? fmt::format(" --set {}=...", member->name)
+                      : fmt::format("{} {} = ...", advice.empty() ? "" : ",", member->name);
   }
-  scope_.fail(line,
-              fmt::format("the kernel uses the uniform{} {}, which nothing sets; add{}", missing.size() == 1 ? "" : "s",
-                          names, test_.bare ? advice : " set = {" + advice + " }"));
+  scope_.fail(line, fmt::format("the kernel uses the uniform{} {}, which nothing sets; add{}",
+                                missing.size() == 1 ? "" : "s", names, is_bare ? advice : " set = {" + advice + " }"));
 }
 
 runtime::Binding Launcher::buffer_binding(const Resource& resource, const BoundDispatch::Choice& choice,
                                           int line) const {
   const std::size_t index = *choice.buffer;
-  const model::BufferSpec& spec = test_.buffers[index];
-  if (spec.image.has_value() != data::is_image(resource)) {
+  const model::BufferSpec& spec = script_.buffers[index];
+  if (spec.image.has_value() != runtime::is_image(resource)) {
     scope_.fail(line, fmt::format("`swap` would bind `{}` to the {}; swap two blocks or two images", spec.name,
                                   data::describe(resource)));
   }
@@ -151,9 +153,9 @@ void Launcher::set_size(const Dispatch& dispatch, runtime::Launch& launch) const
     launch.groups.at(axis) = static_cast<std::uint32_t>((invocations + local_size.at(axis) - 1) / local_size.at(axis));
   }
   if (dispatch.indirect.empty()) return;
-  const std::size_t index = buffer_named(test_, dispatch.indirect, scope_, dispatch.line);
+  const std::size_t index = buffer_named(script_, dispatch.indirect, scope_, dispatch.line);
   const std::uint64_t offset = scope_.natural(dispatch.indirect_offset, "`offset`", runtime::max_memory_bytes);
-  if (offset % 4 != 0 || offset + 12 > buffers_.bytes(index) || test_.buffers[index].image) {
+  if (offset % 4 != 0 || offset + 12 > buffers_.bytes(index) || script_.buffers[index].image) {
     scope_.fail(dispatch.line,
                 fmt::format("`{}` does not hold three group counts at byte {}; `indirect` needs a buffer "
                             "with three words there, at a multiple of 4",

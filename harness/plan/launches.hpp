@@ -13,8 +13,9 @@ namespace glparity::plan {
 /// Turns the dispatches of a case into launches of a job: one for each run, with its uniforms and its size.
 class Launcher {
  public:
-  Launcher(const model::Case& test, const Buffers& buffers, data::Scope& scope, runtime::Job& job)
-      : test_(test), buffers_(buffers), scope_(scope), job_(job) {}
+  Launcher(const model::Script& script, UniformSource source, const Buffers& buffers, data::Scope& scope,
+           runtime::Job& job)
+      : script_(script), source_(source), buffers_(buffers), scope_(scope), job_(job) {}
 
   void add(const model::Dispatch& dispatch, BoundDispatch bound);
 
@@ -26,7 +27,8 @@ class Launcher {
   void set_size(const model::Dispatch& dispatch, runtime::Launch& launch) const;
   void refuse_missing(const std::vector<const shader::Member*>& missing, int line) const;
 
-  const model::Case& test_;
+  const model::Script& script_;
+  UniformSource source_;
   const Buffers& buffers_;
   data::Scope& scope_;
   runtime::Job& job_;

@@ -6,16 +6,17 @@
 
 #include "harness/base/errors.hpp"
 #include "harness/data/types.hpp"
+#include "harness/plan/bare_script.hpp"
 #include "harness/plan/checks.hpp"
 #include "harness/plan/function_plan.hpp"
 #include "harness/plan/launches.hpp"
-#include "harness/read/bare_kernel.hpp"
 
 namespace glparity::plan {
 
 using model::Case;
 using model::Plan;
 using model::Probe;
+using model::Script;
 using runtime::Memory;
 using shader::Target;
 
@@ -38,8 +39,9 @@ void check_requirements(const model::Requirements& needs, const Target& target) 
   }
 }
 
-std::vector<const shader::Resource*> first_bindings(const Case& test, const std::vector<BoundDispatch>& dispatches) {
-  std::vector<const shader::Resource*> first(test.buffers.size());
+std::vector<const shader::Resource*> first_bindings(const Script& script,
+                                                    const std::vector<BoundDispatch>& dispatches) {
+  std::vector<const shader::Resource*> first(script.buffers.size());
   for (const BoundDispatch& bound : dispatches) {
     for (std::size_t i = 0; i < bound.choices.size(); ++i) {
       const std::optional<std::size_t> buffer = bound.choices[i].buffer;
@@ -51,40 +53,41 @@ std::vector<const shader::Resource*> first_bindings(const Case& test, const std:
 
 class Planner {
  public:
-  Planner(const Case& test, const Target& target)
-      : test_(test),
+  Planner(const Case& test, const Script& script, UniformSource uniforms, const Target& target)
+      : script_(script),
+        uniforms_(uniforms),
         scope_(test, target.limits),
-        dispatches_(bind_dispatches(test, target, scope_)),
-        buffers_(test, first_bindings(test, dispatches_), scope_) {}
+        dispatches_(bind_dispatches(script, uniforms, target, scope_)),
+        buffers_(script, first_bindings(script, dispatches_), scope_, test.seed) {}
 
   Plan plan() && {
     // Mistakes in the steps show before any time goes into contents.
-    plan_.job.memories.resize(test_.buffers.size());
+    plan_.job.memories.resize(script_.buffers.size());
     add_steps();
-    for (std::size_t i = 0; i < test_.buffers.size(); ++i) {
+    for (std::size_t i = 0; i < script_.buffers.size(); ++i) {
       plan_.job.memories[i] = buffers_.make_memory(i);
       plan_.buffers.push_back(buffers_.whole(i));
     }
-    for (const model::CheckSpec& check : test_.checks)
+    for (const model::CheckSpec& check : script_.checks)
       plan_.checks.push_back(make_check(check, buffers_, plan_.job, scope_));
     return std::move(plan_);
   }
 
  private:
   void add_steps() {
-    Launcher launcher(test_, buffers_, scope_, plan_.job);
+    Launcher launcher(script_, uniforms_, buffers_, scope_, plan_.job);
     const auto is_probe = [](const model::CaseStep& step) { return std::holds_alternative<Probe>(step); };
     auto bound = dispatches_.begin();
-    for (auto step = test_.steps.begin(); step != test_.steps.end(); ++step) {
+    for (auto step = script_.steps.begin(); step != script_.steps.end(); ++step) {
       if (const auto* const dispatch = std::get_if<model::Dispatch>(&*step)) launcher.add(*dispatch, *bound++);
       if (const auto* const write = std::get_if<model::Write>(&*step)) add_write(*write);
-      if (is_probe(*step)) add_probe(std::get<Probe>(*step), std::all_of(step, test_.steps.end(), is_probe));
+      if (is_probe(*step)) add_probe(std::get<Probe>(*step), std::all_of(step, script_.steps.end(), is_probe));
     }
   }
 
   [[nodiscard]] std::size_t buffer_holding(const std::string& name, std::uint64_t offset, std::uint64_t size,
                                            int line) const {
-    const std::size_t index = buffer_named(test_, name, scope_, line);
+    const std::size_t index = buffer_named(script_, name, scope_, line);
     const std::uint64_t bytes = buffers_.bytes(index);
     if (offset % 4 != 0 || size % 4 != 0 || offset > bytes || size > bytes - offset) {
       scope_.fail(line, fmt::format("{} bytes at offset {} are not whole words inside `{}`, which has {} bytes", size,
@@ -129,21 +132,51 @@ class Planner {
     plan_.checks.push_back({std::move(view), std::move(reference), probe.tolerance});
   }
 
-  const Case& test_;
+  const Script& script_;
+  UniformSource uniforms_;
   data::Scope scope_;
   std::vector<BoundDispatch> dispatches_;
   Buffers buffers_;
   Plan plan_;
 };
 
+/// Plans each kind of case.
+struct BodyPlanner {
+  Plan operator()(const Script& script) const { return Planner(test, script, UniformSource::case_file, target).plan(); }
+
+  Plan operator()(const model::BareKernel& bare) const {
+    const Script script =
+        with_bare_buffers({.steps = {bare.dispatch}}, {std::string("invocations")}, {test, target.limits}, target);
+    return Planner(test, script, UniformSource::command_line, target).plan();
+  }
+
+  Plan operator()(const model::PiglitTest& piglit) const {
+    const auto is_dispatch = [](const model::CaseStep& step) { return std::holds_alternative<model::Dispatch>(step); };
+    if (std::ranges::any_of(piglit.script.steps, is_dispatch)) {
+      return Planner(test, piglit.script, UniformSource::gl_state, target).plan();
+    }
+    // The program is linked all the same: a launch of no groups does that, with whatever buffers it takes.
+    Script script = piglit.script;
+    script.steps.insert(script.steps.begin(), model::Dispatch{.kernel = piglit.kernel, .groups = {{std::int64_t{0}}}});
+    script = with_bare_buffers(std::move(script), {std::int64_t{1}}, {test, target.limits}, target);
+    return Planner(test, script, UniformSource::gl_state, target).plan();
+  }
+
+  Plan operator()(const model::FunctionCall& function) const { return plan_function(test, function, target); }
+
+  Plan operator()(const model::Sweep& /*sweep*/) const {
+    throw Unsupported("a sweep has no plan of dispatches; `glparity run` runs it");
+  }
+
+  const Case& test;
+  const Target& target;
+};
+
 }  // namespace
 
 Plan make_plan(const Case& test, const Target& target) {
   check_requirements(test.requirements, target);
-  if (test.sweep) throw Unsupported("a sweep has no plan of dispatches; `glparity run` runs it");
-  if (test.function) return plan_function(test, target);
-  if (test.bare) return Planner(read::with_bare_buffers(test, target), target).plan();
-  return Planner(test, target).plan();
+  return std::visit(BodyPlanner{test, target}, test.body);
 }
 
 }  // namespace glparity::plan

@@ -1,1 +1,1 @@
-glparity_component(read PUBLIC glparity_toml glparity_piglit TEST_LIBRARIES glparity_plan)
+glparity_component(read COLD PUBLIC glparity_toml glparity_piglit TEST_LIBRARIES glparity_plan)

@@ -2,14 +2,12 @@
 
 #include <filesystem>
 
-#include "harness/read/load.hpp"
+#include "harness/model/case.hpp"
+#include "harness/model/overrides.hpp"
 
 namespace glparity::read {
 
-/// The case for a kernel that comes without one. Its buffers wait for `with_bare_buffers`.
-model::Case read_bare_kernel(const std::filesystem::path& file, const Overrides& overrides);
-
-/// The same case with a size for its dispatch, seeded inputs, and outputs.
-model::Case with_bare_buffers(model::Case test, const shader::Target& target);
+/// The case for a kernel that comes without one.
+model::Case read_bare_kernel(const std::filesystem::path& file, const model::Overrides& overrides);
 
 }  // namespace glparity::read

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "harness/data/resources.hpp"
-#include "harness/data/uniforms.hpp"
+#include "harness/runtime/resources.hpp"
 
 namespace glparity::read {
 
@@ -20,7 +20,7 @@ std::size_t axes_of(const shader::Module& module) {
   std::size_t axes = 3;
   while (axes > 1 && module.local_size.at(axes - 1) == 1) --axes;
   for (const Resource& resource : module.resources) {
-    if (data::is_image(resource) && resource.written) axes = std::max(axes, axes_of(resource));
+    if (runtime::is_image(resource) && resource.written) axes = std::max(axes, axes_of(resource));
   }
   return axes;
 }
@@ -29,8 +29,8 @@ Draft::Buffer::Start start_of(const Resource& resource) {
   if (resource.kind == Resource::Kind::atomic_counters) return Draft::Buffer::Start::zero;
   if (!resource.read) return Draft::Buffer::Start::empty;
   // What a kernel updates without an element for each invocation is a total, a counter or a set of bins.
-  const bool accumulates = resource.written && !data::is_image(resource) && !resource.type.is_unsized();
-  return accumulates && !numeric::is_float(data::payload_of(resource).type.scalar) ? Draft::Buffer::Start::zero
+  const bool accumulates = resource.written && !runtime::is_image(resource) && !resource.type.is_unsized();
+  return accumulates && !numeric::is_float(runtime::payload_type(resource).scalar) ? Draft::Buffer::Start::zero
                                                                                    : Draft::Buffer::Start::random;
 }
 
@@ -47,13 +47,13 @@ Draft::Draft(const shader::Module& module, std::uint64_t invocations) {
     length *= extent.back();
   }
   for (const Resource& resource : module.resources) {
-    if (data::holds_uniforms(resource) || !(resource.read || resource.written)) continue;
-    const std::vector<std::string> names = data::names_of(resource);
+    if (runtime::holds_uniforms(resource) || !(resource.read || resource.written)) continue;
+    const std::vector<std::string> names = runtime::names_of(resource);
     const auto unique = std::find_if(names.begin(), names.end() - 1, [&module](const std::string& name) {
       return data::resources_named(module, name).size() == 1;
     });
     Buffer& buffer = buffers.emplace_back(Buffer{*unique, &resource, start_of(resource), {}});
-    if (!data::is_image(resource)) continue;
+    if (!runtime::is_image(resource)) continue;
     buffer.image_size = extent;
     buffer.image_size.resize(axes_of(resource), 4);
   }

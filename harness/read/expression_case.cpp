@@ -109,7 +109,7 @@ FunctionInput parse_input(const std::string& argument) {
 }  // namespace
 
 model::Case expression_case(const std::string& expression, std::span<const std::string> arguments,
-                            std::span<const std::filesystem::path> includes, const Overrides& overrides) {
+                            std::span<const std::filesystem::path> includes, const model::Overrides& overrides) {
   model::FunctionCall function{
       .call = expression, .library = {{}, overrides.defines, overrides.include_directories}, .line = 1};
   for (const std::filesystem::path& path : includes) function.library.units.push_back(glsl::read_source(path));
@@ -120,7 +120,7 @@ model::Case expression_case(const std::string& expression, std::span<const std::
     }
     function.inputs.push_back(std::move(input));
   }
-  return {.name = expression, .file = "expression", .function = std::move(function)};
+  return {.name = expression, .file = "expression", .body = std::move(function)};
 }
 
 }  // namespace glparity::read

@@ -92,11 +92,11 @@ void make_names_unique(std::vector<FoundFile>& files) {
 }
 
 /// Keeps the last file, as the cases of a matrix are loaded one after another.
-const Matrix& matrix_of(const fs::path& file, const Overrides& overrides) {
+const Matrix& matrix_of(const fs::path& file, const model::Overrides& overrides) {
   struct Parsed {
     fs::path file;
     std::string text;
-    Overrides overrides;
+    model::Overrides overrides;
     Matrix matrix;
   };
   thread_local std::optional<Parsed> last;
@@ -114,7 +114,7 @@ struct Uses {
   bool any_name = false;
   bool invocations = false;
 
-  void refuse_unused(const Overrides& overrides) const {
+  void refuse_unused(const model::Overrides& overrides) const {
     for (const auto& [name, text] : overrides.set) {
       if (any_name || parameters.contains(name)) continue;
       throw InputError(fmt::format("--set {}: no case has such a parameter; {}", name,
@@ -128,7 +128,7 @@ struct Uses {
   }
 };
 
-void add_variants(const FoundFile& file, const Overrides& overrides, std::vector<CaseRef>& refs, Uses& uses) {
+void add_variants(const FoundFile& file, const model::Overrides& overrides, std::vector<CaseRef>& refs, Uses& uses) {
   const Matrix& matrix = matrix_of(file.path, overrides);
   for (const auto& [name, text] : overrides.set) {
     if (matrix.has_axis(name)) uses.parameters.insert(name);
@@ -138,7 +138,7 @@ void add_variants(const FoundFile& file, const Overrides& overrides, std::vector
     const toml::Variant variant = matrix.variant(i);
     Case test = toml::read_case(variant.document, file.path, overrides);
     for (const model::Field& parameter : test.params) uses.parameters.insert(parameter.name);
-    uses.invocations = uses.invocations || test.function;
+    uses.invocations = uses.invocations || std::holds_alternative<model::FunctionCall>(test.body);
     refs.push_back({safe_name(file.name + variant.suffix), file.path, i, std::move(test.labels), std::move(test.on)});
   }
 }
@@ -154,7 +154,7 @@ void refuse_equal_names(const std::vector<CaseRef>& refs) {
   }
 }
 
-Case read_any(const CaseRef& ref, const Overrides& overrides) {
+Case read_any(const CaseRef& ref, const model::Overrides& overrides) {
   if (is_case_file(ref.file)) {
     return toml::read_case(matrix_of(ref.file, overrides).variant(ref.variant).document, ref.file, overrides);
   }
@@ -165,7 +165,8 @@ Case read_any(const CaseRef& ref, const Overrides& overrides) {
 
 }  // namespace
 
-std::vector<CaseRef> find_cases(std::span<const fs::path> paths, const Overrides& overrides, const fs::path& bundled) {
+std::vector<CaseRef> find_cases(std::span<const fs::path> paths, const model::Overrides& overrides,
+                                const fs::path& bundled) {
   std::vector<FoundFile> files;
   try {
     files = find_files(paths, bundled);
@@ -189,7 +190,7 @@ std::vector<CaseRef> find_cases(std::span<const fs::path> paths, const Overrides
   return refs;
 }
 
-Case load_case(const CaseRef& ref, const Overrides& overrides) {
+Case load_case(const CaseRef& ref, const model::Overrides& overrides) {
   Case test = read_any(ref, overrides);
   test.name = ref.name;
   return test;

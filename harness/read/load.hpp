@@ -1,29 +1,15 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "harness/model/case.hpp"
+#include "harness/model/overrides.hpp"
 
 namespace glparity::read {
-
-/// What the command line changes in the cases that it runs.
-struct Overrides {
-  std::vector<std::pair<std::string, std::string>> set;  ///< `[params]`, or the uniforms of a bare kernel
-  std::vector<std::pair<std::string, std::string>> defines;
-  std::vector<std::filesystem::path> include_directories;
-  std::optional<std::uint64_t> invocations;  ///< of a bare kernel or a function case
-  std::optional<std::uint64_t> seed;
-  bool retarget = false;
-
-  friend bool operator==(const Overrides&, const Overrides&) = default;
-};
 
 /// Enough to select a case and to load it later, also in another process.
 struct CaseRef {
@@ -39,10 +25,10 @@ struct CaseRef {
 /// named by its path below that, however it was reached, so that it matches the bundled baselines.
 ///
 /// Throws InputError for a missing path, a malformed case file, and a `--set` that no case has a use for.
-std::vector<CaseRef> find_cases(std::span<const std::filesystem::path> paths, const Overrides& overrides = {},
+std::vector<CaseRef> find_cases(std::span<const std::filesystem::path> paths, const model::Overrides& overrides = {},
                                 const std::filesystem::path& bundled = {});
 
 /// Throws InputError, and Unsupported for a piglit test that needs more than compute.
-model::Case load_case(const CaseRef& ref, const Overrides& overrides = {});
+model::Case load_case(const CaseRef& ref, const model::Overrides& overrides = {});
 
 }  // namespace glparity::read

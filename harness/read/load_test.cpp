@@ -44,7 +44,7 @@ TEST_F(Load, ExpandsAMatrixInTheOrderOfItsAxes) {
   const model::Case last = load_case(find(file).back());
   EXPECT_EQ(last.labels, (Names{"all", "fp64", "small"}));
   EXPECT_EQ(last.on, (Names{"gl4.5"}));
-  EXPECT_EQ(std::get<model::Dispatch>(last.steps[0]).kernel->defines,
+  EXPECT_EQ(std::get<model::Dispatch>(std::get<model::Script>(last.body).steps[0]).kernel->defines,
             (decltype(glsl::KernelSource::defines){{"SIZE", "2"}, {"T", "dvec2"}}));
   overrides.set = {{"SIZE", "5"}};
   EXPECT_EQ(names({file}), (Names{"m/5/plain", "m/5/wide"}));

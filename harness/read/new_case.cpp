@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "harness/data/resources.hpp"
-#include "harness/data/uniforms.hpp"
 #include "harness/data/values.hpp"
 #include "harness/front/glsl/compile.hpp"
 #include "harness/read/draft.hpp"
+#include "harness/runtime/resources.hpp"
 
 namespace glparity::read {
 
@@ -37,7 +37,7 @@ std::string joined(const std::vector<std::string>& items) {
 
 class CaseWriter {
  public:
-  CaseWriter(const std::shared_ptr<const shader::Module>& module, const Overrides& overrides)
+  CaseWriter(const std::shared_ptr<const shader::Module>& module, const model::Overrides& overrides)
       : module_(*module), overrides_(overrides), draft_(*module, overrides.invocations.value_or(default_invocations)) {
     axes_ = draft_.extent.size() == 1 ? std::vector<std::string>{"length"}
                                       : std::vector<std::string>{"width", "height", "depth"};
@@ -85,13 +85,13 @@ class CaseWriter {
   [[nodiscard]] std::string table_of(const Draft::Buffer& buffer) {
     const shader::Resource& resource = *buffer.resource;
     std::string text =
-        fmt::format("\n[{}.{}]  # {}\n", data::is_image(resource) ? "image" : "buffer", key(buffer.name),
-                    data::is_image(resource) ? data::describe(resource) : data::payload_of(resource).type.name);
-    if (data::is_image(resource)) text += fmt::format("size = {}\n", extent(buffer.image_size.size()));
+        fmt::format("\n[{}.{}]  # {}\n", runtime::is_image(resource) ? "image" : "buffer", key(buffer.name),
+                    runtime::is_image(resource) ? data::describe(resource) : runtime::payload_type(resource).name);
+    if (runtime::is_image(resource)) text += fmt::format("size = {}\n", extent(buffer.image_size.size()));
     const std::string count = resource.type.is_unsized() ? "count = " + in_quotes(length_) : "";
     if (buffer.start == Draft::Buffer::Start::zero) return text + "fill = 0\n";
     if (buffer.start == Draft::Buffer::Start::empty) return count.empty() ? text : text + count + '\n';
-    const bool plain_floats = !data::is_image(resource) && holds_only_floats(resource.type);
+    const bool plain_floats = !runtime::is_image(resource) && holds_only_floats(resource.type);
     text += fmt::format("random = {{ {}{}seed = {} }}\n", count.empty() ? "" : count + ", ",
                         plain_floats ? "min = 0, max = 1, " : "", overrides_.seed.value_or(1) + inputs_++);
     // A random count before an array would send the kernel past its end, or leave most of it unused.
@@ -112,7 +112,7 @@ class CaseWriter {
   std::string uniforms() {
     std::vector<std::string> entries;
     for (const shader::Resource& resource : module_.resources) {
-      for (std::size_t i = 0; data::holds_uniforms(resource) && i < resource.type.members.size(); ++i) {
+      for (std::size_t i = 0; runtime::holds_uniforms(resource) && i < resource.type.members.size(); ++i) {
         const Member& member = resource.type.members[i];
         const auto given =
             std::ranges::find(overrides_.set, member.name, [](const auto& entry) { return entry.first; });
@@ -165,7 +165,7 @@ class CaseWriter {
   }
 
   const shader::Module& module_;
-  const Overrides& overrides_;
+  const model::Overrides& overrides_;
   Draft draft_;
   std::vector<std::string> axes_;
   std::string length_;
@@ -176,7 +176,7 @@ class CaseWriter {
 }  // namespace
 
 std::string new_case_text(const std::filesystem::path& kernel, const std::filesystem::path& folder,
-                          const Overrides& overrides) {
+                          const model::Overrides& overrides) {
   const auto module = glsl::compile(
       {{glsl::read_source(kernel)}, overrides.defines, overrides.include_directories, overrides.retarget}, {});
   return CaseWriter(module, overrides).write(std::filesystem::proximate(kernel, folder));

@@ -1,1 +1,1 @@
-glparity_component(reduce PUBLIC glparity_run)
+glparity_component(reduce COLD PUBLIC glparity_run)

@@ -1,9 +1,9 @@
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 
-glparity_component(report PUBLIC glparity_model PRIVATE glparity_sweep nlohmann_json::nlohmann_json pugixml::pugixml
+glparity_component(report COLD PUBLIC glparity_model PRIVATE glparity_sweep nlohmann_json::nlohmann_json pugixml::pugixml
                    TEST_LIBRARIES pugixml::pugixml)
-set_source_files_properties(json.cpp PROPERTIES COMPILE_DEFINITIONS GLPARITY_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(glparity_report PRIVATE GLPARITY_VERSION="${PROJECT_VERSION}")
 
 # The HTML report is one file, so the program carries its page, style and scripts as one string.
 file(READ page/page.html page)

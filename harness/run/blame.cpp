@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "harness/report/text.hpp"
-#include "harness/run/backends.hpp"
 
 namespace glparity::run {
 
@@ -23,15 +22,12 @@ bool has_finding(const std::vector<Finding>& findings, FindingKind kind) {
 
 }  // namespace
 
-Result judge_compile_error(const shader::CompileError& error, runtime::Executor& backend, model::Case::Expect expect) {
+Result judge_compile_error(const shader::CompileError& error, runtime::Executor& backend, model::Expect expect) {
   const bool by_glslang = error.compiler == shader::CompileError::Compiler::glslang;
-  const bool has_own_compiler = backend.info().name != cpu_backend_name;
-  const std::optional<std::string> driver_log = !by_glslang        ? std::optional<std::string>(error.what())
-                                                : has_own_compiler ? backend.compile_log(*error.source)
-                                                                   : std::nullopt;
-  const bool backend_refuses = driver_log || !has_own_compiler;
+  const std::optional<std::string> driver_log = by_glslang ? backend.compile_log(*error.source) : error.what();
+  const bool backend_refuses = driver_log.has_value();
   Result result;
-  if (expect == model::Case::Expect::link_error && error.linking && backend_refuses) return result;
+  if (expect == model::Expect::link_error && error.linking && backend_refuses) return result;
   if (!by_glslang) {
     result.fail(Cause::unknown, fmt::format("glslang accepts the kernel, but the driver does not:\n{}", error.what()));
   } else if (!backend_refuses) {

@@ -12,8 +12,7 @@
 namespace glparity::run {
 
 /// The kernel is at fault only if glslang and the backend's compiler both refuse it.
-model::Result judge_compile_error(const shader::CompileError& error, runtime::Executor& backend,
-                                  model::Case::Expect expect);
+model::Result judge_compile_error(const shader::CompileError& error, runtime::Executor& backend, model::Expect expect);
 
 /// A finding that is no warning fails the case, whatever the values were.
 void blame_findings(model::Result& result);

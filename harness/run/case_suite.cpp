@@ -4,12 +4,10 @@
 
 #include <cmath>
 
-#include "harness/backends/twin/twin_backend.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/judge/view_scalars.hpp"
 #include "harness/plan/planner.hpp"
 #include "harness/plan/save.hpp"
-#include "harness/reduce/repro.hpp"
 #include "harness/run/place.hpp"
 
 namespace glparity::run {
@@ -56,7 +54,7 @@ std::string explanation_of(const Outcome& outcome, const std::string& path) {
 }
 
 model::Result run_case(Current& current, runtime::Executor& backend, const CaseOptions& options) {
-  Outcome outcome = current.trial.run(backend, twin::role_of(backend));
+  Outcome outcome = current.trial.run(backend);
   if (options.amend) options.amend(outcome, backend);
   model::Result& result = outcome.result;
   if (!options.explain.empty() && outcome.analysis && result.status != Status::skip) {
@@ -66,7 +64,7 @@ model::Result run_case(Current& current, runtime::Executor& backend, const CaseO
     plan::save_buffers(*outcome.plan, *outcome.finished, folder_of(options.save, current.name) / result.backend);
   }
   if (!options.repro.empty() && result.status == Status::fail) {
-    result.advice.push_back(reduce::write_repro(outcome, backend, folder_of(options.repro, current.name)));
+    result.advice.push_back(options.write_repro(outcome, backend, folder_of(options.repro, current.name)));
   }
   return std::move(result);
 }
@@ -82,8 +80,8 @@ Suite case_suite(std::vector<CaseRef> cases, std::function<Case(const CaseRef&)>
       current->name = ref.name;
     }
     if (current->test.timeout) set_timeout(*current->test.timeout);
-    if (const Case& test = current->test; test.sweep) {
-      return options.sweeps.run(ref, *test.sweep, test.timeout, backend, set_timeout);
+    if (const auto* const sweep = std::get_if<model::Sweep>(&current->test.body)) {
+      return options.sweeps.run(ref, *sweep, current->test.timeout, backend, set_timeout);
     }
     return run_case(*current, backend, options);
   };

@@ -14,7 +14,9 @@ struct CaseOptions {
   TrialOptions trial;
   std::string explain;          ///< a scalar, such as "y[17]"
   std::filesystem::path save;   ///< gets CASE/BACKEND/BUFFER.npy
-  std::filesystem::path repro;  ///< gets CASE/BACKEND.comp and .shader_test for each failure
+  std::filesystem::path repro;  ///< gets a folder CASE for each failure, which `write_repro` fills
+  /// Needed with `repro`. Returns a line of advice that names the files.
+  std::function<std::string(const Outcome&, runtime::Executor&, const std::filesystem::path& folder)> write_repro;
   /// May add to the result of each trial, as `eval` does.
   std::function<void(Outcome&, runtime::Executor&)> amend;
   SweepRuns sweeps;

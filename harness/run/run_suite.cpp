@@ -7,8 +7,7 @@
 #include <numeric>
 #include <utility>
 
-#include "harness/backends/gl/gl_backend.hpp"
-#include "harness/backends/twin/twin_backend.hpp"
+#include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/run/trial.hpp"
 #include "harness/run/worker_pool.hpp"
@@ -42,7 +41,7 @@ class Workshop {
       describe_backend(result, open_[part]->info());
     } catch (const Unsupported& error) {
       result.conclude(Status::skip, error.what());
-    } catch (const gl::NoSuchDevice& error) {
+    } catch (const runtime::NoSuchDevice& error) {
       result.fail(model::Cause::unknown, error.what());
     } catch (const InputError& error) {
       result.fail(model::Cause::unknown, error.what());
@@ -59,9 +58,9 @@ class Workshop {
 };
 
 /// The selected backends, and last `cpu`, which names the processor even if it is not selected.
-std::vector<std::string> with_cpu(std::vector<std::string> backends) {
-  backends.emplace_back(cpu_backend_name);
-  return backends;
+std::vector<std::string> with_cpu(std::vector<std::string> names) {
+  names.emplace_back(backends::cpu_name);
+  return names;
 }
 
 /// The parent's side.
@@ -110,21 +109,22 @@ class Run {
         });
   }
 
-  static bool is_gl_backend(std::string_view name) {
-    return name != cpu_backend_name && name != twin::twin_backend_name;
-  }
+  static bool has_driver(std::string_view name) { return backends::abilities_of(name).api != nullptr; }
 
   [[nodiscard]] bool applies(std::string_view required) const {
     return !options_.partial || std::ranges::any_of(options_.backends, [&](const std::string& name) {
-      return required == hardware_requirement ? is_gl_backend(name) : name == required;
+      return required == hardware_requirement ? has_driver(name) : name == required;
     });
   }
 
   void require_hardware(RunRecord& record) const {
     if (std::ranges::count(options_.required, hardware_requirement) == 0 || !applies(hardware_requirement)) return;
-    std::string found = "no GL backend is selected";
+    std::string apis;
+    for (const runtime::DriverApi* const api : backends::driver_apis())
+      apis += fmt::format("{}{}", apis.empty() ? "" : " or ", api->name);
+    std::string found = fmt::format("no {} backend is selected", apis);
     for (const BackendRecord& backend : record.backends) {
-      if (!is_gl_backend(backend.name)) continue;
+      if (!has_driver(backend.name)) continue;
       if (backend.hardware) return;
       if (!backend.device.empty()) {
         found = backend.device + " is a software device";
@@ -243,7 +243,7 @@ class Run {
 }  // namespace
 
 std::vector<std::string> parse_required(std::string_view list) {
-  std::vector<std::string> known = backend_names();
+  std::vector<std::string> known = backends::default_names();
   known.emplace_back(hardware_requirement);
   return parse_list(list, known, "--require");
 }

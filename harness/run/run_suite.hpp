@@ -7,8 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "harness/backends/registry.hpp"
 #include "harness/report/reporter.hpp"
-#include "harness/run/backends.hpp"
+#include "harness/run/backend_lists.hpp"
 #include "harness/run/expectations.hpp"
 #include "harness/run/suite.hpp"
 
@@ -18,13 +19,13 @@ namespace glparity::run {
 inline constexpr std::string_view hardware_requirement = "hardware";
 
 struct RunOptions {
-  std::vector<std::string> backends = backend_names();
+  std::vector<std::string> backends = backends::default_names();
   std::vector<std::string> required;  ///< backends, and `hardware_requirement`
   /// One of many runs, such as a test of CTest: a required backend need only be there, and only if it is selected.
   bool partial = false;
-  /// Called in the workers. Throws as `open_backend` does.
+  /// Called in the workers. Throws as `backends::open` does.
   std::function<std::unique_ptr<runtime::Executor>(const std::string& name)> open = [](const std::string& name) {
-    return open_backend(name);
+    return backends::open(name);
   };
   std::size_t workers = 1;
   std::optional<double> timeout;  ///< for each case and backend; unset: the case's own, or a default

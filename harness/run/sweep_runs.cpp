@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "harness/backends/twin/twin_backend.hpp"
+#include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/run/blame.hpp"
 #include "harness/run/worker.hpp"
@@ -23,7 +23,7 @@ SweepRuns::SweepRuns(const RunOptions& options, SweepControl control)
 Result SweepRuns::run(const read::CaseRef& ref, const model::Sweep& sweep, std::optional<double> timeout,
                       Executor& backend, const SetTimeout& set_timeout) {
   const std::string& name = backend.info().name;
-  if (name == twin::twin_backend_name) throw Unsupported("a sweep has no twin");
+  if (backends::abilities_of(name).runs_twins) throw Unsupported("a sweep has no twin");
   if (std::exchange(case_name_, ref.name) != ref.name) {
     ready_.clear();
     shared_ = false;
@@ -42,7 +42,7 @@ Result SweepRuns::run(const read::CaseRef& ref, const model::Sweep& sweep, std::
     for (std::size_t i = 1; i < results.size(); ++i) ready_.emplace(results[i].backend, results[i]);
     return std::move(results.front());
   } catch (const shader::CompileError& error) {
-    result = judge_compile_error(error, backend, model::Case::Expect::results);
+    result = judge_compile_error(error, backend, model::Expect::results);
   } catch (const LimitExceeded& error) {
     result.fail(model::Cause::limit, error.what());
   } catch (const DriverError& error) {
@@ -54,14 +54,15 @@ Result SweepRuns::run(const read::CaseRef& ref, const model::Sweep& sweep, std::
 std::vector<Result> SweepRuns::run_with_companions(const read::CaseRef& ref, const model::Sweep& sweep,
                                                    Executor& backend, const SweepControl& control) {
   std::vector<sweeps::Contestant> contestants{{&backend}};
-  if (backend.info().name == cpu_backend_name || std::exchange(shared_, true)) {
+  if (backends::abilities_of(backend.info().name).api == nullptr || std::exchange(shared_, true)) {
     return sweeps::run_sweep(sweep, contestants, control);
   }
   sweeps::check_sweep(sweep, backend.info().target);
   std::vector<std::unique_ptr<Executor>> companions;
   bool is_later = false;
   for (const std::string& name : backends_) {
-    const bool is_meant = name != twin::twin_backend_name && (ref.on.empty() || std::ranges::count(ref.on, name) > 0);
+    const bool is_meant =
+        !backends::abilities_of(name).runs_twins && (ref.on.empty() || std::ranges::count(ref.on, name) > 0);
     if (!std::exchange(is_later, is_later || name == backend.info().name) || !is_meant) continue;
     try {
       std::unique_ptr<Executor> companion = open_(name);

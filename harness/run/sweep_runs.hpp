@@ -11,7 +11,7 @@
 
 namespace glparity::run {
 
-/// Runs sweeps in a worker, which is asked for one backend at a time. The first GL profile takes the later ones along,
+/// Runs sweeps in a worker, which is asked for one backend at a time. The first driver takes the later ones along,
 /// so that they share the reference. `cpu` runs alone, and so never answers for a driver's crash.
 class SweepRuns {
  public:

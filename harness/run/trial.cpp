@@ -7,7 +7,7 @@
 #include <tuple>
 #include <utility>
 
-#include "harness/backends/gl/gl_backend.hpp"
+#include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/run/blame.hpp"
 
@@ -71,30 +71,31 @@ void describe_backend(Result& result, const runtime::BackendInfo& info) {
 TrialOptions trial_options(const Case& test, TrialOptions options) {
   std::ranges::move(parse_allowances(test.allow, test.file.string()), std::back_inserter(options.allow));
   const auto is_meant_for = [&](bool es) {
-    return test.on.empty() || std::ranges::any_of(gl::gl_profiles, [&](const gl::GlProfile& profile) {
-             return profile.language.es == es && std::ranges::count(test.on, profile.name) > 0;
+    return test.on.empty() || std::ranges::any_of(test.on, [&](const std::string& name) {
+             const std::optional<Language> language = backends::abilities_of(name).language;
+             return language && language->es == es;
            });
   };
   const std::optional<Language>& required = test.requirements.language;
   options.as_es = !required && is_meant_for(true);
   options.as_desktop = !required && is_meant_for(false);
-  options.findings_are_warnings = test.findings_are_warnings;
-  options.expect = test.expect;
-  options.judge.checks_only = test.checks_only;
+  const auto* const piglit = std::get_if<model::PiglitTest>(&test.body);
+  options.findings_are_warnings = options.judge.checks_only = piglit != nullptr;
+  options.expect = piglit != nullptr ? piglit->expect : model::Expect::results;
   // An expression has one input, which the user chose: a finding there is the answer.
-  options.judge.function = test.function && !options.judge.wide_is_answer;
+  options.judge.function = std::holds_alternative<model::FunctionCall>(test.body) && !options.judge.wide_is_answer;
   return options;
 }
 
 Trial::Trial(PlanMaker make_plan, TrialOptions options)
     : make_plan_(std::move(make_plan)), options_(std::move(options)) {}
 
-Outcome Trial::run(Executor& backend, Role role) {
+Outcome Trial::run(Executor& backend) {
   const auto start = std::chrono::steady_clock::now();
   Outcome outcome;
   Result& result = outcome.result;
   try {
-    attempt(backend, role, outcome);
+    attempt(backend, outcome);
   } catch (const Unsupported& error) {
     result = {.status = Status::skip, .message = error.what()};
   } catch (const CompileError& error) {
@@ -111,13 +112,13 @@ Outcome Trial::run(Executor& backend, Role role) {
   return outcome;
 }
 
-void Trial::attempt(Executor& backend, Role role, Outcome& outcome) {
+void Trial::attempt(Executor& backend, Outcome& outcome) {
   const Target& target = backend.info().target;
   const model::Plan& plan = outcome.plan.emplace(make_plan_(target));
   Result& result = outcome.result;
-  if (options_.expect != Case::Expect::results) {
+  if (options_.expect != model::Expect::results) {
     backend.run(plan.job.clone());
-    if (options_.expect == Case::Expect::link_error) result.fail(Cause::unknown, "the kernel links, but should not");
+    if (options_.expect == model::Expect::link_error) result.fail(Cause::unknown, "the kernel links, but should not");
     return;
   }
 
@@ -134,7 +135,7 @@ void Trial::attempt(Executor& backend, Role role, Outcome& outcome) {
       return;
     }
   }
-  if (std::ranges::none_of(result.findings, endangers_driver)) execute_and_judge(backend, role, outcome);
+  if (std::ranges::none_of(result.findings, endangers_driver)) execute_and_judge(backend, outcome);
   blame_findings(result);
   note_limits(result, plan.job, target.limits);
   if (options_.findings && analysis.inspection() == nullptr && result.status == Status::pass) {
@@ -142,7 +143,7 @@ void Trial::attempt(Executor& backend, Role role, Outcome& outcome) {
   }
 }
 
-void Trial::execute_and_judge(Executor& backend, Role role, Outcome& outcome) {
+void Trial::execute_and_judge(Executor& backend, Outcome& outcome) {
   const runtime::BackendInfo& info = backend.info();
   Analysis& analysis = *outcome.analysis;
   Result& result = outcome.result;
@@ -150,14 +151,14 @@ void Trial::execute_and_judge(Executor& backend, Role role, Outcome& outcome) {
   std::optional<std::string> stray_store;
   try {
     backend.run(job);
-  } catch (const gl::StrayStore& error) {
+  } catch (const runtime::StrayStore& error) {
     stray_store = error.what();
   }
   const Job& finished = outcome.finished.emplace(std::move(job));
 
   judge::JudgeOptions judging = options_.judge;
   judging.driver = info.driver.empty() ? info.device : fmt::format("{} ({})", info.device, info.driver);
-  judging.twin = role == Role::twin;
+  judging.twin = backends::abilities_of(info.name).runs_twins;
   judging.order_dependent = std::ranges::count(result.findings, FindingKind::order_dependent, &Finding::kind) > 0;
   judge::Verdict verdict = judge::judge(*outcome.plan, finished, analysis, judging);
   outcome.witness = verdict.witness;

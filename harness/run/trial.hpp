@@ -21,7 +21,7 @@ struct TrialOptions {
   /// A kernel without `#version` is searched for findings in each of these languages, whichever backend runs it.
   bool as_es = true;
   bool as_desktop = true;
-  model::Case::Expect expect = model::Case::Expect::results;
+  model::Expect expect = model::Expect::results;
   judge::JudgeOptions judge;  ///< the trial itself sets `driver`, `twin` and `order_dependent`
 };
 
@@ -44,17 +44,15 @@ class Trial {
  public:
   /// May throw what `make_plan` throws.
   using PlanMaker = std::function<model::Plan(const shader::Target&)>;
-  /// A twin's values are judged like any others, but an escape is the fault of the `reference`.
-  enum class Role : std::uint8_t { backend, twin };
 
   explicit Trial(PlanMaker make_plan, TrialOptions options = {});
 
   /// Whatever the kernel or the backend does becomes a result; only InputError is thrown.
-  Outcome run(runtime::Executor& backend, Role role = Role::backend);
+  Outcome run(runtime::Executor& backend);
 
  private:
-  void attempt(runtime::Executor& backend, Role role, Outcome& outcome);
-  void execute_and_judge(runtime::Executor& backend, Role role, Outcome& outcome);
+  void attempt(runtime::Executor& backend, Outcome& outcome);
+  void execute_and_judge(runtime::Executor& backend, Outcome& outcome);
   std::shared_ptr<Analysis> analysis_of(const runtime::Job& job, const shader::Limits& limits);
   void add_findings(std::vector<analysis::Finding> found, model::Result& result) const;
   const std::vector<analysis::Finding>& findings_in_other_language(const shader::Target& target);

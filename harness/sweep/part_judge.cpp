@@ -24,7 +24,7 @@ float safely_below(double limit) {
 }
 
 /// The first place of the largest error.
-std::size_t place_of(std::span<const float> errors, float worst) {
+std::size_t index_of_error(std::span<const float> errors, float worst) {
   return worst == 0 ? 0 : find_above(errors, std::isnan(worst) ? INFINITY : std::nextafter(worst, 0.0F));
 }
 
@@ -170,7 +170,7 @@ void PartJudge::measure(const Sheet& sheet) {
   // A tile that only ties, as far as its floats can tell, changes nothing.
   const auto exceeds = [](double rounded, double known) { return !(rounded <= known * (1 + 0x1p-23)); };
   if (exceeds(worst, tally.worst_in(binade)) || (is_flat && exceeds(worst * sheet.ulp, tally.worst_abs()))) {
-    const Observation seen = observe(sheet, place_of(errors(sheet), worst));
+    const Observation seen = observe(sheet, index_of_error(errors(sheet), worst));
     tally.offer(binade, seen);
     tally.offer_abs(seen);
   }
@@ -210,7 +210,7 @@ void PartJudge::hold_to_tolerance(const Sheet& sheet) {
   if (!is_plain || sure <= listed_failures || sure != count_above(errors(sheet), safely_below(limit))) {
     return judge_above(sheet, limit);
   }
-  sheet.examiner.tally.add_failures(observe(sheet, place_of(errors(sheet), sheet.spread.worst_ulp)), sure);
+  sheet.examiner.tally.add_failures(observe(sheet, index_of_error(errors(sheet), sheet.spread.worst_ulp)), sure);
 }
 
 /// The range holds both neighbours of the exact value, and all within an operation's own bound and its codomain.

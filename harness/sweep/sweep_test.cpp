@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "harness/backends/cpu/cpu_backend.hpp"
-#include "harness/backends/gl/gl_backend.hpp"
+#include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/sweep/curve.hpp"
 #include "harness/sweep/error.hpp"
@@ -229,7 +229,7 @@ TEST(Sweep, RefusesWhatItCannotRun) {
 TEST(Sweep, StreamsFromGlProfiles) {
   std::vector<std::unique_ptr<runtime::Executor>> backends;
   try {
-    for (const char* name : {"gles3.1", "gl4.3"}) backends.push_back(gl::make_gl_backend(name, gl::pick_gl_device("")));
+    for (const char* name : {"gles3.1", "gl4.3"}) backends.push_back(backends::open(name));
   } catch (const Unsupported& error) {
     GTEST_SKIP() << error.what();
   }

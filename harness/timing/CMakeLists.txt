@@ -1,2 +1,2 @@
 find_package(benchmark REQUIRED)
-glparity_component(timing PUBLIC glparity_model PRIVATE benchmark::benchmark)
+glparity_component(timing COLD PUBLIC glparity_model PRIVATE benchmark::benchmark)

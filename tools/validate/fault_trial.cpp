@@ -63,6 +63,14 @@ bool differs(const model::Plan& plan, const Job& one, const Job& other, double t
   return found;
 }
 
+const glsl::KernelSource& first_kernel(const model::Case& test) {
+  if (const auto* const bare = std::get_if<model::BareKernel>(&test.body)) return *bare->dispatch.kernel;
+  if (const auto* const piglit = std::get_if<model::PiglitTest>(&test.body)) return *piglit->kernel;
+  const auto* const script = std::get_if<model::Script>(&test.body);
+  if (script == nullptr) throw InputError(test.file.string(), 0, "the case has no kernel to plant faults in");
+  return *std::get<model::Dispatch>(script->steps.front()).kernel;
+}
+
 }  // namespace
 
 FaultScore try_faults(const model::Case& test, Executor& backend) {
@@ -77,7 +85,7 @@ FaultScore try_faults(const model::Case& test, Executor& backend) {
   score.fixed_flags_clean = differs(plan, *clean.finished, yardstick, fixed_tolerance);
 
   const Module& correct = *std::get<runtime::Launch>(plan.job.steps.front()).module;
-  glsl::KernelSource source = *std::get<model::Dispatch>(test.steps.front()).kernel;
+  glsl::KernelSource source = first_kernel(test);
   shader::SourceFile& file = source.units.front();
   for (const Fault& fault : plant_faults(file.text)) {
     file.text = fault.source;

@@ -48,7 +48,7 @@ std::span<const Ball> ExactFunction::enclose(std::span<const Ball> arguments) { 
 
 std::optional<references::Op> ExactFunction::sole_operation() const { return state_->code->sole_operation(); }
 
-std::vector<std::optional<double>> exact_values(const runtime::Job& job, const model::View& view) {
+std::vector<std::optional<double>> exact_values(const runtime::Job& job, std::uint64_t count) {
   const auto& launch = std::get<runtime::Launch>(job.steps.front());
   const ExactCode ports(*launch.module);
   ExactFunction function(*launch.module);
@@ -56,7 +56,7 @@ std::vector<std::optional<double>> exact_values(const runtime::Job& job, const m
   std::vector<std::optional<double>> values;
   const auto add = [&](double value) { values.push_back(std::isnan(value) ? std::nullopt : std::optional(value)); };
   std::vector<Number> arguments;
-  for (std::uint64_t element = 0; element < view.type.count; ++element) {
+  for (std::uint64_t element = 0; element < count; ++element) {
     arguments.clear();
     for (const ExactCode::Port& port : ports.arguments) {
       const std::optional<std::size_t> memory = launch.bindings[port.resource].memory;

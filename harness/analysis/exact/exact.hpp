@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "harness/model/plan.hpp"
+#include "harness/runtime/job.hpp"
 #include "harness/shader/module.hpp"
 #include "references/exact.hpp"
 #include "references/exact_ball.hpp"
@@ -40,8 +40,8 @@ class ExactFunction {
   std::unique_ptr<State> state_;
 };
 
-/// The scalars of `view`, the result of the one expression kernel that `job` launches, as ExactFunction has them:
+/// The scalars of the `count` results of the one expression kernel that `job` launches, as ExactFunction has them:
 /// doubles correctly rounded, and floats within 2^-48. Unset where undefined or NaN. Throws as ExactFunction does.
-std::vector<std::optional<double>> exact_values(const runtime::Job& job, const model::View& view);
+std::vector<std::optional<double>> exact_values(const runtime::Job& job, std::uint64_t count);
 
 }  // namespace glparity::exact

@@ -35,12 +35,12 @@ struct Call {
                                    {{"x", shader::scalar_type(Scalar::f32)}, {"y", shader::scalar_type(Scalar::f32)}}};
     if (!library.empty()) expression.library.units = {{"library.glsl", library}};
     const runtime::ExpressionKernel kernel = runtime::expression_kernel(expression, {});
-    view = {.memory = 2, .type = shader::array_type(kernel.result, x.size(), shader::Layout::std430)};
+    const shader::Type results = shader::array_type(kernel.result, x.size(), shader::Layout::std430);
     for (const std::vector<float>* values : {&x, y.empty() ? &x : &y}) {
       const auto bytes = std::as_bytes(std::span(*values));
       job.memories.push_back(std::make_shared<Memory>(std::vector(bytes.begin(), bytes.end())));
     }
-    job.memories.push_back(std::make_shared<Memory>(Memory::output(view.type.size)));
+    job.memories.push_back(std::make_shared<Memory>(Memory::output(results.size)));
     job.steps.emplace_back(
         runtime::Launch{glsl::compile(kernel.source, {}), {{0}, {1}, {2}}, runtime::linear_groups(x.size())});
   }
@@ -50,13 +50,12 @@ struct Call {
   }
 
   runtime::Job job;
-  model::View view;
 };
 
 std::vector<std::optional<double>> values_of(const std::string& text, const std::vector<float>& x,
                                              const std::string& library = "") {
   const Call call(text, x, {}, library);
-  return exact_values(call.job, call.view);
+  return exact_values(call.job, x.size());
 }
 
 ExactFunction function_of(const std::string& text) { return Call(text, {0}, {}, "").function(); }

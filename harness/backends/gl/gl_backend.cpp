@@ -21,7 +21,7 @@ using runtime::BackendInfo;
 namespace {
 
 struct Adapter {
-  GlDevice device;
+  runtime::Device device;
   EGLDisplay display;
 };
 
@@ -140,13 +140,13 @@ class GlBackend : public runtime::Executor {
 
 }  // namespace
 
-std::vector<GlDevice> gl_devices() {
-  std::vector<GlDevice> devices;
+std::vector<runtime::Device> gl_devices() {
+  std::vector<runtime::Device> devices;
   for (const Adapter& adapter : adapters()) devices.push_back(adapter.device);
   return devices;
 }
 
-std::unique_ptr<runtime::Executor> make_gl_backend(std::string_view profile, const GlDevice& device) {
+std::unique_ptr<runtime::Executor> make_gl_backend(std::string_view profile, const runtime::Device& device) {
   const auto* const found = std::ranges::find(gl_profiles, profile, &GlProfile::name);
   if (found == gl_profiles.end()) throw std::invalid_argument(fmt::format("`{}` is not a GL profile", profile));
   return std::make_unique<GlBackend>(*found, adapters().at(device.index).display);

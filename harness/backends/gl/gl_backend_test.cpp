@@ -44,7 +44,7 @@ std::uint32_t bits(float value) { return std::bit_cast<std::uint32_t>(value); }
 
 Executor& open(const std::string& profile) {
   static std::map<std::string, std::unique_ptr<Executor>> opened;
-  if (!opened[profile]) opened[profile] = make_gl_backend(profile, pick_gl_device(""));
+  if (!opened[profile]) opened[profile] = make_gl_backend(profile, pick_device(gl_api, ""));
   return *opened[profile];
 }
 
@@ -171,7 +171,7 @@ TEST_P(Gl, MovesOnlyStaleDataAndFollowsAMemoryBetweenContexts) {
   EXPECT_EQ(memory.device_copy(), copy);
   memory.write()[0] = std::byte{10};
   backend->run(job);
-  make_gl_backend(GetParam(), pick_gl_device(""))->run(job);
+  make_gl_backend(GetParam(), pick_device(gl_api, ""))->run(job);
   EXPECT_THAT(run(job), ElementsAre(13));
 }
 
@@ -179,7 +179,7 @@ TEST_P(Gl, ReportsAStoreIntoTheGuard) {
   const Job job = job_of(increment, {{0, 0}});
   Job stray = job;
   std::get<Launch>(stray.steps[0]).groups[0] = 3;
-  EXPECT_THAT([&] { backend->run(stray); }, ThrowsMessage<StrayStore>(HasSubstr("`Out`: to byte 8")));
+  EXPECT_THAT([&] { backend->run(stray); }, ThrowsMessage<runtime::StrayStore>(HasSubstr("`Out`: to byte 8")));
   EXPECT_THAT(run(job), ElementsAre(2, 1));
 }
 
@@ -292,16 +292,16 @@ TEST_P(Gl, SamplesLevelsWithTheirState) {
 INSTANTIATE_TEST_SUITE_P(Profiles, Gl, testing::Values("gles3.1", "gl4.3"));
 
 TEST(GlDevices, ArePickedByIndexOrName) {
-  std::vector<GlDevice> devices;
+  std::vector<runtime::Device> devices;
   try {
     devices = gl_devices();
   } catch (const Unsupported& reason) {
     GTEST_SKIP() << reason.what();
   }
-  EXPECT_EQ(pick_gl_device("0").name, devices[0].name);
-  EXPECT_EQ(pick_gl_device(devices[0].name.substr(1)).index, 0);
-  EXPECT_THAT([&] { pick_gl_device(std::to_string(devices.size())); },
-              ThrowsMessage<NoSuchDevice>(HasSubstr("this machine has 0: " + devices[0].name)));
+  EXPECT_EQ(pick_device(gl_api, "0").name, devices[0].name);
+  EXPECT_EQ(pick_device(gl_api, devices[0].name.substr(1)).index, 0);
+  EXPECT_THAT([&] { pick_device(gl_api, std::to_string(devices.size())); },
+              ThrowsMessage<runtime::NoSuchDevice>(HasSubstr("this machine has 0: " + devices[0].name)));
 }
 
 }  // namespace

@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "harness/backends/gl/buffer.hpp"
-#include "harness/backends/gl/gl_backend.hpp"
 #include "harness/backends/gl/limits.hpp"
 #include "harness/backends/gl/texture.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/base/stopwatch.hpp"
+#include "harness/runtime/executor.hpp"
 
 namespace glparity::gl {
 
@@ -112,7 +112,7 @@ class JobRun {
     const double seconds = on_device.value_or(watch.seconds());
     context_->check("running a kernel");
     for (const auto& [memory, name] : written_) check_guards(memory);
-    if (stray_) throw StrayStore(stray_->first, stray_->second);
+    if (stray_) throw runtime::StrayStore(stray_->first, stray_->second);
     return seconds;
   }
 

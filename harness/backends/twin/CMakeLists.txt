@@ -1,1 +1,1 @@
-glparity_component(twin PUBLIC glparity_cpu PRIVATE glparity_data glparity_run)
+glparity_component(twin COLD PUBLIC glparity_cpu)

@@ -6,8 +6,7 @@
 
 #include "harness/backends/cpu/cpu_backend.hpp"
 #include "harness/base/errors.hpp"
-#include "harness/data/resources.hpp"
-#include "harness/data/uniforms.hpp"
+#include "harness/runtime/resources.hpp"
 #include "harness/runtime/twin.hpp"
 
 namespace glparity::twin {
@@ -31,7 +30,7 @@ class TwinArguments {
       const runtime::Binding& binding = launch.bindings[i];
       if (!binding.memory) continue;
       runtime::Memory& memory = *job.memories[*binding.memory];
-      if (data::holds_uniforms(resource)) add_uniforms(resource, memory.read());
+      if (runtime::holds_uniforms(resource)) add_uniforms(resource, memory.read());
       // Jobs share what their kernels only read, so a twin that strays there must get a copy.
       add_buffer(resource, binding, job.writes(*binding.memory) ? memory.write() : copy_of(memory.read()));
     }
@@ -64,9 +63,9 @@ class TwinArguments {
   }
 
   void add_buffer(const Resource& resource, const runtime::Binding& binding, std::span<std::byte> bytes) {
-    for (const std::string& name : data::names_of(resource)) {
-      const Type type = data::is_image(resource) ? shader::scalar_type(binding.image.shape.format->host_scalar())
-                                                 : data::payload_of(resource).type;
+    for (const std::string& name : runtime::names_of(resource)) {
+      const Type type = runtime::is_image(resource) ? shader::scalar_type(binding.image.shape.format->host_scalar())
+                                                    : runtime::payload_type(resource);
       add(name, type, bytes, type.kind == Type::Kind::array ? type.stride : 0);
     }
   }

@@ -1,1 +1,1 @@
-glparity_component(piglit PUBLIC glparity_data PRIVATE glparity_read TEST_LIBRARIES glparity_plan)
+glparity_component(piglit COLD PUBLIC glparity_data TEST_LIBRARIES glparity_plan)

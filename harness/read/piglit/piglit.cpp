@@ -135,7 +135,7 @@ shader::SourceFile unit_of(const Section& section, std::string_view whole, const
 
 }  // namespace
 
-model::Case read_piglit(std::string_view text, const std::filesystem::path& file, const read::Overrides& overrides) {
+model::Case read_piglit(std::string_view text, const std::filesystem::path& file, const model::Overrides& overrides) {
   const std::string clean = base::clean_text(text);
   const std::vector<Section> sections = sections_of(clean);
   refuse_other_sections(sections, file);
@@ -158,13 +158,9 @@ model::Case read_piglit(std::string_view text, const std::filesystem::path& file
   }
   if (overrides.retarget) required.requirements.language.reset();
 
-  model::Case test{.file = file,
-                   .requirements = std::move(required.requirements),
-                   .gl_uniforms = true,
-                   .findings_are_warnings = true,
-                   .checks_only = true};
-  read_commands(commands, std::make_shared<glsl::KernelSource>(std::move(kernel)), required.window, test);
-  return test;
+  return {.file = file,
+          .requirements = std::move(required.requirements),
+          .body = read_commands(commands, std::make_shared<glsl::KernelSource>(std::move(kernel)), required.window)};
 }
 
 }  // namespace glparity::piglit

@@ -18,7 +18,6 @@
 namespace glparity::piglit {
 
 using glsl::KernelSource;
-using model::Case;
 using model::Probe;
 using model::Value;
 using numeric::Number;
@@ -42,8 +41,8 @@ constexpr auto other_commands = std::to_array<std::string_view>(
 
 class Commands {
  public:
-  Commands(const std::shared_ptr<const KernelSource>& kernel, const std::array<std::uint32_t, 2>& window, Case& test)
-      : kernel_(kernel), window_(window), test_(test) {}
+  Commands(const std::shared_ptr<const KernelSource>& kernel, const std::array<std::uint32_t, 2>& window)
+      : kernel_(kernel), window_(window) {}
 
   void read(Line& line) {
     using Handler = void (Commands::*)(Line&);
@@ -77,14 +76,9 @@ class Commands {
     line.fail(fmt::format("`{}` is not a command of piglit; check its spelling", line.peek().substr(0, 80)));
   }
 
-  void finish() {
-    if (test_.expect == Case::Expect::results && !probed_) test_.expect = Case::Expect::compiles;
-    if (dispatched_) return;
-    // The program is linked all the same: a launch of no groups does that, with whatever buffers it takes.
-    test_.steps.emplace_back(model::Dispatch{.kernel = kernel_, .groups = {{std::int64_t{0}}}});
-    std::rotate(test_.steps.begin(), test_.steps.end() - 1, test_.steps.end());
-    test_.params = {{"invocations", {std::int64_t{1}}}};
-    test_.bare = true;
+  model::PiglitTest finish() && {
+    if (expect_ == model::Expect::results && !probed_) expect_ = model::Expect::compiles;
+    return {kernel_, std::move(script_), expect_};
   }
 
  private:
@@ -108,8 +102,8 @@ class Commands {
 
   std::size_t add_buffer(const Line& line, std::string name, std::vector<std::byte> bytes) {
     if (const int earlier = names_[name]++; earlier > 0) name += fmt::format("_line{}", line.number());
-    test_.buffers.push_back({.name = std::move(name), .bytes = std::move(bytes), .line = line.number()});
-    return test_.buffers.size() - 1;
+    script_.buffers.push_back({.name = std::move(name), .bytes = std::move(bytes), .line = line.number()});
+    return script_.buffers.size() - 1;
   }
 
   void add_zeroed(const Line& line, Kind kind, std::uint32_t binding, std::uint64_t size) {
@@ -122,7 +116,7 @@ class Commands {
   std::size_t holding(const Line& line, Kind kind, std::uint32_t binding, std::uint64_t offset, Scalar type) const {
     const auto found = bound_.find({kind, binding});
     if (found == bound_.end()) line.fail(fmt::format("there is no buffer at binding {}; create it first", binding));
-    const std::size_t size = test_.buffers[found->second].bytes->size();
+    const std::size_t size = script_.buffers[found->second].bytes->size();
     if (offset + numeric::size_of(type) > size) {
       line.fail(
           fmt::format("the {} at byte {} lies outside the buffer's {} bytes", numeric::glsl_name(type), offset, size));
@@ -132,9 +126,9 @@ class Commands {
 
   void write(const Line& line, std::size_t buffer, std::uint64_t offset, std::vector<std::byte> bytes) {
     if (buffer >= buffers_in_steps_) {
-      std::ranges::copy(bytes, &test_.buffers[buffer].bytes->at(offset));
+      std::ranges::copy(bytes, &script_.buffers[buffer].bytes->at(offset));
     } else {
-      test_.steps.emplace_back(model::Write{test_.buffers[buffer].name, offset, std::move(bytes), line.number()});
+      script_.steps.emplace_back(model::Write{script_.buffers[buffer].name, offset, std::move(bytes), line.number()});
     }
   }
 
@@ -146,10 +140,10 @@ class Commands {
 
   void add_probe(const Line& line, std::size_t buffer, Probe probe) {
     probe.name = fmt::format("line {}: {}", line.number(), line.text());
-    probe.buffer = test_.buffers[buffer].name;
+    probe.buffer = script_.buffers[buffer].name;
     probe.line = line.number();
-    test_.steps.emplace_back(std::move(probe));
-    buffers_in_steps_ = test_.buffers.size();
+    script_.steps.emplace_back(std::move(probe));
+    buffers_in_steps_ = script_.buffers.size();
     probed_ = true;
   }
 
@@ -173,21 +167,20 @@ class Commands {
       (i < 3 ? dispatch.groups : dispatch.local_size).push_back(size);
     }
     for (const auto& [place, buffer] : bound_) {
-      dispatch.numbered.push_back({place.first, static_cast<int>(place.second), test_.buffers[buffer].name});
+      dispatch.numbered.push_back({place.first, static_cast<int>(place.second), script_.buffers[buffer].name});
     }
     for (const auto& [unit, texture] : textures_) {
       dispatch.numbered.push_back(
-          {Kind::sampler, static_cast<int>(unit), test_.buffers[texture.buffer].name, texture.sampler});
+          {Kind::sampler, static_cast<int>(unit), script_.buffers[texture.buffer].name, texture.sampler});
     }
     spend(line, dispatch.numbered.size() * sizeof(model::NumberedBinding));
-    test_.steps.emplace_back(std::move(dispatch));
-    buffers_in_steps_ = test_.buffers.size();
-    dispatched_ = true;
+    script_.steps.emplace_back(std::move(dispatch));
+    buffers_in_steps_ = script_.buffers.size();
   }
 
   void link(Line& line) {
     if (line.accept("error")) {
-      test_.expect = Case::Expect::link_error;
+      expect_ = model::Expect::link_error;
     } else if (!line.accept("success")) {
       line.fail("write `link success` or `link error`");
     }
@@ -241,10 +234,10 @@ class Commands {
     spend(line, texels.bytes.size());
     const ImageShape& shape = texels.shape;
     const std::size_t buffer = add_buffer(line, std::move(name), std::move(texels.bytes));
-    test_.buffers[buffer].image = {shape.format,
-                                   shape.dimension,
-                                   {{std::int64_t{shape.extent[0]}}, {std::int64_t{shape.extent[1]}}},
-                                   shape.levels};
+    script_.buffers[buffer].image = {shape.format,
+                                     shape.dimension,
+                                     {{std::int64_t{shape.extent[0]}}, {std::int64_t{shape.extent[1]}}},
+                                     shape.levels};
     return {buffer, shape, {}};
   }
 
@@ -330,7 +323,8 @@ class Commands {
 
   const std::shared_ptr<const KernelSource>& kernel_;
   std::array<std::uint32_t, 2> window_;
-  Case& test_;
+  model::Script script_;
+  model::Expect expect_ = model::Expect::results;
 
   std::map<std::pair<Kind, std::uint32_t>, std::size_t> bound_;
   std::map<std::uint32_t, Texture> textures_;
@@ -344,17 +338,16 @@ class Commands {
   std::map<std::string, int> names_;
   std::size_t buffers_in_steps_ = 0;  ///< no step has seen the later ones, so a write can change their first contents
   std::uint64_t spent_ = 0;
-  bool dispatched_ = false;
   bool probed_ = false;
 };
 
 }  // namespace
 
-void read_commands(std::span<Line> lines, const std::shared_ptr<const KernelSource>& kernel,
-                   const std::array<std::uint32_t, 2>& window, Case& test) {
-  Commands commands(kernel, window, test);
+model::PiglitTest read_commands(std::span<Line> lines, const std::shared_ptr<const KernelSource>& kernel,
+                                const std::array<std::uint32_t, 2>& window) {
+  Commands commands(kernel, window);
   for (Line& line : lines) commands.read(line);
-  commands.finish();
+  return std::move(commands).finish();
 }
 
 }  // namespace glparity::piglit

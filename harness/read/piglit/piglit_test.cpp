@@ -115,9 +115,9 @@ TEST(Piglit, MakesTexturesAndProbesTheirColours) {
 
 TEST(Piglit, LinksWithoutRunning) {
   const Case test = piglit_case(start + "link success");
-  EXPECT_EQ(test.expect, Case::Expect::compiles);
+  EXPECT_EQ(std::get<model::PiglitTest>(test.body).expect, model::Expect::compiles);
   EXPECT_EQ(std::get<Launch>(plan::make_plan(test, {}).job.steps.at(0)).groups[0], 0);
-  EXPECT_EQ(piglit_case(start + "link error").expect, Case::Expect::link_error);
+  EXPECT_EQ(std::get<model::PiglitTest>(piglit_case(start + "link error").body).expect, model::Expect::link_error);
 }
 
 TEST(Piglit, SkipsWithTheNameOfWhatIsMissing) {

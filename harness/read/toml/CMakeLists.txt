@@ -1,2 +1,2 @@
 pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
-glparity_component(toml PUBLIC glparity_data PRIVATE glparity_read PkgConfig::TOML)
+glparity_component(toml COLD PUBLIC glparity_data PRIVATE glparity_backends PkgConfig::TOML)

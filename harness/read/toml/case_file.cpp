@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/analysis/finding.hpp"
+#include "harness/backends/registry.hpp"
 #include "harness/data/values.hpp"
 #include "harness/front/glsl/kernel_source.hpp"
 #include "harness/read/toml/read_buffers.hpp"
@@ -19,8 +20,8 @@ namespace glparity::toml {
 using glsl::KernelSource;
 using model::Case;
 using model::Dispatch;
+using model::Overrides;
 using model::Value;
-using read::Overrides;
 using runtime::Twin;
 
 namespace {
@@ -142,8 +143,8 @@ Value::Table read_params(const TableReader& document, const Overrides& overrides
 void read_selection(const TableReader& document, Case& test) {
   test.description = document.text("description");
   test.labels = document.texts("labels");
-  const std::vector<std::string> backends{"cpu", "gles3.1", "gles3.2", "gl4.3", "gl4.4", "gl4.5", "gl4.6"};
-  for (const Value& name : document.list("on")) test.on.push_back(backends[document.choice(name, "on", backends)]);
+  const std::vector<std::string> names = backends::default_names();
+  for (const Value& name : document.list("on")) test.on.push_back(names[document.choice(name, "on", names)]);
 
   std::vector<std::string> kinds;
   for (int kind = 0; kind <= static_cast<int>(analysis::FindingKind::portability); ++kind) {
@@ -186,22 +187,25 @@ Case read_case(const Value& document, const std::filesystem::path& file, const O
   if (top.find("sweep") != nullptr) {
     for (const std::string key : {"buffer", "image", "dispatch", "check", "function"})
       static_cast<void>(top.one_of({"sweep", key}));
-    test.sweep = read_sweep(top.table("sweep"), std::move(options), test.params);
-    test.sweep->seed = overrides.seed.value_or(0);
+    model::Sweep sweep = read_sweep(top.table("sweep"), std::move(options), test.params);
+    sweep.seed = overrides.seed.value_or(0);
+    test.body = std::move(sweep);
     return test;
   }
   if (top.find("function") != nullptr) {
     for (const std::string key : {"buffer", "image", "dispatch", "check"})
       static_cast<void>(top.one_of({"function", key}));
-    test.function = read_function(top.table("function"), std::move(options), test.params);
-    if (overrides.invocations) test.function->count = Value{numeric::Number::of(*overrides.invocations)};
+    model::FunctionCall function = read_function(top.table("function"), std::move(options), test.params);
+    if (overrides.invocations) function.count = Value{numeric::Number::of(*overrides.invocations)};
+    test.body = std::move(function);
     return test;
   }
-  test.buffers = read_buffers(top);
+  model::Script script{.buffers = read_buffers(top)};
   for (const TableReader& table : top.tables("dispatch"))
-    test.steps.emplace_back(read_dispatch(table, options, overrides));
-  if (test.steps.empty()) top.fail(0, "the case runs nothing; add a [[dispatch]] or a [function]");
-  for (const TableReader& table : top.tables("check")) test.checks.push_back(read_check(table));
+    script.steps.emplace_back(read_dispatch(table, options, overrides));
+  if (script.steps.empty()) top.fail(0, "the case runs nothing; add a [[dispatch]] or a [function]");
+  for (const TableReader& table : top.tables("check")) script.checks.push_back(read_check(table));
+  test.body = std::move(script);
   return test;
 }
 

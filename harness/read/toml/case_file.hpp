@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/read/load.hpp"
+#include "harness/model/case.hpp"
+#include "harness/model/overrides.hpp"
 
 namespace glparity::toml {
 
@@ -13,6 +14,6 @@ const std::vector<std::string>& case_keys();
 
 /// The case, without a name, in a document that has no `[matrix]` left. Throws InputError.
 model::Case read_case(const model::Value& document, const std::filesystem::path& file,
-                      const read::Overrides& overrides);
+                      const model::Overrides& overrides);
 
 }  // namespace glparity::toml

@@ -57,7 +57,7 @@ void define(Value::Table& document, const std::string& name, const Value& value)
 
 }  // namespace
 
-Matrix::Matrix(Value document, std::filesystem::path file, const read::Overrides& overrides)
+Matrix::Matrix(Value document, std::filesystem::path file, const model::Overrides& overrides)
     : base_(std::move(document)), file_(std::move(file)) {
   const TableReader top(base_, "the case", file_);
   const TableReader matrix = top.table("matrix");

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/model/overrides.hpp"
 #include "harness/model/value.hpp"
-#include "harness/read/load.hpp"
 
 namespace glparity::toml {
 
@@ -20,7 +20,7 @@ struct Variant {
 class Matrix {
  public:
   /// `--set` or `-D` with the name of an axis leaves only that value on it. Throws InputError.
-  Matrix(model::Value document, std::filesystem::path file, const read::Overrides& overrides);
+  Matrix(model::Value document, std::filesystem::path file, const model::Overrides& overrides);
 
   /// Excluded combinations count too.
   [[nodiscard]] std::size_t size() const { return size_; }

@@ -14,10 +14,11 @@
 #include <functional>
 #include <system_error>
 
+#include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/read/load.hpp"
 #include "harness/report/summary.hpp"
-#include "harness/run/backends.hpp"
+#include "harness/run/backend_lists.hpp"
 #include "tools/validate/escapes.hpp"
 #include "tools/validate/fault_trial.hpp"
 #include "tools/validate/random_kernel.hpp"
@@ -74,7 +75,7 @@ Options parse(int argc, char** argv) {
 Backends open_backends(const Options& options, bool announce) {
   Backends backends;
   for (const std::string& name : run::parse_backends(options.on)) {
-    const runtime::BackendInfo& info = backends.emplace_back(run::open_backend(name))->info();
+    const runtime::BackendInfo& info = backends.emplace_back(backends::open(name))->info();
     if (announce) fmt::print("{}: {}; {}\n", info.name, info.device, info.driver);
   }
   return backends;
@@ -172,7 +173,7 @@ TreeKernel shrink_crash(const Options& options, const Progress& progress) {
   return shrink(random_kernel(seed, progress.dialect).kernel, target, [&](const TreeKernel& kernel) {
     const model::Plan plan = plan_of(kernel, target);
     const int status = status_of_child([&] {
-      run::open_backend(names[seed % names.size()])->run(plan.job);
+      backends::open(names[seed % names.size()])->run(plan.job);
       return report::exit_passed;
     });
     return WIFSIGNALED(status);

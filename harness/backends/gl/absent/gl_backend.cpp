@@ -8,9 +8,9 @@ namespace glparity::gl {
 
 constexpr const char* why_absent = "glparity was built with GLPARITY_GL=OFF";
 
-std::vector<GlDevice> gl_devices() { throw Unsupported(why_absent); }
+std::vector<runtime::Device> gl_devices() { throw Unsupported(why_absent); }
 
-std::unique_ptr<runtime::Executor> make_gl_backend(std::string_view /*profile*/, const GlDevice& /*device*/) {
+std::unique_ptr<runtime::Executor> make_gl_backend(std::string_view /*profile*/, const runtime::Device& /*device*/) {
   throw Unsupported(why_absent);
 }
 

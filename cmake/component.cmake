@@ -6,20 +6,42 @@ function(glparity_compile_options target)
                                            -Wno-missing-field-initializers -ffp-contract=off)
   # Otherwise position-independent code inlines only static functions.
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
-  if(PROJECT_IS_TOP_LEVEL)
+  if(GLPARITY_WERROR)
     target_compile_options(${target} PRIVATE -Werror)
   endif()
 endfunction()
 
+# Most of a file's compile time goes to the same few templates, which a folder then pays for once. CMake leaves out the
+# files that have compile options of their own.
+function(glparity_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GLPARITY_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+# For code in which a run spends little time. Not -O0: the whole process, drivers included, might get its copies of
+# the standard library's templates.
+function(glparity_cold target)
+  target_compile_options(${target} PRIVATE "$<$<OR:$<CONFIG:Release>,$<CONFIG:>>:-O1>")
+endfunction()
+
 # Makes the current folder the static library glparity_<name>, and its *_test.cpp files the test <name>_test.
+# glparity_component(NAME [COLD] [PUBLIC library...] [PRIVATE library...] [TEST_LIBRARIES library...])
 function(glparity_component name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE;TEST_LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg COLD "" "PUBLIC;PRIVATE;TEST_LIBRARIES")
+  foreach(library IN LISTS arg_PUBLIC arg_PRIVATE)
+    if(library MATCHES "^glparity_" AND NOT TARGET ${library})
+      message(FATAL_ERROR "glparity_${name} links ${library}, which is not above it in cmake/folders.txt")
+    endif()
+  endforeach()
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
   list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
 
   add_library(glparity_${name} STATIC ${sources})
   glparity_compile_options(glparity_${name})
+  glparity_unity(glparity_${name})
+  if(arg_COLD)
+    glparity_cold(glparity_${name})
+  endif()
   target_link_libraries(glparity_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 
   if(GLPARITY_TESTS AND tests)

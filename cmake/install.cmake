@@ -12,6 +12,9 @@ set_target_properties(glparity_plugin PROPERTIES EXPORT_NAME plugin)
 set_target_properties(glparity_cli PROPERTIES INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR}/glparity)
 set_target_properties(glparity PROPERTIES INSTALL_RPATH $ORIGIN/glparity)
 foreach(target glparity glparity_cli)
+  # Linked with the path that it keeps. To rewrite a path on installing, CMake would pad it with empty entries, and the
+  # loader reads those as the current folder.
+  set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
   target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
 endforeach()
 
@@ -49,6 +52,12 @@ endif()
 if(GLPARITY_TESTS)
   add_test(NAME package/example COMMAND ${PROJECT_SOURCE_DIR}/examples/check install ${PROJECT_BINARY_DIR})
   set_tests_properties(package/example PROPERTIES LABELS package ENVIRONMENT "GLPARITY_ON=;GLPARITY_REQUIRE=")
+  set(check ${PROJECT_SOURCE_DIR}/tools/tests/library-paths)
+  add_test(NAME package/library-paths-built COMMAND ${check} read ${PROJECT_BINARY_DIR})
+  add_test(NAME package/library-paths-installed COMMAND ${check} install ${PROJECT_BINARY_DIR})
+  add_test(NAME package/library-paths-decoys COMMAND ${check} run $<TARGET_FILE:glparity_cli>)
+  set_tests_properties(package/library-paths-built package/library-paths-installed package/library-paths-decoys
+                       PROPERTIES LABELS package)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

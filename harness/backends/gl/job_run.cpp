@@ -107,9 +107,9 @@ class JobRun {
     if (device_timer) timer.emplace(context_);
     const base::Stopwatch watch;
     for (const runtime::Step& step : job_.steps) std::visit([this](const auto& which) { perform(which); }, step);
-    const std::optional<double> on_device = timer ? std::optional(timer->stop()) : std::nullopt;
+    const double on_device = timer ? timer->stop() : 0;
     glFinish();
-    const double seconds = on_device.value_or(watch.seconds());
+    const double seconds = timer ? on_device : watch.seconds();
     context_->check("running a kernel");
     for (const auto& [memory, name] : written_) check_guards(memory);
     if (stray_) throw runtime::StrayStore(stray_->first, stray_->second);

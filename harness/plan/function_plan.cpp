@@ -58,8 +58,11 @@ model::Reference real_values(const Case& test, const model::FunctionCall& functi
   // Desktop GLSL, where no precision qualifier applies.
   const shader::Target target;
   Plan plan;
+  std::vector<std::size_t> arrays;
   try {
-    plan = make_plan(kernel_case(test, function, runtime::expression_kernel(against, target), inputs), target);
+    const runtime::ExpressionKernel kernel = runtime::expression_kernel(against, target);
+    plan = make_plan(kernel_case(test, function, kernel, inputs), target);
+    arrays = kernel.array_resources(*std::get<runtime::Launch>(plan.job.steps.front()).module);
   } catch (const shader::CompileError& error) {
     scope.fail(against.line, fmt::format("`against` does not compile: {}", error.what()));
   }
@@ -69,7 +72,7 @@ model::Reference real_values(const Case& test, const model::FunctionCall& functi
                                          result.type.element().name, view.type.element().name));
   }
   std::vector<KnownValue> values;
-  for (const std::optional<double> real : exact::exact_values(plan.job, view.type.count)) {
+  for (const std::optional<double> real : exact::exact_values(plan.job, arrays, view.type.count)) {
     values.push_back(known_value(real, result.type.scalar, function.tolerance));
   }
   if (!values.empty() && std::ranges::none_of(values, &KnownValue::defined)) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "harness/base/errors.hpp"
 #include "harness/front/glsl/compile.hpp"
 #include "harness/front/glsl/statement_type.hpp"
@@ -38,6 +40,16 @@ shader::Type expression_type(const Expression& expression, const shader::Target&
                      fmt::format("`{}` has no value; give an expression that returns one", expression.text));
   }
   return *type;
+}
+
+std::vector<std::size_t> ExpressionKernel::array_resources(const shader::Module& module) const {
+  std::vector<std::size_t> arrays;
+  for (std::size_t i = 0; i < module.resources.size(); ++i) {
+    if (module.resources[i].kind != shader::Resource::Kind::storage_block) continue;
+    const std::string& member = module.resources[i].type.members.front().name;
+    if (member == result_buffer || std::ranges::count(input_buffers, member) != 0) arrays.push_back(i);
+  }
+  return arrays;
 }
 
 ExpressionKernel expression_kernel(const Expression& expression, const shader::Target& target) {

@@ -6,6 +6,7 @@
 
 #include "harness/front/glsl/kernel_source.hpp"
 #include "harness/runtime/kernel_text.hpp"
+#include "harness/shader/module.hpp"
 #include "harness/shader/source.hpp"
 #include "harness/shader/type.hpp"
 
@@ -37,6 +38,9 @@ struct ExpressionKernel {
   /// through them, so no compiler can fold it.
   std::vector<std::string> input_buffers;
   std::string result_buffer;
+
+  /// Which resources of the compiled `source` those blocks are, in order. The others are the library's.
+  [[nodiscard]] std::vector<std::size_t> array_resources(const shader::Module& module) const;
 };
 
 ExpressionKernel expression_kernel(const Expression& expression, const shader::Target& target);

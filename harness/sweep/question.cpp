@@ -165,6 +165,7 @@ Subject::Subject(const Sweep& sweep, const std::string& text, std::vector<Axis> 
     refuse(sweep, fmt::format("`{}` is a {}; sweep a scalar or a vector", text, kernel.result.name));
   }
   module = glsl::compile(kernel.source, target);
+  arrays = kernel.array_resources(*module);
   type = kernel.result.scalar;
   precision = target.language.es && type == Scalar::f32 ? kernel.result.precision : Precision::high;
   components = kernel.result.kind == Type::Kind::vector ? static_cast<std::uint32_t>(kernel.result.count) : 1;
@@ -183,7 +184,7 @@ Job Subject::job_for(std::span<const Point> points) const {
   runtime::Launch launch{.module = module, .groups = runtime::linear_groups(points.size())};
   for (const shader::Resource& resource : module->resources) {
     runtime::Binding& binding = launch.bindings.emplace_back();
-    if (!resource.name.starts_with("glparity_")) continue;
+    if (std::ranges::count(arrays, launch.bindings.size() - 1) == 0) continue;
     binding.memory = resource.written ? 0 : job.memories.size();
     if (resource.written) continue;
     const std::size_t input = job.memories.size() - 1;
@@ -222,10 +223,11 @@ Question::Question(Sweep asked)
       axes(axes_of(sweep)),
       call(sweep, sweep.call, axes, {}),
       reference(reference_for(sweep, axes, call)),
-      exact(*reference.module),
+      exact(*reference.module, reference.arrays),
       operation(sweep.against.empty() ? exact.sole_operation() : std::nullopt),
       scale(root_mean_square(*this)) {
-  if (!sweep.against.empty()) static_cast<void>(exact::ExactFunction(*call.module));  // refuses uniforms and the like
+  if (!sweep.against.empty())
+    static_cast<void>(exact::ExactFunction(*call.module, call.arrays));  // refuses uniforms and the like
   if (!sweep.against.empty() && !numeric::is_float(call.type) && !sweep.tolerance.is_set())
     sweep.tolerance.exact = true;
   if (sweep.stride == 0 || sweep.stride >> 32 != 0) refuse(sweep, "the stride must be between 1 and 4294967295");

@@ -23,6 +23,7 @@ class Subject {
 
   runtime::Expression expression;
   std::shared_ptr<const shader::Module> module;
+  std::vector<std::size_t> arrays;              ///< the resources of the arguments and the result
   numeric::Scalar type = numeric::Scalar::f32;  ///< of the result
   numeric::Precision precision = numeric::Precision::high;
   std::uint32_t components = 1;

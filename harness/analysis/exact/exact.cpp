@@ -27,8 +27,8 @@ struct ExactFunction::State {
   std::vector<double> doubles = std::vector<double>(code->results.size());
 };
 
-ExactFunction::ExactFunction(const shader::Module& module)
-    : state_(std::make_unique<State>(std::make_shared<const ExactCode>(module))) {}
+ExactFunction::ExactFunction(const shader::Module& module, std::span<const std::size_t> arrays)
+    : state_(std::make_unique<State>(std::make_shared<const ExactCode>(module, arrays))) {}
 ExactFunction::ExactFunction(const ExactFunction& other) : state_(std::make_unique<State>(other.state_->code)) {}
 ExactFunction::~ExactFunction() = default;
 
@@ -48,10 +48,11 @@ std::span<const Ball> ExactFunction::enclose(std::span<const Ball> arguments) { 
 
 std::optional<references::Op> ExactFunction::sole_operation() const { return state_->code->sole_operation(); }
 
-std::vector<std::optional<double>> exact_values(const runtime::Job& job, std::uint64_t count) {
+std::vector<std::optional<double>> exact_values(const runtime::Job& job, std::span<const std::size_t> arrays,
+                                                std::uint64_t count) {
   const auto& launch = std::get<runtime::Launch>(job.steps.front());
-  const ExactCode ports(*launch.module);
-  ExactFunction function(*launch.module);
+  const ExactCode ports(*launch.module, arrays);
+  ExactFunction function(*launch.module, arrays);
   const bool has_doubles = std::ranges::count(ports.results, numeric::Scalar::f64, &ExactCode::Port::type) > 0;
   std::vector<std::optional<double>> values;
   const auto add = [&](double value) { values.push_back(std::isnan(value) ? std::nullopt : std::optional(value)); };

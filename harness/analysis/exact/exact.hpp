@@ -19,8 +19,9 @@ namespace glparity::exact {
 /// Arguments and results are the scalars of the inputs and of the value, in order. Each thread needs its own copy.
 class ExactFunction {
  public:
-  /// Throws Unsupported if the kernel has other resources, or invocations that work together.
-  explicit ExactFunction(const shader::Module& module);
+  /// `arrays` are the kernel's `array_resources`. Throws Unsupported if it uses others, or has invocations that work
+  /// together.
+  ExactFunction(const shader::Module& module, std::span<const std::size_t> arrays);
   ExactFunction(const ExactFunction& other);
   ExactFunction& operator=(const ExactFunction&) = delete;
   ~ExactFunction();
@@ -42,6 +43,7 @@ class ExactFunction {
 
 /// The scalars of the `count` results of the one expression kernel that `job` launches, as ExactFunction has them:
 /// doubles correctly rounded, and floats within 2^-48. Unset where undefined or NaN. Throws as ExactFunction does.
-std::vector<std::optional<double>> exact_values(const runtime::Job& job, std::uint64_t count);
+std::vector<std::optional<double>> exact_values(const runtime::Job& job, std::span<const std::size_t> arrays,
+                                                std::uint64_t count);
 
 }  // namespace glparity::exact

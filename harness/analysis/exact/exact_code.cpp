@@ -20,17 +20,12 @@ using shader::Type;
 
 namespace {
 
-/// The array of a block that the kernel generator made, or null.
-const Type* array_of(const shader::Resource& resource) {
-  const bool generated =
-      resource.kind == shader::Resource::Kind::storage_block && resource.name.starts_with("glparity_");
-  return generated ? &resource.type.members.front().type : nullptr;
-}
+const Type& array_of(const shader::Resource& resource) { return resource.type.members.front().type; }
 
-std::uint64_t bytes_of(const Space& space, const shader::Module& module) {
+std::uint64_t bytes_of(const Space& space, const shader::Module& module, std::span<const std::size_t> arrays) {
   if (space.kind == Space::Kind::table || space.kind == Space::Kind::local) return space.type.size;
-  const Type* const array = space.kind == Space::Kind::resource ? array_of(module.resources[space.resource]) : nullptr;
-  return array == nullptr ? 0 : array->stride;
+  const bool is_array = space.kind == Space::Kind::resource && std::ranges::count(arrays, space.resource) != 0;
+  return is_array ? array_of(module.resources[space.resource]).stride : 0;
 }
 
 /// What an instruction gives in the first invocation, if that is an integer that needs no argument.
@@ -90,19 +85,18 @@ const Instruction* source_of(const ir::Code& code, ir::Value value) {
 
 }  // namespace
 
-ExactCode::ExactCode(const shader::Module& module)
+ExactCode::ExactCode(const shader::Module& module, std::span<const std::size_t> arrays)
     : code(glsl::lower(module, {.images = std::vector<shader::ImageView>(module.resources.size())})) {
   ir::drop_notes<ir::Use, ir::Narrow, ir::Either, ir::Pinned, ir::Assume>(code);
-  for (const Space& space : code.spaces) space_sizes.push_back(bytes_of(space, module));
+  for (const Space& space : code.spaces) space_sizes.push_back(bytes_of(space, module, arrays));
   fold_addressing(*this);
-  for (std::size_t i = 0; i < module.resources.size(); ++i) {
-    const Type* const array = array_of(module.resources[i]);
-    if (array == nullptr) continue;
-    Port port{.resource = i, .stride = array->stride};
+  for (const std::size_t i : arrays) {
+    const Type& array = array_of(module.resources[i]);
+    Port port{.resource = i, .stride = array.stride};
     for (std::uint32_t space = 0; space < code.spaces.size(); ++space) {
       if (code.spaces[space].kind == Space::Kind::resource && code.spaces[space].resource == i) port.space = space;
     }
-    shader::for_each_scalar(array->element(), 0, 0, [&](const Type& scalar, std::uint64_t offset) {
+    shader::for_each_scalar(array.element(), 0, 0, [&](const Type& scalar, std::uint64_t offset) {
       port.offset = offset;
       port.type = scalar.scalar;
       (module.resources[i].written ? results : arguments).push_back(port);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "harness/ir/code.hpp"
@@ -20,8 +21,8 @@ struct ExactCode {
     std::optional<std::uint32_t> space;  ///< unset if the code never touches it
   };
 
-  /// Throws Unsupported.
-  explicit ExactCode(const shader::Module& module);
+  /// See ExactFunction.
+  ExactCode(const shader::Module& module, std::span<const std::size_t> arrays);
 
   /// See ExactFunction.
   [[nodiscard]] std::optional<references::Op> sole_operation() const;

@@ -43,19 +43,19 @@ struct Call {
     job.memories.push_back(std::make_shared<Memory>(Memory::output(results.size)));
     job.steps.emplace_back(
         runtime::Launch{glsl::compile(kernel.source, {}), {{0}, {1}, {2}}, runtime::linear_groups(x.size())});
+    arrays = kernel.array_resources(*std::get<runtime::Launch>(job.steps[0]).module);
   }
 
-  [[nodiscard]] ExactFunction function() const {
-    return ExactFunction(*std::get<runtime::Launch>(job.steps[0]).module);
-  }
+  [[nodiscard]] ExactFunction function() const { return {*std::get<runtime::Launch>(job.steps[0]).module, arrays}; }
 
   runtime::Job job;
+  std::vector<std::size_t> arrays;
 };
 
 std::vector<std::optional<double>> values_of(const std::string& text, const std::vector<float>& x,
                                              const std::string& library = "") {
   const Call call(text, x, {}, library);
-  return exact_values(call.job, x.size());
+  return exact_values(call.job, call.arrays, x.size());
 }
 
 ExactFunction function_of(const std::string& text) { return Call(text, {0}, {}, "").function(); }
@@ -155,6 +155,10 @@ TEST(ExactBall, HoldsWhatMpfrComputes) {
 TEST(CpuBackend, RoundsElementaryFunctionsCorrectlyOnEveryInstructionSet) {
   const std::vector<float> x = test_inputs(3, 1024);
   const std::vector<float> y = test_inputs(4, 1024);
+  for (const Op op : references::all_ops) {
+    const bool is_listed = std::ranges::any_of(functions, [op](const auto& function) { return function.second == op; });
+    EXPECT_TRUE(is_listed || !info_of(op).is(references::OpInfo::elementary)) << info_of(op).name;
+  }
   for (const auto& [text, op] : functions) {
     const Call call(text, x, y, "");
     std::vector<Number> expected;

@@ -25,6 +25,8 @@ enum class FindingKind : std::uint8_t {
 
 /// As users spell it: "out-of-bounds".
 std::string_view name_of(FindingKind kind);
+/// Whether every finding of this kind is a warning.
+bool only_warns(FindingKind kind);
 std::optional<FindingKind> find_finding_kind(std::string_view name);
 
 /// Something undefined or suspect that a kernel does. Repeats at one place are one finding.

@@ -8,7 +8,7 @@ namespace glparity::analysis {
 
 Finding finding_at(FindingKind kind, const shader::Module& module, const ir::Site& site) {
   return {.kind = kind,
-          .warning = kind >= FindingKind::unstable,
+          .warning = only_warns(kind),
           .file = module.source.files[site.file].path.string(),
           .line = site.line,
           .line_text = module.source.line_text({site.file, site.line}),

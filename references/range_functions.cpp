@@ -1,6 +1,7 @@
 #include "references/range_functions.hpp"
 
 #include <numbers>
+#include <stdexcept>
 
 #include "references/range_arithmetic.hpp"
 #include "references/range_fields.hpp"
@@ -171,10 +172,11 @@ Range extremum(const RangeCall& call) {
 Range whole_number(const RangeCall& call) {
   const auto round = [&call](double v, bool is_low) {
     if (call.op == Op::round && std::isfinite(v)) return is_low ? round_half_down(v) : -round_half_down(-v);
-    return call.op == Op::floor   ? std::floor(v)
-           : call.op == Op::ceil  ? std::ceil(v)
-           : call.op == Op::trunc ? std::trunc(v)
-                                  : std::nearbyint(v);
+    if (call.op == Op::round || call.op == Op::round_even) return std::nearbyint(v);
+    if (call.op == Op::floor) return std::floor(v);
+    if (call.op == Op::ceil) return std::ceil(v);
+    if (call.op == Op::trunc) return std::trunc(v);
+    throw std::logic_error("this operation does not round to a whole number");
   };
   const double low = round(call.x[0].low, true);
   const double high = round(call.x[0].high, false);

@@ -17,6 +17,46 @@ function(glparity_unity target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${GLPARITY_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
+# Gives a target the precompiled standard headers for its kind of code: hot, cold or test. Only in unity builds, so that
+# the others still notice a missing #include; and only with GCC, which accepts them beside further options.
+function(glparity_precompile target kind)
+  if(NOT GLPARITY_UNITY OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    return()
+  endif()
+  set(owner glparity_headers_${kind})
+  if(NOT TARGET ${owner})
+    file(CONFIGURE OUTPUT ${owner}.cpp CONTENT "")
+    add_library(${owner} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${owner}.cpp)
+    glparity_compile_options(${owner})
+    target_link_libraries(${owner} PRIVATE fmt::fmt)
+    target_precompile_headers(${owner} PRIVATE <algorithm> <array> <bit> <chrono> <cmath> <deque> <filesystem>
+                              <fmt/format.h> <functional> <map> <memory> <mutex> <numeric> <optional> <ranges> <set>
+                              <span> <string> <unordered_map> <variant> <vector>)
+    if(kind STREQUAL "cold")
+      glparity_cold(${owner})
+    elseif(kind STREQUAL "test")
+      target_compile_options(${owner} PRIVATE -O0)
+      target_link_libraries(${owner} PRIVATE GTest::gmock)
+      target_precompile_headers(${owner} PRIVATE <gmock/gmock.h>)
+    endif()
+  endif()
+  target_precompile_headers(${target} REUSE_FROM ${owner})
+  # An executable would otherwise get -fPIE, which does not go with the headers' -fPIC.
+  target_compile_options(${target} PRIVATE -fPIC)
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL glparity_skip_unlike_sources ${target})")
+endfunction()
+
+# A file with compile options of its own cannot use the precompiled headers.
+function(glparity_skip_unlike_sources target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_source_file_property(options "${source}" COMPILE_OPTIONS)
+    if(options)
+      set_source_files_properties("${source}" PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    endif()
+  endforeach()
+endfunction()
+
 # For code in which a run spends little time. Not -O0: the whole process, drivers included, might get its copies of
 # the standard library's templates.
 function(glparity_cold target)
@@ -41,12 +81,16 @@ function(glparity_component name)
   glparity_unity(glparity_${name})
   if(arg_COLD)
     glparity_cold(glparity_${name})
+    glparity_precompile(glparity_${name} cold)
+  else()
+    glparity_precompile(glparity_${name} hot)
   endif()
   target_link_libraries(glparity_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 
   if(GLPARITY_TESTS AND tests)
     add_executable(${name}_test ${tests})
     glparity_compile_options(${name}_test)
+    glparity_precompile(${name}_test test)
     # Optimising GoogleTest's macros takes far longer than running them.
     target_compile_options(${name}_test PRIVATE -O0)
     target_compile_definitions(${name}_test PRIVATE GLPARITY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

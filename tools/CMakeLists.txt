@@ -7,6 +7,7 @@ add_executable(glparity::cli ALIAS glparity_cli)
 glparity_compile_options(glparity_cli)
 glparity_unity(glparity_cli)
 glparity_cold(glparity_cli)
+glparity_precompile(glparity_cli cold)
 target_link_libraries(glparity_cli PRIVATE glparity_reduce glparity_timing CLI11::CLI11)
 
 if(GLPARITY_TESTS AND GLPARITY_GL)

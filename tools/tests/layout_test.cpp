@@ -50,8 +50,12 @@ TEST_F(Layout, KeepsThePublicHeadersApart) {
 
 TEST_F(Layout, GivesEachFolderItsNamespace) {
   EXPECT_EQ(complaints("harness/run/a.hpp", "namespace glparity::run::detail {"), "");
-  EXPECT_THAT(complaints("harness/run/a.hpp", "namespace glparity::judge {"), HasSubstr("is not glparity::run"));
-  EXPECT_THAT(complaints("harness/run/a.cpp", "namespace glparity {"), HasSubstr("is not glparity::run"));
+  EXPECT_EQ(complaints("harness/run/a.hpp", "namespace glparity::judge {\nstruct Verdict;\n}"), "");
+  EXPECT_THAT(complaints("harness/judge/a.hpp", "namespace glparity::run {\nclass Trial;\n}"),
+              HasSubstr("comes later"));
+  EXPECT_THAT(complaints("harness/run/a.hpp", "namespace glparity::judge {\nint f();"),
+              HasSubstr("is not glparity::run"));
+  EXPECT_THAT(complaints("harness/run/a.cpp", "namespace glparity {\nint f();"), HasSubstr("is not glparity::run"));
   EXPECT_THAT(complaints("harness/run/a.hpp", "struct Loose {};"), HasSubstr("has no namespace"));
 }
 

@@ -26,7 +26,10 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
+      # Without git the checkout is no repository, and the example fetches from one.
+      - run: apt-get update && apt-get install --yes git ca-certificates
       - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "*"
       - run: ci/nightly random benchmarks sanitizers packages
       - uses: actions/upload-artifact@v4
         if: always()
@@ -34,8 +37,23 @@ jobs:
           name: benchmarks
           path: nightly
 
+  debian-13:
+    runs-on: ubuntu-latest
+    container: debian:13
+    steps:
+      - uses: actions/checkout@v4
+      - run: GLPARITY_REQUIRE=gles3.1,gl4.5 tools/test
+
+  conda-forge:
+    runs-on: ubuntu-latest
+    container: condaforge/miniforge3
+    steps:
+      - uses: actions/checkout@v4
+      - run: conda env create -f environment.yml
+      - run: GLPARITY_REQUIRE=gl4.5 conda run -n glparity tools/test
+
   gpu:
-    # A Debian 12 machine with a GPU and its EGL driver.
+    # A Debian 12 or 13 machine with a GPU and its EGL driver.
     runs-on: [self-hosted, linux]
     steps:
       - uses: actions/checkout@v4

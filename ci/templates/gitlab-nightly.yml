@@ -16,6 +16,18 @@ self-checks:
   extends: .glparity
   script: ci/nightly random benchmarks sanitizers packages
 
+debian-13:
+  extends: .glparity
+  image: debian:13
+  script: GLPARITY_REQUIRE=gles3.1,gl4.5 tools/test
+
+conda-forge:
+  extends: .glparity
+  image: condaforge/miniforge3
+  script:
+    - conda env create -f environment.yml
+    - GLPARITY_REQUIRE=gl4.5 conda run -n glparity tools/test
+
 gpu:
   extends: .glparity
   tags: [gpu]

@@ -38,9 +38,9 @@ class Commands : public ProgramTest {
 };
 
 TEST_F(Commands, RunPassesOnEveryProfileThatTheDriverHas) {
-  const Run run = judged("run cases --on cpu,gles3.1,gles3.2,gl4.3,gl4.4,gl4.5");
+  const Run run = judged(std::string("run cases --on cpu,gl4.3,gl4.4,gl4.5") + (has_es() ? ",gles3.1,gles3.2" : ""));
   EXPECT_EQ(run.exit_code, 0);
-  EXPECT_THAT(run.verdicts(), AllOf(testing::SizeIs(6), Each("pass")));
+  EXPECT_THAT(run.verdicts(), AllOf(testing::SizeIs(has_es() ? 6 : 4), Each("pass")));
   EXPECT_EQ(run.on("gl4.5").case_name, "right");
   EXPECT_EQ(run.on("gl4.5").judged, 4);
   EXPECT_THAT(run.on("gl4.5").device, HasSubstr("llvmpipe"));
@@ -97,14 +97,15 @@ TEST_F(Commands, BadInputGetsOneMessageAndExitTwo) {
 }
 
 TEST_F(Commands, ABareKernelRunsAndNewWritesACaseForIt) {
-  const Run bare = judged("run cases/scale.comp --set scale=0.3 --on gles3.1");
-  EXPECT_EQ(bare.on("gles3.1").message, "agrees, no reference");
+  const Run bare = judged("run cases/scale.comp --set scale=0.3 --on " + es_or_desktop());
+  EXPECT_EQ(bare.on(es_or_desktop()).message, "agrees, no reference");
   EXPECT_EQ(bare.report.results.size(), 1);
   EXPECT_EQ(shell("mkdir elsewhere; glparity new cases/scale.comp > elsewhere/new.toml").exit_code, 0);
   EXPECT_THAT(judged("run elsewhere --on cpu,gl4.5").verdicts(), ElementsAre("pass", "pass"));
 }
 
 TEST_F(Commands, AVersionLineLimitsTheProfilesUnlessRetargeted) {
+  if (!has_es()) GTEST_SKIP() << "this llvmpipe has no ES";
   folder.write("cases/scale.comp", "#version 430\n" + scale_kernel);
   const Run run = judged("run cases --on gles3.1,gl4.5");
   EXPECT_THAT(run.verdicts(), ElementsAre("skip", "pass"));
@@ -113,7 +114,7 @@ TEST_F(Commands, AVersionLineLimitsTheProfilesUnlessRetargeted) {
 }
 
 TEST_F(Commands, EvalPrintsEachValueBesideItsRange) {
-  const Run run = judged("eval '-v.yx * k' 'v=vec2(3,4)' k=0.5 --on cpu,gles3.1");
+  const Run run = judged("eval '-v.yx * k' 'v=vec2(3,4)' k=0.5 --on cpu," + es_or_desktop());
   EXPECT_EQ(run.exit_code, 0);
   EXPECT_THAT(contents(".json"), HasSubstr(R"("values":[-2.0,-1.5])"));
   EXPECT_THAT(run.out, AllOf(HasSubstr(".y: -1.5 (0xbfc00000)"), HasSubstr("allowed: ")));

@@ -32,7 +32,11 @@ struct Kernel {
 
 class Hazards : public ProgramTest {
  protected:
-  [[nodiscard]] Run run(const Kernel& kernel, const std::string& options = "--on cpu,gles3.1,gl4.5") const {
+  [[nodiscard]] std::string three_backends() const { return "--on cpu," + es_or_desktop() + ",gl4.5"; }
+
+  [[nodiscard]] Run run(const Kernel& kernel) const { return run(kernel, three_backends()); }
+
+  [[nodiscard]] Run run(const Kernel& kernel, const std::string& options) const {
     folder.write("k.comp",
                  fmt::format("{0}\nlayout(local_size_x = {1}) in;\n"
                              "layout(std430, binding = 0) buffer In {{ {2} x[]; }};\n"
@@ -46,7 +50,7 @@ class Hazards : public ProgramTest {
   }
 
   [[nodiscard]] Run eval(const std::string& arguments) const {
-    return judged("eval " + arguments + " --on cpu,gles3.1,gl4.5");
+    return judged("eval " + arguments + " " + three_backends());
   }
 
   static constexpr int body_line = 7;
@@ -131,6 +135,7 @@ TEST_F(Hazards, NoiseFromSineIsInconclusiveAndGetsNoTolerance) {
 }
 
 TEST_F(Hazards, TheErrorTermOfASumNeedsPrecise) {
+  if (!has_es()) GTEST_SKIP() << "this llvmpipe has no ES";
   Kernel two_sum{.body = "float s = x[0] + x[1]; float e = x[1] - (s - x[0]); o[0] = e;",
                  .x = "[1, 9.313225746154785e-10]",
                  .check = "equals = { bits = [0x30800000] }\nexact = true"};
@@ -164,6 +169,7 @@ TEST_F(Hazards, ConstantsAreFoldedInSinglePrecision) {
 }
 
 TEST_F(Hazards, AnImplicitConversionFailsOnEsAtItsLine) {
+  if (!has_es()) GTEST_SKIP() << "this llvmpipe has no ES";
   const Run result = run({.body = "o[0] = x[0] * 2;"});
   EXPECT_THAT(result.verdicts(), ElementsAre("pass", "kernel", "pass")) << result.out;
   EXPECT_THAT(result.on("gles3.1").message, HasSubstr("k.comp:7"));
@@ -212,7 +218,8 @@ TEST_F(Hazards, SharedMemoryNeedsABarrier) {
   expect(race, "kernel", "race");
   EXPECT_THAT(race.on("cpu").message,
               AllOf(HasSubstr("invocation 0"), HasSubstr("invocation 1"), HasSubstr("7"), HasSubstr("9")));
-  expect(run(exchange("barrier();", "#version 310 es"), "--on cpu,gles3.1"), "pass", "portability");
+  expect(run(exchange("barrier();", "#version 310 es"), has_es() ? "--on cpu,gles3.1" : "--on cpu"), "pass",
+         "portability");
   expect_clean(run(exchange("memoryBarrierShared(); barrier();")));
   expect(run(exchange("if (t < 32u) barrier();")), "kernel", "barrier-divergence");
 }

@@ -47,6 +47,16 @@ class ProgramTest : public testing::Test {
     return run;
   }
 
+  /// Some builds of Mesa, such as conda-forge's, have only desktop GL.
+  [[nodiscard]] bool has_es() const {
+    constexpr int all_skipped = 77;
+    static const bool found = shell("glparity eval 1 --on gles3.1").exit_code != all_skipped;
+    return found;
+  }
+
+  /// An ES profile for a test that would do with any, or else one that also comes before gl4.5.
+  [[nodiscard]] std::string es_or_desktop() const { return has_es() ? "gles3.1" : "gl4.3"; }
+
   [[nodiscard]] std::string contents(const std::string& name) const {
     return base::read_file(folder.path / name, 1 << 26);
   }

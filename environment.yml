@@ -1,0 +1,47 @@
+# All that building, running and testing glparity needs, for any Linux and without root:
+#   micromamba create -f environment.yml && micromamba run -n glparity tools/test
+# conda and mamba read it too.
+name: glparity
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Toolchain
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - git
+
+  # Libraries
+  - benchmark
+  - cli11
+  - epoxy
+  - fmt
+  - glm
+  - glslang
+  - libegl-devel
+  - libpng
+  - mpfr
+  - nlohmann_json
+  - pugixml
+  - re2
+  - sleef
+  - spirv-headers
+  - spirv-tools
+  - tomlplusplus
+  - xxhash
+  - zlib
+
+  # llvmpipe, the driver where there is no GPU. This build of it has no ES profiles.
+  - libegl
+  - libgles
+  - libopengl
+  - mesa-llvmpipe
+
+  # Tests
+  - binutils
+  - gmock
+  - gtest
+  - util-linux

@@ -44,9 +44,6 @@ endif()
 foreach(folder IN LISTS folders)
   add_subdirectory(${folder})
 endforeach()
-# Their file-local names clash with those of their neighbours.
-set_source_files_properties(harness/front/glsl/reflect.cpp harness/front/glsl/operator_names.cpp
-                            DIRECTORY harness/front/glsl PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(GLPARITY_INSTALL)
   include(cmake/install.cmake)

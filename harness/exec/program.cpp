@@ -5,7 +5,7 @@
 #include "harness/base/recent_cache.hpp"
 #include "harness/exec/optimize.hpp"
 #include "harness/exec/registers.hpp"
-#include "harness/front/glsl/lower.hpp"
+#include "harness/front/spirv/lower.hpp"
 #include "harness/ir/cancellation.hpp"
 #include "harness/ir/simplify.hpp"
 #include "harness/ir/verify.hpp"
@@ -13,12 +13,12 @@
 
 namespace glparity::exec {
 
-using glsl::Specialization;
 using ir::Code;
 using ir::Instruction;
 using ir::Move;
 using numeric::Scalar;
 using references::Op;
+using spirv::Specialization;
 
 namespace {
 
@@ -101,7 +101,7 @@ std::shared_ptr<const Program> assemble(Code lowered, Purpose purpose, Instructi
 Code code_for(const shader::Module& module, const Specialization& specialization, Purpose purpose) {
   // A case asks for the three purposes in turn.
   static base::RecentCache<std::pair<std::uint64_t, Specialization>, Code> lowered(4);
-  Code code = lowered.get({module.fingerprint, specialization}, [&] { return glsl::lower(module, specialization); });
+  Code code = lowered.get({module.fingerprint, specialization}, [&] { return spirv::lower(module, specialization); });
   if (purpose == Purpose::findings) ir::drop_notes<ir::Either, ir::Pinned, ir::Assume>(code);
   if (purpose == Purpose::ranges) {
     ir::drop_notes<ir::Use>(code);

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
-#include <set>
 
-#include "harness/front/glsl/lowering_tree.hpp"
 #include "harness/judge/check_judge.hpp"
 #include "harness/judge/unordered.hpp"
 #include "harness/judge/view_scalars.hpp"
@@ -42,10 +40,9 @@ bool is_read(const Job& job, std::size_t memory) {
 }
 
 bool any_folds_in_double(const Job& job) {
-  std::set<const shader::Module*> asked;  // each answer takes a parse
-  return std::ranges::any_of(job.steps, [&asked](const runtime::Step& step) {
+  return std::ranges::any_of(job.steps, [](const runtime::Step& step) {
     const auto* const launch = std::get_if<runtime::Launch>(&step);
-    return launch != nullptr && asked.insert(launch->module.get()).second && glsl::folds_in_double(*launch->module);
+    return launch != nullptr && launch->module->folds_in_double;
   });
 }
 

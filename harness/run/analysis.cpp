@@ -25,7 +25,7 @@ std::uint32_t subgroup_size_for(const Job& job, const Limits& limits) {
     const auto* const launch = std::get_if<Launch>(&step);
     if (launch == nullptr || launch->module.get() == previous) continue;
     previous = launch->module.get();
-    if (limits.subgroup_size != 0 && may_use_subgroups(*previous)) return limits.subgroup_size;
+    if (limits.subgroup_size != 0 && previous->uses_subgroups) return limits.subgroup_size;
   }
   return exec::CpuOptions{}.subgroup_size;
 }
@@ -55,14 +55,6 @@ bool same_memory(const std::shared_ptr<runtime::Memory>& a, const std::shared_pt
 }
 
 }  // namespace
-
-bool may_use_subgroups(const shader::Module& module) {
-  const auto mentions = [](const std::vector<std::string>& texts, std::string_view word) {
-    return std::ranges::any_of(texts, [&](const std::string& text) { return text.find(word) != std::string::npos; });
-  };
-  return mentions(module.extensions, "subgroup") || mentions(module.extensions, "ballot") ||
-         mentions(module.front_end_units, "anyInvocation") || mentions(module.front_end_units, "allInvocations");
-}
 
 Analysis::Analysis(Job job, const Limits& limits, bool findings)
     : job_(std::move(job)), options_{.subgroup_size = subgroup_size_for(job_, limits)}, findings_(findings) {}

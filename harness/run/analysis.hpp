@@ -9,9 +9,6 @@
 
 namespace glparity::run {
 
-/// Subgroup operations come from an extension, but for the votes that GLSL 4.60 made core.
-bool may_use_subgroups(const shader::Module& module);
-
 /// All that the CPU can say about one job. Each part is computed when it is first needed, and then kept.
 class Analysis final : public judge::Evidence {
  public:

@@ -91,7 +91,7 @@ void blame_loop_budget(Result& result, const runtime::BackendInfo& backend, Anal
 void note_limits(Result& result, const runtime::Job& job, const shader::Limits& limits) {
   const auto cooperates = [](const runtime::Step& step) {
     const auto* const launch = std::get_if<runtime::Launch>(&step);
-    return launch != nullptr && (launch->module->shared_bytes > 0 || may_use_subgroups(*launch->module));
+    return launch != nullptr && (launch->module->shared_bytes > 0 || launch->module->uses_subgroups);
   };
   if (result.status != model::Status::fail || result.cause == Cause::kernel ||
       std::ranges::none_of(job.steps, cooperates))

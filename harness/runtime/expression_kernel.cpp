@@ -6,7 +6,6 @@
 
 #include "harness/base/errors.hpp"
 #include "harness/front/glsl/compile.hpp"
-#include "harness/front/glsl/statement_type.hpp"
 
 namespace glparity::runtime {
 namespace {
@@ -34,7 +33,7 @@ std::string statement(const Expression& expression) {
 
 shader::Type expression_type(const Expression& expression, const shader::Target& target) {
   const glsl::KernelSource probe = with_inputs(expression).source(statement(expression), "1");
-  const std::optional<shader::Type> type = glsl::last_statement_type(*glsl::compile(probe, target));
+  const std::optional<shader::Type> type = glsl::last_statement_type(probe, target);
   if (!type) {
     throw InputError(expression.file.string(), expression.line,
                      fmt::format("`{}` has no value; give an expression that returns one", expression.text));

@@ -39,7 +39,6 @@ struct Resource {
   std::string name;
   std::string instance;  ///< a block's instance name, indexed like `name`; may be empty
   int binding = -1;      ///< -1 where the kernel gives none, which GL takes as 0
-  PreparedSource::Origin declared;
   bool read = false;  ///< by code that `main` reaches
   bool written = false;
 
@@ -53,10 +52,15 @@ struct Resource {
   const ImageFormat* format = nullptr;  ///< null for a sampler, and for an image declared without one
 };
 
+/// What a kernel does, in a form that only the front end reads. It lowers that to Code when a CPU is to run it.
+class Body {
+ public:
+  virtual ~Body() = default;
+};
+
 /// A compiled kernel. Immutable, and shared between threads.
 struct Module {
   PreparedSource source;
-  std::vector<std::string> extensions;  ///< those that it enables and the target has
   std::array<std::uint32_t, 3> local_size{1, 1, 1};
   bool variable_local_size = false;  ///< ARB_compute_variable_group_size: each launch gives the size
   std::uint64_t shared_bytes = 0;
@@ -64,10 +68,12 @@ struct Module {
 
   /// Equal for modules that compute the same, such as one kernel compiled for GL 4.3 and for GL 4.5.
   std::uint64_t fingerprint = 0;
-  /// A constant such as gl_MaxImageUnits that the kernel names, and whose value only its driver knows; or empty.
-  std::string driver_constant;
-  /// The preprocessed units that glslang reads, line for line with those of `source`.
-  std::vector<std::string> front_end_units;
+  bool uses_subgroups = false;
+  bool asks_for_lengths = false;  ///< of an array that takes its length from its buffer
+  /// The front end needed a float constant for an array size or the like, and so folded constants in double. A driver
+  /// may fold them otherwise: never blame it for a difference.
+  bool folds_in_double = false;
+  std::shared_ptr<const Body> body;
 };
 
 /// The kernel does not compile or link. `what()` is the log, in the user's own files and lines.

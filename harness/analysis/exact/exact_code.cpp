@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "harness/base/errors.hpp"
-#include "harness/front/glsl/lower.hpp"
+#include "harness/front/spirv/lower.hpp"
 #include "harness/ir/simplify.hpp"
 #include "harness/ir/verify.hpp"
 #include "references/evaluate.hpp"
@@ -86,7 +86,7 @@ const Instruction* source_of(const ir::Code& code, ir::Value value) {
 }  // namespace
 
 ExactCode::ExactCode(const shader::Module& module, std::span<const std::size_t> arrays)
-    : code(glsl::lower(module, {.images = std::vector<shader::ImageView>(module.resources.size())})) {
+    : code(spirv::lower(module, {.images = std::vector<shader::ImageView>(module.resources.size())})) {
   ir::drop_notes<ir::Use, ir::Narrow, ir::Either, ir::Pinned, ir::Assume>(code);
   for (const Space& space : code.spaces) space_sizes.push_back(bytes_of(space, module, arrays));
   fold_addressing(*this);

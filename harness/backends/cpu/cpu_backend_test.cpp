@@ -96,6 +96,13 @@ TEST(Variables, ArraysTakeAnyIndex) {
 }
 // NOLINTEND
 
+TEST(Calls, ReadEachArgumentBeforeTheNextIsEvaluated) {
+  const std::string functions = "int g = 1; int bump() { return ++g; } int join(int a, int b) { return a * 100 + b; }";
+  EXPECT_EQ(table_of(functions + "int f(int i) { return join(i, ++i); }")[7], 708);
+  EXPECT_EQ(table_of(functions + "int f(int i) { return join(g, bump()); }")[0], 102);
+  EXPECT_EQ(table_of(functions + "int f(int i) { for (int k = 0; k < i; ++k) bump(); return g; }")[7], 8);
+}
+
 TEST(Variables, VectorsMatricesAndStructures) {
   const Ints got = table_of(R"(
     struct S { ivec3 v; int a[2]; };

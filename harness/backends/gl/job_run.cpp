@@ -50,7 +50,7 @@ std::vector<Use> uses_of(const Launch& launch, const Program& program) {
     const Program::Slot& slot = program.slots()[i];
     if (!(resource.read || resource.written) || !(slot.unit || slot.uniforms)) continue;
     uses.push_back({resource, slot, launch.bindings.at(i).memory.value(), launch.bindings[i].image,
-                    program.asks_for_lengths() && resource.type.is_unsized()});
+                    program.module().asks_for_lengths && resource.type.is_unsized()});
   }
   return uses;
 }

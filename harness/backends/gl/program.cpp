@@ -6,11 +6,9 @@
 #include "harness/backends/gl/explicit_bindings.hpp"
 #include "harness/backends/gl/limits.hpp"
 #include "harness/base/errors.hpp"
-#include "harness/front/glsl/tokens.hpp"
 
 namespace glparity::gl {
 
-using glsl::Token;
 using shader::CompileError;
 using shader::Module;
 using shader::Resource;
@@ -28,13 +26,6 @@ std::optional<std::string> failure_log(GLuint object, GLenum status, PFNGLGETSHA
   get_log(object, static_cast<GLsizei>(log.size()), &value, log.data());
   log.resize(value);
   return log.empty() ? "the driver refuses the kernel, and gives no reason" : log;
-}
-
-bool calls_length(const std::string& preprocessed) {
-  if (preprocessed.find("length") == std::string::npos) return false;
-  const std::vector<Token> tokens = glsl::tokenize(preprocessed);
-  return std::ranges::adjacent_find(tokens, [](const Token& a, const Token& b) { return a == "." && b == "length"; }) !=
-         tokens.end();
 }
 
 Object link_module(const std::shared_ptr<Context>& context, const Module& module) {
@@ -79,9 +70,7 @@ Object link_program(const std::shared_ptr<Context>& context, const shader::Prepa
 }
 
 Program::Program(const std::shared_ptr<Context>& context, std::shared_ptr<const Module> module)
-    : module_(std::move(module)),
-      object_(link_module(context, *module_)),
-      asks_for_lengths_(std::ranges::any_of(module_->front_end_units, calls_length)) {
+    : module_(std::move(module)), object_(link_module(context, *module_)) {
   glUseProgram(name());
   std::map<Resource::Kind, GLuint> units_taken;
   for (const Resource& resource : module_->resources) {

@@ -32,8 +32,6 @@ class Program {
 
   [[nodiscard]] GLuint name() const { return object_.name(); }
   [[nodiscard]] const shader::Module& module() const { return *module_; }
-  /// The kernel calls `.length()`, and so may notice the size of a bound range.
-  [[nodiscard]] bool asks_for_lengths() const { return asks_for_lengths_; }
   /// One for each of the module's resources.
   [[nodiscard]] const std::vector<Slot>& slots() const { return slots_; }
 
@@ -43,7 +41,6 @@ class Program {
 
   std::shared_ptr<const shader::Module> module_;
   Object object_;
-  bool asks_for_lengths_;
   std::vector<Slot> slots_;
 };
 

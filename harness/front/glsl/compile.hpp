@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "harness/front/glsl/kernel_source.hpp"
 #include "harness/shader/module.hpp"
@@ -12,5 +13,9 @@ namespace glparity::glsl {
 /// Throws CompileError, what `prepare` throws, and Unsupported for a missing extension, a type that the target lacks,
 /// or a local size or shared memory beyond its limits.
 std::shared_ptr<const shader::Module> compile(const KernelSource& source, const shader::Target& target);
+
+/// The std430 type of `e`, for a kernel whose `main` ends with `(e);`. Nothing if it has no value to store. Throws as
+/// `compile` does.
+std::optional<shader::Type> last_statement_type(const KernelSource& source, const shader::Target& target);
 
 }  // namespace glparity::glsl

@@ -5,9 +5,8 @@
 #include <fstream>
 
 #include "harness/base/errors.hpp"
-#include "harness/front/glsl/lower.hpp"
-#include "harness/front/glsl/lowering_tree.hpp"
 #include "harness/front/glsl/unfold.hpp"
+#include "harness/front/spirv/lower.hpp"
 
 namespace glparity::glsl {
 
@@ -117,7 +116,7 @@ TEST(Compile, GivesTheLimitConstantsTheTargetsValues) {
     EXPECT_THAT(compile_text(text, target)->local_size, testing::ElementsAre(limit, limit + 1, 1));
   }
   const auto module = compile_text(header + "void main() { int units = gl_MaxImageUnits; }");
-  EXPECT_THAT([&] { lower(*module, {}); }, ThrowsMessage<Unsupported>(HasSubstr("gl_MaxImageUnits")));
+  EXPECT_THAT([&] { spirv::lower(*module, {}); }, ThrowsMessage<Unsupported>(HasSubstr("gl_MaxImageUnits")));
   EXPECT_THROW(compile_text(header + "float gl_ClipDistance[4]; void main() {}"), CompileError);
 }
 
@@ -179,23 +178,23 @@ TEST_F(Includes, NamesTheFault) {
 TEST(Unfold, HidesFloatsButNotSizes) {
   EXPECT_EQ(unfold("const float k = 1.0 - .5e-1; const int n = 2; float a[int(2.0)]; const int m = int(k); sqrt(n);",
                    Hidden::floats),
-            " float k = (0,1.0) - (0,.5e-1); const int n = 2; float a[int(2.0)];  int m = int(k); sqrt((0,n));\n");
+            " float k = (0,1.0) - (0,.5e-1); const int n = 2; float a[int(2.0)];  int m = int(k); sqrt((0,n));");
 }
 
 TEST(Unfold, HidesOneLiteralOfAFloatConstructor) {
   EXPECT_EQ(unfold("vec3(1.0, 2.0, 3.0 * 4.0) * 5.0; dvec2(x, 0.1); vec2(0.5, 0.1lf);", Hidden::floats),
-            "vec3((0,1.0), 2.0, (0,3.0) * (0,4.0)) * (0,5.0); dvec2((0,x), (0,0.1)); vec2((0,0.5), (0,0.1lf));\n");
+            "vec3((0,1.0), 2.0, (0,3.0) * (0,4.0)) * (0,5.0); dvec2((0,x), (0,0.1)); vec2((0,0.5), (0,0.1lf));");
 }
 
 TEST(Unfold, KeepsOnlyTheConstantsThatSizeOrIndex) {
   EXPECT_EQ(unfold("const int a = 4; const int n = a / 2; const int q = a / 2; float f[n];", Hidden::constants),
-            "const int a = 4; const int n = a / 2;  int q = a / (0,2); float f[n];\n");
+            "const int a = 4; const int n = a / 2;  int q = a / (0,2); float f[n];");
 }
 
 TEST(Unfold, GivesWayWhereAConstantIsNeeded) {
   const std::string constants = header + "const float r = 1.5; const float t[2] = float[](r, 2.0 * r);\n";
-  EXPECT_FALSE(folds_in_double(*compile_text(constants + "void main() { float a[t.length()]; }", es31)));
-  EXPECT_TRUE(folds_in_double(*compile_text(constants + "const int n = int(r * 2.0); void main() { float a[n]; }")));
+  EXPECT_FALSE(compile_text(constants + "void main() { float a[t.length()]; }", es31)->folds_in_double);
+  EXPECT_TRUE(compile_text(constants + "const int n = int(r * 2.0); void main() { float a[n]; }")->folds_in_double);
 }
 
 TEST(Compile, KnowsTheBuiltinsOfComputeShadersAndTheirExtensions) {

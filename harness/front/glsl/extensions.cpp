@@ -66,23 +66,20 @@ bool has_extension(const shader::Target& target, std::string_view name) {
 
 std::string with_driver_macros(std::string_view code, const shader::Target& target, shader::Language language,
                                std::string& definitions) {
-  std::string renamed;
-  std::size_t copied = 0;
+  TokenEditor editor(code);
   std::string_view previous;
   for (const Token& token : tokenize(code)) {
     const bool is_version = token == "__VERSION__";
     if (is_version || (is_extension_name(token.text) && previous != "extension")) {
       const std::string name = is_version ? "glparity_version" : fmt::format("glparity_{}", token.text);
-      const auto start = static_cast<std::size_t>(token.text.begin() - code.begin());
-      renamed.append(code, copied, start - copied) += name;
-      copied = start + token.text.size();
+      editor.replace(token, name);
       if (is_version || has_extension(target, token.text)) {
         definitions += fmt::format("#define {} {}\n", name, is_version ? language.version : 1);
       }
     }
     previous = token.text;
   }
-  return renamed.append(code, copied);
+  return editor.text();
 }
 
 }  // namespace glparity::glsl

@@ -8,8 +8,8 @@
 #include "harness/base/errors.hpp"
 #include "harness/base/files.hpp"
 #include "harness/front/glsl/extensions.hpp"
+#include "harness/front/glsl/glslang.hpp"
 #include "harness/front/glsl/kernel_source.hpp"
-#include "harness/front/glsl/preprocess.hpp"
 #include "harness/front/glsl/tokens.hpp"
 #include "harness/shader/module.hpp"
 
@@ -76,6 +76,10 @@ std::string extension_line(std::string_view line, const Target& target, FrontEnd
     const bool is_new = std::ranges::count(text.extensions, name) == 0;
     text.extensions.push_back(name);
     if (name == "GL_AMD_shader_trinary_minmax" && is_new) return trinary_functions();
+    // One line enables one extension, but INTEL_shader_atomic_float_minmax spans two of glslang's.
+    if (front_end_extension(name) == "GL_EXT_shader_atomic_float2") {
+      text.preamble = "#extension GL_EXT_shader_atomic_float : enable\n";
+    }
     return fmt::format("#extension {} : enable", front_end_extension(name));
   }
   if (behaviour == "warn") throw Unsupported("the extension " + name + " is missing");
@@ -83,42 +87,60 @@ std::string extension_line(std::string_view line, const Target& target, FrontEnd
   return "";
 }
 
-bool replace_all(std::string& text, std::string_view from, std::string_view to) {
-  const bool found = text.find(from) != std::string::npos;
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
-    text.replace(at, from.size(), to);
-  }
-  return found;
+bool is_double_type(std::string_view word) {
+  return word == "double" || (is_float_type(word) && word.starts_with('d'));
 }
 
-/// `code` with the target's own values for the two limits that kernels size their work by.
-std::string with_group_limits(std::string_view code, const shader::Limits& limits) {
-  if (code.find("gl_Max") == std::string_view::npos) return std::string(code);
-  std::string text;
-  const auto* copied = code.begin();
-  for (const Token& token : tokenize(code)) {
-    const bool is_count = token == "gl_MaxComputeWorkGroupCount";
-    if (!is_count && token != "gl_MaxComputeWorkGroupSize") continue;
-    const auto [x, y, z] = is_count ? limits.group_count : limits.group_size;
-    text.append(copied, token.text.begin()) += fmt::format("ivec3({}, {}, {})", x, y, z);
-    copied = token.text.end();
+/// `code` without the words that glslang lacks, or for which it has other values than the target.
+std::string with_stand_ins(std::string_view code, const std::vector<Token>& tokens, const shader::Limits& limits,
+                           FrontEndText& text) {
+  TokenEditor editor(code);
+  bool names_local_size = false;
+  int layout_depth = 0;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const Token& token = tokens[i];
+    if (token == "(" && (layout_depth > 0 || (i > 0 && tokens[i - 1] == "layout"))) ++layout_depth;
+    if (token == ")" && layout_depth > 0) --layout_depth;
+    if (layout_depth == 1 && (tokens[i - 1] == "(" || tokens[i - 1] == ",")) {
+      const std::string id = layout_id(token);
+      if (id == "local_size_variable") {
+        editor.replace(token, "local_size_x = 1");
+        text.variable_local_size = true;
+      }
+      text.has_local_size = text.has_local_size || id.starts_with("local_size_");
+    }
+    if (token == "gl_LocalGroupSizeARB") {
+      editor.replace(token, std::string(local_size_stand_in));
+      names_local_size = true;
+    } else if (token == "gl_MaxComputeWorkGroupCount" || token == "gl_MaxComputeWorkGroupSize") {
+      const auto [x, y, z] = token == "gl_MaxComputeWorkGroupCount" ? limits.group_count : limits.group_size;
+      editor.replace(token, fmt::format("ivec3({}, {}, {})", x, y, z));
+    } else if (token.text.starts_with("gl_Max") || token.text.starts_with("gl_Min")) {
+      text.driver_constant = token.text;
+    }
+    text.names_double = text.names_double || is_double_type(token.text);
   }
-  return text.append(copied, code.end());
+  if (names_local_size) editor.insert_before(tokens.front(), fmt::format("uvec3 {}; ", local_size_stand_in));
+  return editor.text();
 }
 
 std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, const Target& target) {
   // Without a directive, only predefined macros could expand. The parser finds all other faults too.
   const std::string_view body = std::string_view(source.units[unit]).substr(source.units[unit].find('\n'));
-  if (std::ranges::none_of(std::array{"#", "\\", "__", "GL_", "_int64"},
+  if (std::ranges::none_of(std::array{"#", "\\", "__", "GL_"},
                            [body](const char* part) { return body.find(part) != body.npos; })) {
     return fmt::format("#version {}{}", front_end_language(source.language, false).name(), body);
   }
   std::string definitions;
   const std::string renamed = with_driver_macros(source.units[unit], target, source.language, definitions);
   std::string code;
+  bool uses_int64 = false;
+  bool needs_450 = false;
   for (const std::string_view line : base::split_lines(renamed)) {
     const std::vector<Token> words = directive_of(line);
     if (words.size() == 4 && words[0] == "extension") {
+      uses_int64 = uses_int64 || words[1].text.ends_with("_int64");
+      needs_450 = needs_450 || uses_int64 || words[1] == "GL_ARB_shader_clock" || words[1] == "GL_ARB_shader_ballot";
       // The target decides on `require`, not glslang, so it passes through as `warn`.
       const std::string_view behaviour = words[3] == "require" ? "warn" : words[3] == "warn" ? "enable" : words[3].text;
       code += fmt::format("#extension {} : {}", words[1].text, words[1] == "all" ? "disable" : behaviour);
@@ -127,11 +149,7 @@ std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, co
     }
     code += '\n';
   }
-  const bool uses_int64 = code.find("_int64") != std::string::npos;
-  // glslang offers these too only from 4.50 on.
-  const bool uses_clock = code.find("GL_ARB_shader_clock") != std::string::npos;
-  const bool uses_ballot = code.find("GL_ARB_shader_ballot") != std::string::npos;
-  const shader::Language language = front_end_language(source.language, uses_int64 || uses_clock || uses_ballot);
+  const shader::Language language = front_end_language(source.language, needs_450);
   const Preprocessed result = preprocess(code, definitions, language);
   if (!result.ok && uses_int64 && language.es) throw Unsupported("OpenGL ES has no 64-bit integers");
   if (!result.ok)
@@ -148,22 +166,15 @@ std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, co
 FrontEndText front_end_text(const PreparedSource& source, const Target& target) {
   FrontEndText text;
   for (std::size_t unit = 0; unit < source.units.size(); ++unit) {
-    const std::string preprocessed = with_group_limits(preprocessed_unit(source, unit, target), target.limits);
+    const std::string preprocessed = preprocessed_unit(source, unit, target);
     std::string code;
     for (const std::string_view line : base::split_lines(preprocessed)) {
       code += line.starts_with("#extension") ? extension_line(line, target, text) : line;
       code += '\n';
     }
-    if (replace_all(code, "local_size_variable", "local_size_x = 1")) text.variable_local_size = true;
-    replace_all(code, "gl_LocalGroupSizeARB", fmt::format("({}, gl_NumWorkGroups)", variable_local_size_marker));
-    const std::vector<Token> tokens = tokenize(code);
+    const std::vector<Token> tokens = code_tokens(code);
     check_nesting(tokens, source, unit);
-    for (const Token& token : tokens) {
-      if (token == "double" || token.text.starts_with("dvec") || token.text.starts_with("dmat"))
-        text.names_double = true;
-      if (token.text.starts_with("gl_Max") || token.text.starts_with("gl_Min")) text.driver_constant = token.text;
-    }
-    text.units.push_back(std::move(code));
+    text.units.push_back(with_stand_ins(code, tokens, target.limits, text));
   }
   return text;
 }

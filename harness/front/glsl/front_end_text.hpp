@@ -2,21 +2,24 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "harness/shader/source.hpp"
 
 namespace glparity::glsl {
 
-/// glslang does not know `gl_LocalGroupSizeARB`; it gets the sequence `(marker, gl_NumWorkGroups)` in its place.
-inline constexpr int variable_local_size_marker = 0x10ca15;
+/// glslang does not know `gl_LocalGroupSizeARB`; it gets a global variable of this name in its place.
+inline constexpr std::string_view local_size_stand_in = "glparity_local_group_size";
 
 /// A kernel as glslang parses it: preprocessed as its target's driver would.
 struct FrontEndText {
   std::vector<std::string> units;               ///< line for line with the prepared units
   std::vector<std::string> extensions;          ///< enabled, and the target has them
   std::vector<std::string> missing_extensions;  ///< asked for with `enable`, which only warns
-  std::string driver_constant;                  ///< as in Module
+  std::string preamble;                         ///< for each unit
+  std::string driver_constant;  ///< one such as gl_MaxImageUnits that it names, and whose value only a driver knows
+  bool has_local_size = false;
   bool variable_local_size = false;
   bool names_double = false;
 };

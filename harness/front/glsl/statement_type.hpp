@@ -2,11 +2,12 @@
 
 #include <optional>
 
-#include "harness/shader/module.hpp"
+#include "harness/front/glsl/front_end_text.hpp"
+#include "harness/shader/type.hpp"
 
 namespace glparity::glsl {
 
-/// The std430 type of the expression that is the last statement of `main`; nothing if it has no value to store.
-std::optional<shader::Type> last_statement_type(const shader::Module& module);
+/// As `last_statement_type`, of a text that compiles.
+std::optional<shader::Type> statement_type(FrontEndText text, const shader::PreparedSource& source);
 
 }  // namespace glparity::glsl

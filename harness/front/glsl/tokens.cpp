@@ -59,6 +59,44 @@ std::vector<Token> directive_of(std::string_view line) {
   return tokenize(line.substr(first + 1));
 }
 
+bool is_float_type(std::string_view word) {
+  if (word == "float" || word == "double") return true;
+  if (word.starts_with('d')) word.remove_prefix(1);
+  return (word.starts_with("vec") || word.starts_with("mat")) && word.size() > 3 && word[3] >= '2' && word[3] <= '4' &&
+         (word.size() == 4 || (word.size() == 6 && word[4] == 'x'));
+}
+
+std::string layout_id(const Token& token) {
+  std::string id(token.text);
+  for (char& c : id) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return id;
+}
+
+std::vector<Token> code_tokens(std::string_view text) {
+  std::vector<Token> tokens = tokenize(text);
+  int directive = 0;
+  std::erase_if(tokens, [&directive](const Token& token) {
+    if (token == "#") directive = token.line;
+    return token.line == directive;
+  });
+  return tokens;
+}
+
+TokenEditor::Edit& TokenEditor::edit(const Token& token) {
+  const auto start = static_cast<std::size_t>(token.text.data() - text_.data());
+  return edits_.try_emplace(start, Edit{token.text.size(), std::string(token.text)}).first->second;
+}
+
+std::string TokenEditor::text() const {
+  std::string result;
+  std::size_t copied = 0;
+  for (const auto& [start, change] : edits_) {
+    result.append(text_, copied, start - copied).append(change.before).append(change.spelling).append(change.after);
+    copied = start + change.size;
+  }
+  return result.append(text_, copied);
+}
+
 std::string strip_comments(std::string_view text) {
   std::string code;
   bool in_directive = false;

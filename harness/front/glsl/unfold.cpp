@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdint>
 #include <cstdlib>
 #include <set>
@@ -11,13 +12,6 @@
 
 namespace glparity::glsl {
 namespace {
-
-bool is_float_type(std::string_view word) {
-  if (word == "float" || word == "double") return true;
-  if (word.starts_with('d')) word.remove_prefix(1);
-  return (word.starts_with("vec") || word.starts_with("mat")) && word.size() > 3 && word[3] >= '2' && word[3] <= '4' &&
-         (word.size() == 4 || (word.size() == 6 && word[4] == 'x'));
-}
 
 /// Builtins that turn integer arguments into inexact floats on the desktop: `sqrt(2)`.
 bool is_float_builtin(std::string_view word) {
@@ -31,14 +25,17 @@ bool is_float_builtin(std::string_view word) {
 class Unfolder {
  public:
   Unfolder(std::string_view code, Hidden hidden)
-      : code_(code), hidden_(hidden), tokens_(tokenize(code)), edits_(tokens_.size()) {}
+      : hidden_(hidden), tokens_(code_tokens(code)), editor_(code), spared_(tokens_.size()) {}
 
   std::string run() {
     if (hidden_ == Hidden::constants) find_needed_constants();
     for (std::size_t i = 0; i < tokens_.size(); i = std::max(i + 1, constant_context_end(i))) {
       if (at(i) == "[") folded_until_ = std::max(folded_until_, end_of(i + 1, "]"));
-      if (edits_[i].spared) continue;
-      if (is_hidden_literal(i) || is_hidden_integer(i)) {
+      if (spared_[i]) continue;
+      if (is_dividend_one(i)) {
+        editor_.insert_before(tokens_[i], "(-(0,-");
+        editor_.insert_after(tokens_[i], "))");
+      } else if (is_hidden_literal(i) || is_hidden_integer(i)) {
         hide(i, i + 1);
       } else if (makes_float(i)) {
         hide(i + 2, end_of(i + 2, ","));
@@ -47,26 +44,10 @@ class Unfolder {
         demote(i);
       }
     }
-    std::string text;
-    const auto* copied = code_.begin();
-    for (std::size_t i = 0; i < tokens_.size(); ++i) {
-      text.append(copied, tokens_[i].text.begin());
-      for (int n = 0; n < edits_[i].opened; ++n) text += "(0,";
-      if (!edits_[i].dropped) text += tokens_[i].text;
-      text.append(edits_[i].closed, ')');
-      copied = tokens_[i].text.end();
-    }
-    return text + '\n';
+    return editor_.text();
   }
 
  private:
-  struct Edit {
-    int opened = 0;
-    std::size_t closed = 0;
-    bool dropped = false;
-    bool spared = false;
-  };
-
   [[nodiscard]] std::string_view at(std::size_t i) const { return i < tokens_.size() ? tokens_[i].text : ""; }
 
   /// True if the token could be the type in front of a declared name.
@@ -86,11 +67,6 @@ class Unfolder {
 
   /// Where the language demands a constant, starting at token `i`: the end of that. Otherwise `i`.
   [[nodiscard]] std::size_t constant_context_end(std::size_t i) const {
-    if (at(i) == "#") {
-      const int line = tokens_[i].line;
-      while (i < tokens_.size() && tokens_[i].line == line) ++i;
-      return i;
-    }
     if (at(i) == "layout") return end_of(i + 2, ")");
     if (at(i) == "case") return end_of(i, ":");
     if (at(i) == "uniform") return end_of(i, ";");
@@ -115,6 +91,17 @@ class Unfolder {
     return value == 0 && (before == "/" || before == "%");
   }
 
+  /// A 1 that may end a dividend. glslang writes `matrix / s` as `matrix * (1 / s)`, so the user's own must differ.
+  [[nodiscard]] bool is_dividend_one(std::size_t i) const {
+    if (tokens_[i].kind != Token::Kind::real && (tokens_[i].kind != Token::Kind::integer || i < folded_until_))
+      return false;
+    std::size_t next = i + 1;
+    while (at(next) == ")") ++next;
+    double value = 0;
+    std::from_chars(at(i).data(), at(i).data() + at(i).size(), value);
+    return at(next) == "/" && static_cast<float>(value) == 1;
+  }
+
   /// Any other integer literal, and a named constant that divides or shifts.
   [[nodiscard]] bool is_hidden_integer(std::size_t i) const {
     if (hidden_ == Hidden::floats || i < folded_until_) return false;
@@ -132,15 +119,15 @@ class Unfolder {
   }
 
   void hide(std::size_t first, std::size_t end) {
-    ++edits_[first].opened;
-    ++edits_[end - 1].closed;
+    editor_.insert_before(tokens_[first], "(0,");
+    editor_.insert_after(tokens_[end - 1], ")");
   }
 
   /// With its first argument hidden a constructor is not folded, and float literals in it need no conversion.
   void spare_components(std::size_t argument) {
     for (; tokens_[argument].kind == Token::Kind::real && (at(argument + 1) == "," || at(argument + 1) == ")");
          argument += 2) {
-      edits_[argument].spared = at(argument).find_first_of("lLhH") == std::string_view::npos;
+      spared_[argument] = at(argument).find_first_of("lLhH") == std::string_view::npos;
       if (at(argument + 1) == ")") return;
     }
   }
@@ -187,15 +174,18 @@ class Unfolder {
       const bool reads_variable = demoted_.contains(at(i)) && at(i + 2) != "length" && at(i + 1) != "=";
       is_demoted = is_demoted || is_hidden_literal(i) || is_float_type(at(i)) || makes_float(i) || reads_variable;
     }
-    edits_[keyword].dropped = is_demoted;
-    if (!is_demoted) folded_until_ = std::max(folded_until_, end);
+    if (is_demoted) {
+      editor_.replace(tokens_[keyword], "");
+    } else {
+      folded_until_ = std::max(folded_until_, end);
+    }
     for (const std::string_view name : declared_names(keyword, end)) (is_demoted ? demoted_ : constants_).insert(name);
   }
 
-  std::string_view code_;
   Hidden hidden_;
   std::vector<Token> tokens_;
-  std::vector<Edit> edits_;
+  TokenEditor editor_;
+  std::vector<bool> spared_;
   std::set<std::string_view> demoted_;
   std::set<std::string_view> constants_;
   std::set<std::string_view> needed_;  ///< the words in sizes, indices, layouts and cases, and in the constants there

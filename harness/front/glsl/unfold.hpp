@@ -6,10 +6,6 @@
 
 namespace glparity::glsl {
 
-/// What glslang needs in order to accept unfolded code on ES.
-inline constexpr const char* unfolded_es_preamble =
-    "#extension GL_EXT_shader_non_constant_global_initializers : enable\n";
-
 /// Each hides more than the one before: `numbers` also integer literals, and `constants` the named ones that size and
 /// index nothing.
 enum class Hidden : std::uint8_t { floats, numbers, constants };

@@ -33,7 +33,8 @@ void set_define(KernelSource& source, const std::string& name, const std::string
 
 /// Adds a table's `defines`. Those of the command line come last, and so win.
 void add_defines(KernelSource& source, const TableReader& table, const Overrides& overrides) {
-  for (const auto& [name, value] : table.table("defines").fields()) {
+  const TableReader defines = table.table("defines");
+  for (const auto& [name, value] : defines.fields()) {
     if (!data::is_identifier(name) || data::is_composite(value)) {
       table.fail(value.line, fmt::format("cannot define `{}` as {}; a define has a GLSL name, and a number or text",
                                          name, data::describe(value)));

@@ -169,7 +169,8 @@ std::vector<BufferSpec> read_buffers(const TableReader& document) {
     std::vector<std::string> keys = is_image ? image_keys : std::vector<std::string>{"type", "count"};
     keys.insert(keys.end(), forms.begin(), forms.end());
     const std::string_view kind = is_image ? "image" : "buffer";
-    for (const Field& field : document.table(kind).fields()) {
+    const TableReader of_kind = document.table(kind);
+    for (const Field& field : of_kind.fields()) {
       const TableReader table(field.value, fmt::format("[{}.{}]", kind, field.name), document.file());
       if (is_image && document.table("buffer").find(field.name) != nullptr) {
         table.fail(table.line(), fmt::format("`{}` is both a buffer and an image; rename one", field.name));

@@ -111,8 +111,8 @@ model::FunctionCall read_function(const TableReader& table, glsl::KernelSource o
   for (const Value& name : table.list("include")) {
     function.library.units.push_back(glsl::read_source(table.existing_file(name, "include")));
   }
-  for (const model::Field& field : table.table("inputs").fields())
-    function.inputs.push_back(read_input(field, table, defines));
+  const TableReader inputs = table.table("inputs");
+  for (const model::Field& field : inputs.fields()) function.inputs.push_back(read_input(field, table, defines));
   return function;
 }
 

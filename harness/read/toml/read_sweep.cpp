@@ -93,7 +93,8 @@ Sweep read_sweep(const TableReader& table, glsl::KernelSource options, const Val
   for (const Value& name : table.list("include")) {
     sweep.library.units.push_back(glsl::read_source(table.existing_file(name, "include")));
   }
-  for (const model::Field& field : table.table("inputs").fields()) {
+  const TableReader inputs = table.table("inputs");
+  for (const model::Field& field : inputs.fields()) {
     const TableReader input(field.value, fmt::format("the input `{}`", field.name), table.file());
     input.only({"type", "range"});
     if (!data::is_identifier(field.name)) {

@@ -7,3 +7,7 @@ else()
   set(parser tomlplusplus::tomlplusplus)
 endif()
 glparity_component(toml COLD PUBLIC glparity_data PRIVATE glparity_backends ${parser})
+if(NOT TOML_FOUND)
+  # toml++ 3.3 asserts on a malformed table header just before it would report it, and with NDEBUG assumes it away.
+  set_source_files_properties(toml_document.cpp PROPERTIES COMPILE_OPTIONS "-UNDEBUG;-DTOML_ASSERT(condition)=")
+endif()

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"

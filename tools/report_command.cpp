@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/base/errors.hpp"
 #include "harness/report/changes.hpp"

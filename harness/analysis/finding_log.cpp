@@ -1,6 +1,6 @@
 #include "harness/analysis/finding_log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

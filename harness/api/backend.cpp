@@ -1,6 +1,6 @@
 #include "glparity/backend.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "glparity/data.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

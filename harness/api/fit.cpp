@@ -1,6 +1,6 @@
 #include "harness/api/fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "glparity/kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "harness/backends/registry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "harness/data/png.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <png.h>
 
 #include <csetjmp>

@@ -1,6 +1,6 @@
 #include "harness/data/scalar_source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/data/generators.hpp"
 #include "harness/data/texels.hpp"

@@ -1,6 +1,6 @@
 #include "harness/data/scope.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "harness/exec/dispatch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

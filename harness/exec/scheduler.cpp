@@ -1,6 +1,6 @@
 #include "harness/exec/scheduler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>

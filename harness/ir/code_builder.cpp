@@ -1,7 +1,7 @@
 // The instructions; control flow is in code_builder_flow.cpp.
 #include "harness/ir/code_builder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

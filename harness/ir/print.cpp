@@ -1,6 +1,6 @@
 #include "harness/ir/print.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "harness/ir/verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

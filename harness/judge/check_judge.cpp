@@ -1,6 +1,6 @@
 #include "harness/judge/check_judge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <stdexcept>

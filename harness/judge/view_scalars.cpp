@@ -1,6 +1,6 @@
 #include "harness/judge/view_scalars.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace glparity::judge {
 

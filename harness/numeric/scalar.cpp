@@ -1,6 +1,6 @@
 #include "harness/numeric/scalar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "harness/plan/function_inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

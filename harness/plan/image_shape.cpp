@@ -1,6 +1,6 @@
 #include "harness/plan/image_shape.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "harness/plan/launches.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

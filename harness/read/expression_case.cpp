@@ -1,6 +1,6 @@
 #include "harness/read/expression_case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

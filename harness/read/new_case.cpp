@@ -1,6 +1,6 @@
 #include "harness/read/new_case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "harness/reduce/reduce.hpp"
 #include "harness/backends/cpu/cpu_backend.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <algorithm>

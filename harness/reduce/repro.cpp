@@ -1,6 +1,6 @@
 #include "harness/reduce/repro.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

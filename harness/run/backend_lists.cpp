@@ -1,6 +1,6 @@
 #include "harness/run/backend_lists.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "harness/run/case_suite.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

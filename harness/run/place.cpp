@@ -1,6 +1,6 @@
 #include "harness/run/place.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "harness/runtime/device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "harness/runtime/expression_kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

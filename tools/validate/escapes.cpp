@@ -1,6 +1,6 @@
 #include "tools/validate/escapes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

@@ -1,6 +1,6 @@
 #include "tools/validate/expression_tree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

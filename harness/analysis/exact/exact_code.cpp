@@ -1,6 +1,6 @@
 #include "harness/analysis/exact/exact_code.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "harness/analysis/findings/race_detector.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "harness/analysis/findings/reruns.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "harness/analysis/findings/undefined_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "harness/analysis/ranges/allowed.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

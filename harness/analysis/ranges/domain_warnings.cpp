@@ -1,6 +1,6 @@
 #include "harness/analysis/ranges/domain_warnings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/analysis/finding_log.hpp"
 

@@ -1,6 +1,6 @@
 #include "harness/analysis/ranges/ranges.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/analysis/finding_log.hpp"
 #include "harness/analysis/ranges/range_domain.hpp"

@@ -1,6 +1,6 @@
 #include "harness/backends/gl/gl_backend.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

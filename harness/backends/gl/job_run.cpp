@@ -1,6 +1,6 @@
 #include "harness/backends/gl/job_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "harness/backends/gl/uniforms.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "harness/front/glsl/compile.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "harness/front/glsl/extensions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "harness/front/glsl/front_end_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

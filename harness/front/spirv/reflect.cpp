@@ -1,6 +1,6 @@
 #include "harness/front/spirv/reflect.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "harness/front/spirv/values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "harness/read/piglit/piglit_textures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "harness/read/piglit/piglit_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <map>

@@ -1,6 +1,6 @@
 #include "harness/read/toml/read_sweep.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

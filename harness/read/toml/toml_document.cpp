@@ -1,6 +1,6 @@
 #include "harness/read/toml/toml_document.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <getopt.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>

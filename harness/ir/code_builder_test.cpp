@@ -113,7 +113,7 @@ TEST(Place, AddressesBytes) {
   const shader::Type array = shader::array_type(shader::vector_type(Scalar::f32, 3), 0, shader::Layout::std430);
   const Place place = Place::in_spaces(test.builder, array, 0, 1, 32, "data");
   const Term index = test.builder.input(Input::local_index);
-  test.store(0, place.element(index).swizzled({2}).read()[0]);
+  test.store(0, place.element(index).element(test.builder.word(2)).read()[0]);
   EXPECT_EQ(printed_blocks(test.simplified()), R"(
 b0:
   %0 = uint input local_index

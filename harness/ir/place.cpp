@@ -59,15 +59,7 @@ Term Place::checked_index(Term index, Term length) {
 
 Place Place::element(Term index) const {
   Place part = *this;
-  Term position = part.checked_index(index, length());
-  if (!swizzle_.empty()) {
-    Term component = builder_->word(swizzle_[0]);
-    for (std::uint32_t i = 1; i < swizzle_.size(); ++i) {
-      component = select(equals(position, i), builder_->word(swizzle_[i]), component);
-    }
-    position = component;
-    part.swizzle_.clear();
-  }
+  const Term position = part.checked_index(index, length());
   part.type_ = &type_->element();
   const auto stride = static_cast<std::uint32_t>(units(type_->stride));
   const std::optional<Number> fixed = builder_->constant_value(position);
@@ -95,13 +87,6 @@ Place Place::space_element(Term index, std::uint32_t length) const {
   return part;
 }
 
-Place Place::swizzled(const std::vector<std::uint32_t>& components) const {
-  Place part = *this;
-  part.swizzle_ = components;
-  for (std::uint32_t& component : part.swizzle_) component = swizzle_.empty() ? component : swizzle_[component];
-  return part;
-}
-
 Terms Place::in_its_space(const std::function<Terms(std::uint32_t space, Term enabled)>& access) const {
   Terms result;
   for (std::uint32_t i = 0; i < space_count_; ++i) {
@@ -116,7 +101,6 @@ Terms Place::in_its_space(const std::function<Terms(std::uint32_t space, Term en
 }
 
 Term Place::length() const {
-  if (!swizzle_.empty()) return builder_->word(static_cast<std::uint32_t>(swizzle_.size()));
   if (type_->count != 0) return builder_->word(static_cast<std::uint32_t>(type_->count));
   return in_its_space([this](std::uint32_t space, Term /*enabled*/) {
            const Term size = builder_->space_size(space);
@@ -131,11 +115,7 @@ std::vector<Place::Component> Place::components() const {
   shader::for_each_scalar(*type_, 0, 0, [&](const Type& scalar, std::uint64_t offset) {
     all.push_back({&scalar, start_ + units(offset)});
   });
-  if (swizzle_.empty()) return all;
-  std::vector<Component> selected;
-  selected.reserve(swizzle_.size());
-  for (const std::uint32_t component : swizzle_) selected.push_back(all[component]);
-  return selected;
+  return all;
 }
 
 std::vector<std::pair<CodeBuilder::Slot, Scalar>> Place::slots() const {

@@ -25,7 +25,6 @@ class Place {
   [[nodiscard]] Place element(references::Term index) const;
   /// One of `length` equal groups of the place's spaces.
   [[nodiscard]] Place space_element(references::Term index, std::uint32_t length) const;
-  [[nodiscard]] Place swizzled(const std::vector<std::uint32_t>& components) const;
 
   /// The number of elements of an array, as a uint.
   [[nodiscard]] references::Term length() const;
@@ -70,7 +69,6 @@ class Place {
   std::uint32_t scale_ = 0;
   std::vector<std::uint32_t> choices_{0};  ///< in slots: what `index_ * scale_` may be
   references::Term in_bounds_;
-  std::vector<std::uint32_t> swizzle_;
   std::uint32_t first_space_ = 0;
   std::uint32_t space_count_ = 0;
   std::uint32_t spaces_left_ = 0;  ///< in the part of an array of blocks that has been selected so far

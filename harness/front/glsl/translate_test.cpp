@@ -85,6 +85,11 @@ TEST(Translate, DoesNotReadWhatASwizzleReplaces) {
   EXPECT_TRUE(module_of(prelude + "void main() { v = v.yx; }")->resources[0].read);
 }
 
+TEST(Translate, ReadsOnlyTheComponentsOfASwizzle) {
+  const std::string code = code_of("shared vec3 s; void main() { vec2 t = s.xy; if (hi > 0) t.x = s.z; v = t; }");
+  EXPECT_THAT(code.substr(code.find("branch")), HasSubstr("load @1[0u * 0 + 8]"));
+}
+
 TEST(Translate, DividesAMatrixAsItIsWritten) {
   EXPECT_THAT(code_of_main("spin = spin / h;"), Not(HasSubstr("multiply")));
   EXPECT_THAT(code_of_main("spin /= h;"), Not(HasSubstr("multiply")));
@@ -207,6 +212,13 @@ TEST(Translate, StillUnfoldsBesideAFunctionThatReplacesABuiltin) {
               HasSubstr("subtract 1f, 0.999f"));
 }
 
+TEST(Translate, TakesAnArrayThatNoInstructionCanCount) {
+  std::string elements = "7";
+  for (int i = 1; i < 70000; ++i) elements += ",1";
+  EXPECT_THAT(code_of("const int t[] = int[](" + elements + "); void main() { o[t[hi]] = h; }"),
+              HasSubstr("table `a constant array`, 280000 bytes"));
+}
+
 TEST(Translate, SaysWhatAKernelDependsOn) {
   const std::string vote = "#extension GL_KHR_shader_subgroup_vote : require\n" + prelude;
   EXPECT_FALSE(module_of(vote + "void main() { int ballot = 1; }")->uses_subgroups);
@@ -215,6 +227,13 @@ TEST(Translate, SaysWhatAKernelDependsOn) {
   EXPECT_TRUE(module_of(prelude + "void main() { hi = int(anyInvocation(hi > 0)); }")->uses_subgroups);
   EXPECT_FALSE(module_of(prelude + "void main() { hi = v.length(); }")->asks_for_lengths);
   EXPECT_TRUE(module_of(prelude + "void main() { hi = o.length(); }")->asks_for_lengths);
+}
+
+TEST(Translate, KnowsTheBuiltinThatIsAUniform) {
+  const auto module = module_of("#extension GL_ARB_shader_ballot : require\n" + prelude +
+                                "void main() { hi = int(gl_SubGroupSizeARB); }");
+  EXPECT_EQ(module->resources.size(), 1);
+  EXPECT_THAT(printed(*module), HasSubstr("+ 16], 32"));
 }
 
 TEST(Translate, SkipsWhatItCannotRunByName) {

@@ -66,12 +66,23 @@ void lower_access_chain(Values& values, const Instruction& instruction) {
   values.set(instruction.result, place);
 }
 
+/// glslang loads a whole vector for `v.xy`. The rest must not be read: another invocation may be writing it.
+Terms read_for(Values& values, const Instruction& load, const Place& place) {
+  const Instruction& next = *std::next(&load);
+  if (next.op != OpVectorShuffle || next.operands[0] != load.result) return place.read();
+  Terms terms(place.type().count, values.builder.constant({place.type().scalar, 0}));
+  for (const std::uint32_t component : next.operands.subspan(2)) {
+    if (component < terms.size()) terms[component] = place.element(values.builder.word(component)).read().front();
+  }
+  return terms;
+}
+
 void lower_load(Values& values, const Instruction& instruction) {
   const Path path = path_of(values.program, instruction.operands[0]);
   values.locate(instruction, path.declaration->name);
   const Place place = first_place(values, instruction);
   if (is_opaque(values.program, instruction.type)) return values.set(instruction.result, place);
-  values.set(instruction.result, place.read());
+  values.set(instruction.result, read_for(values, instruction, place));
   const Traits& root = values.program.traits(path.root);
   if (root.is_temporary || root.has(spv::Decoration::BuiltIn)) values.unset(path.root);
 }

@@ -50,7 +50,7 @@ Program::Program(std::vector<std::uint32_t> words) : words_(std::move(words)) {
   ids_.resize(words_[bound_word]);
   Location location;
   for (auto rest = std::span<const std::uint32_t>(words_).subspan(header_words); !rest.empty();) {
-    const std::size_t size = rest[0] >> spv::WordCountShift;
+    const std::size_t size = size_of_first(rest);
     Instruction instruction{.op = spv::Op{rest[0] & spv::OpCodeMask}, .location = location};
     bool has_result = false;
     bool has_type = false;
@@ -70,6 +70,14 @@ Program::Program(std::vector<std::uint32_t> words) : words_(std::move(words)) {
     instructions_.push_back(instruction);
   }
   find_functions();
+}
+
+std::size_t Program::size_of_first(std::span<const std::uint32_t> words) const {
+  // The count has 16 bits. glslang writes a larger array all the same, and then only its type tells.
+  const spv::Op op{words[0] & spv::OpCodeMask};
+  const bool is_array =
+      (op == OpCompositeConstruct || op == OpConstantComposite) && (*this)[words[1]].op == OpTypeArray;
+  return is_array ? std::size_t{3} + literal((*this)[words[1]].operands[1]) : words[0] >> spv::WordCountShift;
 }
 
 bool Program::read(const Instruction& instruction) {

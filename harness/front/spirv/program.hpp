@@ -122,6 +122,8 @@ class Program final : public shader::Body {
     std::vector<Traits> members;
   };
 
+  /// The words of the instruction with which these start.
+  [[nodiscard]] std::size_t size_of_first(std::span<const std::uint32_t> words) const;
   /// Notes what an instruction says of others. False if it says nothing else.
   bool read(const Instruction& instruction);
   void find_functions();

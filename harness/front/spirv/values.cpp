@@ -136,17 +136,17 @@ Place Values::variable(Id id) {
   }
   const Traits& traits = program.traits(id);
   const Id type = program.pointee(id);
-  switch (program.storage(id)) {
-    case spv::StorageClass::Workgroup:
-      return in_new_space(ir::Space::Kind::shared, types_.emplace_back(laid_out(program, type, traits, Layout::std430)),
-                          traits.name);
-    case spv::StorageClass::Function:
-    case spv::StorageClass::Private:
-    case spv::StorageClass::Input:
-      return temporary(type, traits, traits.name.empty() ? "a value" : traits.name, indexed_.contains(id));
-    default:
-      throw Unsupported("cpu has no value for `" + traits.name + "`");
+  const spv::StorageClass storage = program.storage(id);
+  if (storage == spv::StorageClass::Workgroup) {
+    return in_new_space(ir::Space::Kind::shared, types_.emplace_back(laid_out(program, type, traits, Layout::std430)),
+                        traits.name);
   }
+  // A builtin may be a uniform too, as gl_SubGroupSizeARB is.
+  if (storage != spv::StorageClass::Function && storage != spv::StorageClass::Private &&
+      !traits.has(spv::Decoration::BuiltIn)) {
+    throw Unsupported("cpu has no value for `" + traits.name + "`");
+  }
+  return temporary(type, traits, traits.name.empty() ? "a value" : traits.name, indexed_.contains(id));
 }
 
 void Values::locate(const Instruction& instruction, std::string_view spelling, ir::Subject subject) {

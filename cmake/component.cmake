@@ -6,6 +6,8 @@ function(glparity_compile_options target)
                                            -Wno-missing-field-initializers -ffp-contract=off)
   # Otherwise position-independent code inlines only static functions.
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  # Some libraries ask for it, and a precompiled header serves only the files that have the same macros.
+  target_compile_options(${target} PRIVATE -pthread)
   if(GLPARITY_WERROR)
     target_compile_options(${target} PRIVATE -Werror)
   endif()

@@ -39,7 +39,7 @@ struct Resource {
   std::string name;
   std::string instance;  ///< a block's instance name, indexed like `name`; may be empty
   int binding = -1;      ///< -1 where the kernel gives none, which GL takes as 0
-  bool read = false;  ///< by code that `main` reaches
+  bool read = false;     ///< by code that `main` reaches
   bool written = false;
 
   Type type;              ///< a structure; for images and samplers the vec4, ivec4 or uvec4 of a texel

@@ -189,6 +189,9 @@ class Rewriter {
 
   void read_through_variable(std::size_t use) {
     const auto [declaration, declarator] = constants_[use];
+    // A later `case` sees the constant, but would jump over its variable.
+    const std::size_t scope = outline_.partner(declaration->scope_end);
+    if (!declaration->is_global && at(outline_.partner(scope - 1) - 1) == "switch") return;
     const std::string copy = fmt::format("{}{}", copy_prefix, at(use));
     editor_.replace(tokens_[use], copy);
     if (!copied_.insert(declarator->name).second) return;

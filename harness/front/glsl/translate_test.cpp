@@ -135,6 +135,11 @@ TEST(Translate, GivesOperationsThePrecisionOfGlslEs) {
   EXPECT_THAT(code_of_main("h = m * l;"), Not(HasSubstr("mediump")));
 }
 
+TEST(Translate, KeepsAConstantForTheLaterCasesOfASwitch) {
+  EXPECT_THAT(code_of_main("switch (hi) { case 0: const int n = 2; float a[n]; break; case 1: hi = hi * n; }", es),
+              testing::AllOf(ContainsRegex("multiply [^\n]*, 2 "), Not(HasSubstr(" use "))));
+}
+
 TEST(Translate, LeavesConstantsUnfolded) {
   EXPECT_THAT(code_of_main("const float k = 1.0 - 0.999; h = k;"), HasSubstr("subtract 1f, 0.999f"));
   EXPECT_THAT(code_of_main("h = pow(-2.0, 2.0);"), HasSubstr("undefined for x < 0"));

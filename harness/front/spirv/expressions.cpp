@@ -141,8 +141,9 @@ std::optional<Terms> value_of(Values& values, const Instruction& instruction) {
 
 bool lower_expression(Values& values, const Instruction& instruction) {
   std::optional<Terms> terms = value_of(values, instruction);
-  if (terms) values.set(instruction.result, *std::move(terms));
-  return terms.has_value();
+  if (!terms) return false;
+  values.set(instruction.result, *std::move(terms));
+  return true;
 }
 
 }  // namespace glparity::spirv

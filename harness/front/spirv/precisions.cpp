@@ -1,6 +1,7 @@
 #include "harness/front/spirv/precisions.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "harness/front/spirv/accesses.hpp"
 #include "harness/front/spirv/formulas.hpp"
@@ -42,7 +43,7 @@ Precisions::Precisions(const Program& program) : program_(program) {
   for (const auto& [id, function] : program.functions()) {
     for (const Id parameter : function.parameters) of_result_[parameter] = program.traits(parameter).precision();
     for (const Instruction& instruction : function.body) derive(instruction);
-    for (auto last = function.body.rbegin(); last != function.body.rend(); ++last) consume(*last, function);
+    for (const Instruction& instruction : std::views::reverse(function.body)) consume(instruction, function);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "harness/front/spirv/structure.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "harness/front/spirv/accesses.hpp"
 #include "harness/front/spirv/formulas.hpp"
@@ -77,12 +78,12 @@ Structure::Structure(const Program& program, const Function& function) : order_(
            std::ranges::all_of(block->instructions, [&](const Instruction& i) { return is_harmless(program, i); });
   };
   // From the last, as a right side may hold a further `&&`. glslang has no other use for OpPhi.
-  for (auto header = order_.rbegin(); header != order_.rend(); ++header) {
-    if ((*header)->merge == nullptr) continue;
-    const std::span<const Instruction> merged = block((*header)->merge->operands[0]).instructions;
+  for (const Block* header : std::views::reverse(order_)) {
+    if (header->merge == nullptr) continue;
+    const std::span<const Instruction> merged = block(header->merge->operands[0]).instructions;
     if (!merged.empty() && merged.front().op == OpPhi &&
-        std::ranges::all_of(construct(**header).subspan(1), is_straight)) {
-      eager_.insert((*header)->label);
+        std::ranges::all_of(construct(*header).subspan(1), is_straight)) {
+      eager_.insert(header->label);
     }
   }
 }

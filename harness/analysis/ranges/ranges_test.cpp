@@ -185,8 +185,8 @@ TEST(Ranges, ASpeculativePathWidensRangesAndLeavesThePlainValues) {
   };
   const std::vector<Lane> lanes{{3, "[0, 7]", "[4, 9]"}, {6, "7", "9"}, {1, "0", "4"}, {3, "[0, 7]", "[4, 9]"}};
   for (const std::size_t count : {std::size_t{1}, lanes.size()}) {
-    std::vector<float> inputs;
-    for (std::size_t i = 0; i < count; ++i) inputs.push_back(lanes[i].a);
+    std::vector<float> inputs(count);
+    for (std::size_t i = 0; i < count; ++i) inputs[i] = lanes[i].a;
     TestKernel kernel("layout(local_size_x = " + std::to_string(count) + ") in;" + source);
     const AllowedRanges ranges(kernel.input(inputs).output(4 * count).job);
     for (std::size_t i = 0; i < count; ++i) {

@@ -23,6 +23,7 @@ dependencies:
   - glslang
   - libegl-devel
   - libpng
+  - libvulkan-headers
   - mpfr
   - nlohmann_json
   - pugixml
@@ -30,6 +31,7 @@ dependencies:
   - sleef
   - spirv-headers
   - spirv-tools
+  - tbb-devel
   - tomlplusplus
   - xxhash
   - zlib
@@ -40,8 +42,15 @@ dependencies:
   - libopengl
   - mesa-llvmpipe
 
+  # lavapipe, the same for Vulkan
+  - libvulkan-loader
+  - mesa-lavapipe
+
   # Tests
   - binutils
   - gmock
   - gtest
+  - jsonschema
+  - lcov
+  - python >=3.11
   - util-linux

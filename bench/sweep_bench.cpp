@@ -29,9 +29,26 @@ struct Function {
 constexpr std::array functions{Function{"sin", std::sin}, Function{"exp2", std::exp2}, Function{"log2", std::log2},
                                Function{"inversesqrt", [](double x) { return 1 / std::sqrt(x); }},
                                Function{"atan", std::atan}};
+/// Every builtin of one float or one word.
+std::vector<std::string> one_argument_calls() {
+  std::vector<std::string> calls;
+  for (const std::string name :
+       {"radians", "degrees", "sin",   "cos",   "tan",   "asin",  "acos",      "atan", "sinh", "cosh",
+        "tanh",    "asinh",   "acosh", "atanh", "exp",   "exp2",  "log",       "log2", "sqrt", "inversesqrt",
+        "abs",     "sign",    "floor", "ceil",  "trunc", "round", "roundEven", "fract"})
+    calls.push_back(name + "(x)");
+  for (const std::string name : {"Half2x16", "Unorm2x16", "Snorm2x16", "Unorm4x8", "Snorm4x8"}) {
+    calls.push_back("unpack" + name + "(n)");
+    calls.push_back("pack" + name + (name.ends_with("x8") ? "(vec4(x, 0.0, 1.0, 0.0))" : "(vec2(x, 1.0))"));
+  }
+  for (const std::string name : {"bitCount", "bitfieldReverse", "findLSB", "findMSB"}) calls.push_back(name + "(n)");
+  return calls;
+}
+
 constexpr std::array shapes{KernelShape{32, 128}, KernelShape{4, 128}, KernelShape{8, 128}, KernelShape{16, 128}};
 /// Trials and the slow plain sweep take every so-manyth part, which still meets all sizes of input.
 constexpr std::uint32_t sparse = 127;
+constexpr std::uint32_t slice = 15;
 
 /// Streams every `step`th part, with one in flight while `read` gets the one before.
 template <class Read>
@@ -73,8 +90,7 @@ Best plain_sweep(Executor& backend, const Question& question, const Function& fu
   const Best best = stream(backend, question, {}, sparse, [&](std::uint32_t first, std::span<const float> results) {
     for (const float result : results) {
       const double exact = function.reference(std::bit_cast<float>(first++));
-      if (std::isfinite(exact))
-        worst = std::max(worst, std::fabs(result - exact) / sweeps::ulp_in(numeric::binary32, exact));
+      if (std::isfinite(exact)) worst = std::max(worst, std::fabs(result - exact) / numeric::binary32.ulp(exact));
     }
   });
   benchmark::DoNotOptimize(worst);
@@ -126,23 +142,30 @@ void compare(benchmark::State& state, const Function& function, std::uint32_t st
   state.counters["peak_MB"] = static_cast<double>(usage.ru_maxrss) / 1024;
 }
 
-/// Wall seconds of a whole sweep of each one-argument builtin of float. One that takes over two counts as two.
-void median_builtin(benchmark::State& state) {
+/// On a GPU the wall time of a whole sweep, which counts as a minute if it takes longer. On llvmpipe the CPU time of a
+/// slice, scaled up, beside its floor.
+void builtin(benchmark::State& state, const std::string& call) {
   const std::unique_ptr<Executor> backend = open_device(state);
   if (!backend) return;
-  if (!backend->info().hardware) return state.SkipWithError("it needs a GPU");
-  std::vector<double> seconds;
-  for ([[maybe_unused]] const auto turn : state) {
-    for (const std::string name :
-         {"radians", "degrees", "sin",   "cos",   "tan",   "asin",  "acos",      "atan", "sinh", "cosh",
-          "tanh",    "asinh",   "acosh", "atanh", "exp",   "exp2",  "log",       "log2", "sqrt", "inversesqrt",
-          "abs",     "sign",    "floor", "ceil",  "trunc", "round", "roundEven", "fract"}) {
-      state.counters[name] = seconds.emplace_back(seconds_up_to(2, name + "(x)", *backend));
-    }
-  }
-  std::ranges::sort(seconds);
-  state.counters["median_s"] = (seconds[(seconds.size() - 1) / 2] + seconds[seconds.size() / 2]) / 2;
   state.SetLabel(backend->info().device);
+  const Question question({.call = call});
+  const std::array contestants{Contestant{backend.get()}};
+  const auto cpu_seconds = [&](std::uint32_t shards) {
+    Best sweep;
+    sweep.time([&] { benchmark::DoNotOptimize(sweeps::run_sweep(question.sweep, contestants, {.shards = shards})); });
+    return sweep.cpu;
+  };
+  cpu_seconds(1U << 20);  // compiles
+  for ([[maybe_unused]] const auto turn : state) {
+    if (backend->info().hardware) {
+      state.counters["wall_s"] = seconds_up_to(60, call, *backend);
+      continue;
+    }
+    const double floor = floor_of(*backend, question, slice, state).cpu;
+    const double sweep = cpu_seconds(slice);
+    state.counters["sweep_cpu_s"] = sweep * slice;
+    state.counters["sweep_over_floor"] = sweep / floor;
+  }
 }
 
 /// The C library's own function, whose worst errors its authors have published.
@@ -160,7 +183,7 @@ void c_library(benchmark::State& state, const std::string& name, float (*functio
 
 int main(int argc, char** argv) {
   using namespace glparity::bench;
-  for (const auto& [family, step] : {std::pair("slice/", 15U), std::pair("all/", 1U)}) {
+  for (const auto& [family, step] : {std::pair("slice/", slice), std::pair("all/", 1U)}) {
     for (const Function& function : functions) {
       const std::string name = std::string(family) + function.name;
       benchmark::RegisterBenchmark(name.c_str(), compare, function, step)->Iterations(1)->Unit(benchmark::kSecond);
@@ -172,7 +195,10 @@ int main(int argc, char** argv) {
         ->Iterations(1)
         ->Unit(benchmark::kSecond);
   }
-  benchmark::RegisterBenchmark("median_builtin", median_builtin)->Iterations(1)->Unit(benchmark::kSecond);
+  for (const std::string& call : one_argument_calls()) {
+    const std::string name = "builtin/" + call.substr(0, call.find('('));
+    benchmark::RegisterBenchmark(name.c_str(), builtin, call)->Iterations(1)->Unit(benchmark::kSecond);
+  }
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "references/error_bound.hpp"
 #include "references/op.hpp"
 #include "references/range.hpp"
 
@@ -28,16 +29,15 @@ struct Accuracy {
   /// same rule, in double's own ULP.
   Authority authority;
   std::string_view highp;    ///< the rule in words, for the manual and for messages
-  std::string_view mediump;  ///< with lowp; empty if it is the same, in their own ULP
+  std::string_view mediump;  ///< with lowp, or for Vulkan in 16 bits; empty if it is the same, in their own ULP
   Range (*range)(const RangeCall&);
-  /// The absolute error allowed at argument `x` around the `exact` result, before rounding outward. Null where the rule
-  /// is inherited from a formula, or allows only rounding.
-  double (*bound)(const Arithmetic&, double x, double exact) = nullptr;
+  const ErrorBounds* bound = nullptr;  ///< null where the rule is inherited from a formula, or allows only rounding
+  Rules rules = Rules::glsl;           ///< Vulkan has rows only where it differs
 };
 
 std::span<const Accuracy> accuracy_rules();
 /// Null for an operation on integers only.
-const Accuracy* accuracy_of(Op op);
+const Accuracy* accuracy_of(Op op, Rules rules = Rules::glsl);
 
 /// The range of any operation, on any type, with its authority.
 Range range_of(const RangeCall& call);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/numeric/scalar.hpp"
+#include "references/authority.hpp"
 #include "references/op.hpp"
 
 namespace glparity::references {
@@ -18,11 +19,19 @@ struct Hazard {
     domain,
     integer,
     conversion,
-    portability,  ///< every known driver gives the same value
+    portability,    ///< every known driver gives the same value
+    operand_order,  ///< one operand changes what the other uses; the value is that of one order
+    derivative,     ///< the other pixels of the quad are not there
+    interpolation,  ///< a whole number that has been interpolated is cut to one
   };
 
   Kind kind = Kind::none;
   std::string_view condition;  ///< completes "... is undefined": "for x < 0"
+
+  /// The value is defined all the same.
+  [[nodiscard]] bool only_warns() const {
+    return kind == Kind::portability || kind == Kind::operand_order || kind == Kind::interpolation;
+  }
 
   friend auto operator<=>(const Hazard&, const Hazard&) = default;
 };
@@ -56,6 +65,7 @@ class Algebra {
   /// `value` held at a precision. It changes nothing in desktop GLSL.
   virtual Term narrow(Term value, numeric::Precision precision) = 0;
   [[nodiscard]] virtual bool is_es() const = 0;
+  [[nodiscard]] virtual Rules rules() const = 0;
   /// Of the operation whose formula is being written.
   [[nodiscard]] virtual numeric::Precision precision() const = 0;
 };

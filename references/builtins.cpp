@@ -26,7 +26,7 @@ const Builtin& builtin_named(std::string_view name) {
 }
 
 Term checked_conversion(numeric::Scalar type, Term x) {
-  const Term result = convert(type, x);
+  const Term result = convert(held_as(type), x);
   if (!numeric::is_float(x.type) || numeric::is_float(type) || type == numeric::Scalar::boolean) return result;
   const bool is_signed = numeric::is_signed_integer(type);
   const double limit = std::ldexp(1.0, static_cast<int>(8 * size_of(type)) - (is_signed ? 1 : 0));

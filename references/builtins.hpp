@@ -62,7 +62,8 @@ std::span<const Builtin> builtins();
 /// Throws std::out_of_range for a name that the table lacks.
 const Builtin& builtin_named(std::string_view name);
 
-/// A constructor's conversion of one scalar, with the cases that GLSL leaves undefined.
+/// A constructor's conversion of one scalar, with the cases that GLSL leaves undefined. To a small type it is in
+/// the type that holds that, and has yet to be wrapped or rounded.
 Term checked_conversion(numeric::Scalar type, Term x);
 
 }  // namespace glparity::references

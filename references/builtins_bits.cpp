@@ -58,7 +58,8 @@ Builtin pack_norm(std::string_view name, bool is_signed, int count) {
   const double codes = std::exp2(32.0 / count);
   const auto code = [=](Term c) {
     Term unit = clamp(c, is_signed ? -1 : 0, 1);
-    if (count == 4) unit = c.algebra->narrow(unit, Precision::medium);  // the prototype of ESSL 3.10
+    if (count == 4 && c.algebra->is_es())
+      unit = c.algebra->narrow(unit, Precision::medium);  // the prototype of ESSL 3.10
     return convert(Scalar::i32, apply(Op::round, unit * ((is_signed ? codes / 2 : codes) - 1))) & (codes - 1);
   };
   return {name,
@@ -73,7 +74,7 @@ Builtin unpack_norm(std::string_view name, bool is_signed, int count) {
   const double codes = std::exp2(32.0 / count);
   const auto value = [=](Term code) {
     const Term unit = max(convert(Scalar::f32, code) / ((is_signed ? codes / 2 : codes) - 1), -1);
-    return count == 4 ? code.algebra->narrow(unit, Precision::medium) : unit;
+    return count == 4 && code.algebra->is_es() ? code.algebra->narrow(unit, Precision::medium) : unit;
   };
   const auto expand = [=](Arguments a) {
     return each(value)(std::array{Argument{split(convert(is_signed ? Scalar::i32 : Scalar::u32, a[0][0]), count)}});

@@ -23,9 +23,10 @@ Terms cross(Arguments a) {
 }
 
 Terms normalize(Arguments a) {
-  const Term size = length(a[0]);
+  const bool multiplies = a[0][0].algebra->rules() == Rules::vulkan;
+  const Term size = multiplies ? apply(Op::inverse_sqrt, dot(a[0], a[0])) : length(a[0]);
   const Term is_zero = fold(Op::bit_and, each([](Term x) { return equals(x, 0); })(a));
-  return each([=](Term x) { return unless(is_zero, "for a zero vector", {x}, x / size); })(a);
+  return each([=](Term x) { return unless(is_zero, "for a zero vector", {x}, multiplies ? x * size : x / size); })(a);
 }
 
 Terms faceforward(Arguments a) {

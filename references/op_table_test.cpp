@@ -111,7 +111,12 @@ TEST(OpTable, EachOperationOnFloatsHasOneAccuracyRuleUnlessItOnlyPicksOrCompares
     const OpInfo& info = info_of(op);
     const bool on_floats = info.takes(Scalar::f32) || info.result == OpInfo::Slot::f32;
     const bool needs_rule = on_floats && !info.is(OpInfo::comparison) && op != Op::select && op != Op::bitcast;
-    EXPECT_EQ(std::ranges::count(accuracy_rules(), op, &Accuracy::op), needs_rule ? 1 : 0) << info.name;
+    const auto rows = [op](Rules rules) {
+      return std::ranges::count_if(accuracy_rules(),
+                                   [&](const Accuracy& row) { return row.op == op && row.rules == rules; });
+    };
+    EXPECT_EQ(rows(Rules::glsl), needs_rule ? 1 : 0) << info.name;
+    EXPECT_LE(rows(Rules::vulkan), rows(Rules::glsl)) << info.name;
   }
 }
 

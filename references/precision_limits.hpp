@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include "harness/numeric/scalar.hpp"
 
 namespace glparity::references {
@@ -16,5 +17,11 @@ constexpr Bounds guaranteed_range(numeric::Scalar type, numeric::Precision preci
   if (numeric::is_signed_integer(type)) return is_low ? Bounds{-256, 255} : Bounds{-32768, 32767};
   return {0, is_low ? 511.0 : 65535.0};
 }
+
+/// Beyond this exp(2x) is infinite, and with it the usual formula for `tanh`.
+inline constexpr double tanh_overflow = 44.36;
+inline constexpr std::string_view tanh_advice =
+    "its formulas with exp(2x) overflow from 45 up, and give NaN on real GPUs. Clamp the argument to [-10, 10], beyond "
+    "which the result is 1 or -1 anyway";
 
 }  // namespace glparity::references

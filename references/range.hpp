@@ -9,13 +9,22 @@
 #include "harness/numeric/float_format.hpp"
 #include "harness/numeric/scalar.hpp"
 #include "references/authority.hpp"
+#include "references/lanewise.hpp"
 
 namespace glparity::references {
 
 /// A packed word has a range for each of its fields, and the bits of a float have the range of that float.
-enum class Fields : std::uint8_t { whole, bytes, halves, float_bits };
+///
+/// `half_floats` are halves that hold binary16. One whose bounds lie on both sides of the sign bit has either sign,
+/// and at most the magnitude of its upper bound. To take them for plain halves is safe, only wider.
+enum class Fields : std::uint8_t { whole, bytes, halves, half_floats, float_bits };
+
+inline constexpr std::uint32_t half_sign = 0x8000;
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// For the exponent of a normal double.
+constexpr double power_of_two(int exponent) { return std::bit_cast<double>(std::uint64_t(exponent + 1023) << 52); }
 
 /// The values that a conforming driver may have for a scalar, and what it takes to bound their regrouping.
 ///
@@ -102,20 +111,6 @@ inline bool is_wide(const Range& range) {
   return range.anything || range.high - range.low > range.magnitude() * wide_share;
 }
 
-/// The nearest binary32 on that side of `x`; past the largest, infinity.
-inline double float_below(double x) {
-  if (std::fabs(x) >= std::numeric_limits<float>::min() && std::fabs(x) <= std::numeric_limits<float>::max()) {
-    constexpr std::uint64_t extra_bits = (std::uint64_t{1} << 29) - 1;
-    const auto bits = std::bit_cast<std::uint64_t>(x);
-    return std::bit_cast<double>((bits + ((bits >> 63) * extra_bits)) & ~extra_bits);
-  }
-  const auto nearest = static_cast<float>(x);
-  const auto bits = std::bit_cast<std::uint32_t>(nearest);
-  const std::uint32_t step = nearest > x ? 1 : 0;
-  return std::bit_cast<float>(nearest > 0 ? bits - step : (bits | (step << 31)) + step);
-}
-inline double float_above(double x) { return -float_below(-x); }
-
 /// The smallest range that holds both.
 Range join(const Range& a, const Range& b, numeric::Scalar type);
 
@@ -128,16 +123,40 @@ struct Arithmetic {
   int min_grain;
   numeric::Scalar type;
   numeric::Precision precision;
+  Rules rules = Rules::glsl;
 
-  /// The nearest value of the format on that side of `x`; past the largest, infinity.
-  [[nodiscard]] double round_down(double x) const {
-    if (type == numeric::Scalar::f64 || !std::isfinite(x)) return x;
-    if (precision == numeric::Precision::high) return float_below(x);
-    const double step =
-        std::ldexp(1.0, std::max(x == 0 ? 0 : std::ilogb(x), format.min_exponent) - format.fraction_bits);
-    return std::floor(x / step) * step;
+  /// Neither 0 nor a normal number of the format.
+  template <class T>
+  [[nodiscard]] lanewise::Truth<T> is_unusual(T x) const {
+    return !(lanewise::abs(x) <= max) || (lanewise::abs(x) < min_normal && x != 0);
   }
-  [[nodiscard]] double round_up(double x) const { return -round_down(-x); }
+  /// `round_down` to a binary32, for an `x` that is not unusual.
+  template <class T>
+  [[nodiscard]] static T cut_down(T x) {
+    constexpr std::uint64_t extra_bits = (std::uint64_t{1} << 29) - 1;
+    const auto bits = lanewise::bits_of(x);
+    return std::bit_cast<T>((bits + ((0 - (bits >> 63)) & extra_bits)) & ~extra_bits);
+  }
+
+  /// The nearest value of the format on that side of `x`, for a double or a vector of them. At highp, past the largest
+  /// comes infinity.
+  template <class T>
+  [[nodiscard]] T round_down(T x) const {
+    using lanewise::all;
+    if (type == numeric::Scalar::f64) return x;
+    if (precision == numeric::Precision::high && !lanewise::any(is_unusual(x))) return cut_down(x);
+    const T binade =
+        lanewise::clamped(lanewise::binade_of(x), all<T>(power_of_two(format.min_exponent)), all<T>(0x1p200));
+    const T step = binade * power_of_two(-format.fraction_bits);
+    const T nearest = (x + (step * lanewise::rounder)) - (step * lanewise::rounder);
+    const T below = lanewise::with_sign_of(nearest > x ? nearest - step : nearest, x);
+    if (precision != numeric::Precision::high) return below;
+    return x < -max ? all<T>(-infinity) : x < infinity ? lanewise::lesser(below, all<T>(max)) : x;
+  }
+  template <class T>
+  [[nodiscard]] T round_up(T x) const {
+    return -round_down(-x);
+  }
 };
 
 inline constexpr Arithmetic highp_float{numeric::binary32,
@@ -149,6 +168,7 @@ inline constexpr Arithmetic highp_float{numeric::binary32,
                                         numeric::Precision::high};
 
 /// mediump and lowp are dEQP's formats. Double's unit is doubled, as its bounds are themselves rounded doubles.
-const Arithmetic& arithmetic_of(numeric::Scalar type, numeric::Precision precision);
+/// Vulkan has rules of its own only for floats of 32 and of 16 bits.
+const Arithmetic& arithmetic_of(numeric::Scalar type, numeric::Precision precision, Rules rules = Rules::glsl);
 
 }  // namespace glparity::references

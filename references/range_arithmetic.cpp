@@ -19,14 +19,8 @@ std::array<double, 2> exact_sum(double a, double b) {
 
 std::array<double, 2> exact_product(double a, double b) { return around(a * b, std::fma(a, b, -(a * b))); }
 
-/// The bounds that are values of the format: what a `precise` operation can be given.
 Range representable(Range x, const Arithmetic& arithmetic) {
-  const double low = arithmetic.round_up(x.low);
-  const double high = arithmetic.round_down(x.high);
-  if (arithmetic.precision == numeric::Precision::high && low <= high) {
-    x.low = low;
-    x.high = high;
-  }
+  finite::make_representable(x.low, x.high, arithmetic);
   return x;
 }
 
@@ -40,22 +34,54 @@ Range finished(double low, double high, bool is_infinite, const Arithmetic& arit
 
 bool is_infinite(const Range& x) { return x.least() == infinity; }
 
+/// Terms of one sign keep it.
+Range widened(Range x, double error) {
+  x.low = !x.mixed && x.low >= 0 ? std::max(x.low - error, 0.0) : x.low - error;
+  x.high = !x.mixed && x.high <= 0 ? std::min(x.high + error, 0.0) : x.high + error;
+  x.size = std::max(x.size, x.magnitude());
+  x.big = std::max(x.big, x.magnitude());
+  x.small = std::min(x.small, x.least());
+  x.grain = Range::no_grain;
+  return x;
+}
+
 }  // namespace
 
 Range cancelled(Range sum, const Range& shared, const Range& slope, const Range& other_slope,
                 const Arithmetic& arithmetic) {
-  const bool opposite = (slope.low > 0 && other_slope.high < 0) || (slope.high < 0 && other_slope.low > 0);
-  if (!opposite || shared.additions != 0 || !(std::max(sum.size, shared.size) < arithmetic.max / 2)) return sum;
-  // A compiler that sees the store may fuse a product into one of its uses, so the two agree only up to its rounding.
-  const double width = shared.high - shared.low - (2 * arithmetic.unit * shared.size) - (2 * arithmetic.min_normal);
-  // Where a bound was held at 0 to keep a sign, rounding lessens the slope instead.
-  constexpr double sure_share = 1 - 0x1p-10;
-  const double excess = (std::min(slope.least(), other_slope.least()) * width * sure_share) - arithmetic.min_normal;
-  if (!(excess > 0) || 2 * excess >= sum.high - sum.low) return sum;
-  sum.low += excess;
-  sum.high -= excess;
-  allow_flush(sum, arithmetic.min_normal);
+  using regrouping::bounded;
+  const auto narrower =
+      finite::cancelled(bounded(sum), bounded(shared), bounded(slope), bounded(other_slope), arithmetic);
+  sum.low = narrower.low;
+  sum.high = narrower.high;
   return sum;
+}
+
+bool breaks_when_expanded(const Range& sum, const Range& factor, const Arithmetic& arithmetic) {
+  if (sum.additions == 0) return false;
+  // The size then says nothing of a finite term, which may overflow towards the other infinity.
+  if (std::isinf(sum.size)) return sum.mixed && factor.magnitude() > 1;
+  return factor.magnitude() == infinity || (sum.mixed && sum.size * factor.magnitude() > arithmetic.max);
+}
+
+Range expanded(Range product, const Range& x, const Range& y, const Arithmetic& arithmetic) {
+  const double size = x.size * y.size;
+  if (product.anything || std::isinf(product.magnitude()) || size == 0) return product;
+  if (size > arithmetic.max) return any_value();
+  const int grain = x.grain + y.grain;
+  if (grain >= arithmetic.min_grain && size <= std::ldexp(2.0, grain + arithmetic.format.fraction_bits)) return product;
+  // The four products together round once at that size, and so does each of the three sums.
+  product.mixed = product.mixed || x.mixed || y.mixed;
+  product.size = std::max(product.size, size);
+  return widened(product, 4 * size * arithmetic.unit);
+}
+
+Range factored(const Range& sum, const Range& cofactors, double scale, const Arithmetic& arithmetic) {
+  if (sum.anything || std::isinf(sum.magnitude())) return sum;
+  if (cofactors.anything || cofactors.magnitude() > arithmetic.max) return any_value();
+  const bool may_vanish =
+      cofactors.mixed && cofactors.least() < arithmetic.min_normal && cofactors.grain < arithmetic.min_grain;
+  return may_vanish ? widened(sum, arithmetic.min_normal * scale) : sum;
 }
 
 Range careful_add(const Range& x, const Range& y, const Arithmetic& arithmetic, bool precise) {
@@ -80,6 +106,8 @@ Range careful_add(const Range& x, const Range& y, const Arithmetic& arithmetic, 
 Range careful_multiply(const Range& x, const Range& y, const Arithmetic& arithmetic, bool precise) {
   const auto is_nan = [](const Range& a, const Range& b) { return a.magnitude() == infinity && b.contains(0); };
   if (x.anything || y.anything || is_nan(x, y) || is_nan(y, x)) return any_value();
+  if (!precise && (breaks_when_expanded(x, y, arithmetic) || breaks_when_expanded(y, x, arithmetic)))
+    return any_value();
   const Range a = precise ? representable(x, arithmetic) : x;
   const Range b = precise ? representable(y, arithmetic) : y;
   double low = infinity;
@@ -113,19 +141,30 @@ Range careful_multiply(const Range& x, const Range& y, const Arithmetic& arithme
 }
 
 Range narrow_float(const Range& x, const Arithmetic& arithmetic) {
-  if (x.anything || x.magnitude() > arithmetic.max) return any_value();
-  if (x.held <= arithmetic.precision) return x;
+  // Unlike mediump, a float16_t holds the infinities.
+  if (arithmetic.precision == numeric::Precision::half && !x.anything && std::isinf(x.magnitude())) {
+    if (x.low == x.high) return x;
+    Range rest = narrow_float(fresh(std::max(x.low, -arithmetic.max), std::min(x.high, arithmetic.max)), arithmetic);
+    if (rest.anything) return rest;
+    return join(x, rest, arithmetic.type);
+  }
+  // A constant that is too large for it, as where a maximum starts at -FLT_MAX, becomes the largest value or infinity.
+  if (arithmetic.precision == numeric::Precision::half && !x.anything && !x.computed && x.low == x.high &&
+      x.magnitude() > arithmetic.max) {
+    Range beyond = x.low > 0 ? fresh(arithmetic.max, infinity) : fresh(-infinity, -arithmetic.max);
+    beyond.authority = Authority::policy;
+    return beyond;
+  }
+  const auto narrowed = finite::narrow(regrouping::bounded(x), x.held <= arithmetic.precision, arithmetic);
+  if (x.anything || narrowed.anything) return any_value();
   Range result = x;
-  result.held = arithmetic.precision;
-  const Range rounded = rounded_outward(x.low, x.high, arithmetic);
-  if (rounded.low == x.low && rounded.high == x.high) return result;
-  result.low = rounded.low;
-  result.high = rounded.high;
-  result.size = std::max(x.size, rounded.size);
-  result.big = std::max(x.big, rounded.big);
-  result.small = std::min(x.small, rounded.small);
-  result.computed = true;
-  result.authority = std::max(x.authority, Authority::deqp);
+  if (narrowed.is_rounded) {
+    result = regrouping::to_range(narrowed.range);
+    result.origin = x.origin;
+    result.authority =
+        std::max(x.authority, arithmetic.precision == numeric::Precision::half ? Authority::vulkan : Authority::deqp);
+  }
+  result.held = std::min(x.held, arithmetic.precision);
   return result;
 }
 

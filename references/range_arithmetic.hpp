@@ -1,5 +1,6 @@
 #pragma once
 
+#include "references/finite_rules.hpp"
 #include "references/regrouping.hpp"
 
 /// Sums, products and roundings of floats. regrouping.hpp has the model.
@@ -34,19 +35,25 @@ inline Range square(const Range& x, const Arithmetic& arithmetic, bool precise =
   return x.anything ? x : multiply(factor, factor, arithmetic, precise);
 }
 
-/// The range of a sum whose two terms depend on `shared`, with these slopes. If their signs differ, the terms cannot
-/// both be at the top of their ranges.
+/// See finite::cancelled.
 Range cancelled(Range sum, const Range& shared, const Range& slope, const Range& other_slope,
                 const Arithmetic& arithmetic);
 
-/// `[low, high]` rounded outward, with overflow to the largest value or to infinity, and subnormals flushed.
+// GLSL ES 3.20, section 5.12, lets a compiler expand and factor. Drivers do so in desktop GLSL too.
+
+/// Whether `sum * factor`, multiplied term by term, may overflow or give NaN where it does not as written. NVIDIA
+/// makes `k - x * k` of `(1.0 - x) * k`.
+bool breaks_when_expanded(const Range& sum, const Range& factor, const Arithmetic& arithmetic);
+
+/// The range of the product of the sums `x` and `y`, if it may also be computed as the sum of their terms' products.
+Range expanded(Range product, const Range& x, const Range& y, const Arithmetic& arithmetic);
+
+/// The range of a sum like `a * k + b * k`, if it may also be computed from the `cofactors`, `a + b`. `scale` bounds
+/// `k`.
+Range factored(const Range& sum, const Range& cofactors, double scale, const Arithmetic& arithmetic);
+
 inline Range rounded_outward(double low, double high, const Arithmetic& arithmetic) {
-  if (std::isnan(low) || std::isnan(high)) return any_value();
-  if (arithmetic.precision != numeric::Precision::high && std::max(-low, high) > arithmetic.max) return any_value();
-  const double below = std::min(arithmetic.round_down(low), arithmetic.max);
-  const double above = std::max(arithmetic.round_up(high), -arithmetic.max);
-  return fresh(below < arithmetic.min_normal ? std::min(below, 0.0) : below,
-               above > -arithmetic.min_normal ? std::max(above, 0.0) : above);
+  return finite::to_range(finite::rounded_outward(low, high, arithmetic));
 }
 
 /// A float held at the arithmetic's precision. Anything, if it may not fit.

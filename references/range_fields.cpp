@@ -19,7 +19,7 @@ std::optional<Word> by_fields(const Range& x, Fields fields, Scalar type) {
   const Range bits = wrapped(x, Scalar::u32);
   if (numeric::size_of(type) != 4 || bits.anything) return std::nullopt;
   const Word word{static_cast<std::uint32_t>(bits.low), static_cast<std::uint32_t>(bits.high)};
-  if (x.fields == fields || word.low == word.high) return word;
+  if ((x.fields != Fields::whole && width_of(x.fields) == width_of(fields)) || word.low == word.high) return word;
   // Only one field may vary, and all below it must be zero.
   const int varying = (31 - std::countl_zero(word.low ^ word.high)) / width_of(fields) * width_of(fields);
   return varying <= std::max<int>(x.grain, 0) ? std::optional(word) : std::nullopt;
@@ -28,8 +28,13 @@ std::optional<Word> by_fields(const Range& x, Fields fields, Scalar type) {
 Range with_fields(Word word, Fields fields, Scalar type) {
   Range range = fresh(word.low, word.high, 0);
   const bool only_lowest = ((word.low ^ word.high) & ~field_mask(fields, 0)) == 0;
-  range.fields = only_lowest ? Fields::whole : fields;
+  range.fields = only_lowest && fields != Fields::half_floats ? Fields::whole : fields;
   return wrapped(range, type);
+}
+
+/// Whether the halves of a word mean the same when they are read as Fields::half_floats.
+bool suits_half_floats(const Range& x, Word word) {
+  return x.fields == Fields::half_floats || ((word.low ^ word.high) & (half_sign << 16 | half_sign)) == 0;
 }
 
 std::optional<Range> packed(const RangeCall& call, Fields fields) {
@@ -38,6 +43,10 @@ std::optional<Range> packed(const RangeCall& call, Fields fields) {
   if (!a || !b) return std::nullopt;
   for (int shift = 0; shift < 32; shift += width_of(fields)) {
     if ((a->high & field_mask(fields, shift)) != 0 && (b->high & field_mask(fields, shift)) != 0) return std::nullopt;
+  }
+  const bool has_floats = call.x[0].fields == Fields::half_floats || call.x[1].fields == Fields::half_floats;
+  if (fields == Fields::halves && has_floats && suits_half_floats(call.x[0], *a) && suits_half_floats(call.x[1], *b)) {
+    fields = Fields::half_floats;
   }
   return with_fields({a->low | b->low, a->high | b->high}, fields, call.result_type);
 }
@@ -48,6 +57,9 @@ std::optional<Range> picked(const RangeCall& call) {
   const std::optional<Word> word = by_fields(call.x[0], fields, call.result_type);
   if (!word) return std::nullopt;
   const auto by = static_cast<std::uint32_t>(wrapped(call.x[1], Scalar::u32).low);
+  if (call.op == Op::bit_and && fields == Fields::half_floats && by == half_sign - 1) {
+    return fresh(word->low & by, word->high & by, 0);
+  }
   if (call.op == Op::bit_and) {
     for (int shift = 0; shift < 32; shift += width_of(fields)) {
       const std::uint32_t part = by & field_mask(fields, shift);
@@ -119,12 +131,13 @@ std::optional<Range> field_operation(const RangeCall& call) {
   if (call.result_type == Scalar::boolean) return std::nullopt;
   if (call.op == Op::bit_and || call.op == Op::shift_left || call.op == Op::shift_right) return picked(call);
   if (call.op != Op::bit_or && call.op != Op::bit_xor && call.op != Op::add) return std::nullopt;
-  const std::optional<Range> bytes = packed(call, Fields::bytes);
+  const bool has_floats = call.x[0].fields == Fields::half_floats || call.x[1].fields == Fields::half_floats;
+  const std::optional<Range> bytes = has_floats ? std::nullopt : packed(call, Fields::bytes);
   return bytes ? bytes : packed(call, Fields::halves);
 }
 
 void join_fields(const Range& a, const Range& b, Scalar type, Range& joined) {
-  const Fields fields = std::max(a.fields, b.fields);
+  const Fields fields = std::min(std::max(a.fields, b.fields), Fields::halves);
   if (fields == Fields::whole) return;
   const std::optional<Word> first = by_fields(a, fields, type);
   const std::optional<Word> second = by_fields(b, fields, type);

@@ -3,7 +3,7 @@
 #include "references/accuracy.hpp"
 
 /// The range rules of the float operations other than sums and products. None is called with an operand that may be
-/// anything. The bounds that they apply are those of the table in accuracy.cpp.
+/// anything. Most are those of finite_rules.hpp, and all apply the bounds in error_bound.hpp.
 namespace glparity::references::intervals {
 
 using A = const Arithmetic&;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "references/lanewise.hpp"
 #include "references/range.hpp"
 
 /// Sums and products of finite floats, which drivers may regroup, fuse and round in any mode.
@@ -10,18 +11,30 @@
 /// Most of a range run is spent here, so `T` is a double or a vector of them, and nothing branches.
 namespace glparity::references::regrouping {
 
+using lanewise::greater;
+using lanewise::lesser;
+
+/// Has its owner copied a member at a time. GCC copies a plain structure of vectors through the stack, in halves of
+/// them, and that takes longer than most rules.
+struct Memberwise {
+  Memberwise() = default;
+  Memberwise(const Memberwise& /*other*/) {}  // NOLINT(modernize-use-equals-default)
+  Memberwise& operator=(const Memberwise& /*other*/) {
+    return *this;
+  }  // NOLINT(modernize-use-equals-default,cert-oop54-cpp)
+};
+
 /// The parts of a Range that these rules need.
 template <class T>
 struct Bounded {
   T low, high, size, big, small, additions;
   T quantum;  ///< 2^grain: 0 if unknown, and infinity for zero
   T mixed;    ///< 0 or 1
+  [[no_unique_address]] Memberwise memberwise;
 };
 
 inline Bounded<double> bounded(const Range& x) {
-  const double quantum = x.grain > 1023    ? infinity
-                         : x.grain < -1022 ? 0
-                                           : std::bit_cast<double>(std::uint64_t(x.grain + 1023) << 52);
+  const double quantum = x.grain > 1023 ? infinity : x.grain < -1022 ? 0 : power_of_two(x.grain);
   return {x.low, x.high, x.size, x.big, x.small, x.additions, quantum, x.mixed ? 1.0 : 0.0};
 }
 
@@ -40,14 +53,6 @@ inline Range to_range(const Bounded<double>& x) {
           .computed = true};
 }
 
-template <class T>
-T lesser(T a, T b) {
-  return a < b ? a : b;
-}
-template <class T>
-T greater(T a, T b) {
-  return a > b ? a : b;
-}
 template <class T>
 T magnitude(const Bounded<T>& x) {
   return greater(-x.low, x.high);
@@ -143,16 +148,19 @@ Bounded<T> multiply(const Bounded<T>& x, const Bounded<T>& y, const Arithmetic& 
   // What underflows in some grouping is lost, and then scaled by the large factors.
   const T lost =
       product.small < arithmetic.min_normal ? lesser(arithmetic.min_normal * product.big, product.size) : T{};
+  // Multiplied out, a sum may lose a term that underflows. At mediump the sum's own rule has room for that.
+  const T flushed = product.additions * (arithmetic.precision == numeric::Precision::high ? arithmetic.min_normal : 0);
   // A factor that is a power of two rounds nothing, except in fixed point.
   const double scaling = arithmetic.precision == numeric::Precision::low ? -1 : 1;
   const auto only_scales =
       ((x.low == x.high) & (x.size * scaling == x.quantum)) | ((y.low == y.high) & (y.size * scaling == y.quantum));
-  widen(product, lost == 0 && (only_scales || is_exact(product, arithmetic)), (product.size * arithmetic.unit) + lost,
-        arithmetic);
+  const auto keeps_terms = (flushed <= product.size * arithmetic.unit) | (product.size == 0);
+  widen(product, lost == 0 && ((only_scales & keeps_terms) || is_exact(product, arithmetic)),
+        (product.size * arithmetic.unit) + lost + flushed, arithmetic);
   return product;
 }
 
-/// What to multiply by itself for `x * x`: that is never negative, and no compiler expands the square of a sum.
+/// What to multiply by itself for `x * x`: that is never negative, unless it is the `expanded` square of a sum.
 template <class T>
 Bounded<T> root_of_square(const Bounded<T>& x) {
   Bounded<T> factor{.low = least(x), .high = magnitude(x), .size = magnitude(x), .quantum = x.quantum};

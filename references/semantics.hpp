@@ -64,11 +64,9 @@ auto with_type(numeric::Scalar type, Function function) {
       return function(float{});
     case numeric::Scalar::f64:
       return function(double{});
-    case numeric::Scalar::boolean:
-    case numeric::Scalar::u32:
-      break;
+    default:
+      return function(std::uint32_t{});
   }
-  return function(std::uint32_t{});
 }
 
 template <class T, class Visit>

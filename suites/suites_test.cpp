@@ -71,7 +71,7 @@ std::optional<Use> use_of(const model::FunctionCall& function) {
 }
 
 std::string overload(std::string_view builtin, const Type& type, bool with_shape) {
-  constexpr std::array<std::string_view, 3> precisions{"lowp", "mediump", "highp"};
+  constexpr std::array<std::string_view, 4> precisions{"lowp", "mediump", "half", "highp"};
   return fmt::format("{} of {} {}", builtin, precisions.at(static_cast<std::size_t>(type.precision)),
                      with_shape ? type.name : numeric::glsl_name(type.scalar));
 }
@@ -230,8 +230,9 @@ TEST(Suites, CatchEveryBuiltinThatIsALittleWrong) {
     const auto known = [&use](const Builtin& builtin) { return builtin.name == use->builtin; };
     if (std::ranges::none_of(references::builtins(), known)) continue;
 
-    run::Trial trial([&test](const shader::Target& target) { return plan::make_plan(test, target); },
-                     run::trial_options(test, {.findings = false}));
+    run::TrialOptions options = run::trial_options(test);
+    options.judge.policy.looks = false;
+    run::Trial trial([&test](const shader::Target& target) { return plan::make_plan(test, target); }, options);
     EXPECT_EQ(trial.run(*cpu::make_cpu_backend()).result.status, Status::pass) << ref.name;
     PerturbingBackend backend(test, use->builtin);
     const model::Result result = trial.run(backend).result;

@@ -12,6 +12,7 @@ class BenchCommand final : public Command {
     shared_.define_backends(options);
     shared_.define_source(options);
     shared_.define_inputs(options);
+    shared_.define_guess(options);
     shared_.define_analysis(options);
     shared_.define_selection(options);
     shared_.define_reports(options);

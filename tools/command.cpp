@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <cctype>
 #include <charconv>
 
 #include "harness/base/errors.hpp"
 #include "harness/base/suggest.hpp"
+#include "harness/report/claim.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/report/text.hpp"
 
@@ -14,11 +16,15 @@ namespace glparity::cli {
 namespace {
 
 /// What CLI11 has left over. Taking arguments from there lets an expression start with a minus sign.
-std::vector<std::string> arguments_of(const CLI::App& app) {
+std::vector<std::string> arguments_of(const CLI::App& app, bool takes_expression) {
   std::vector<std::string> arguments;
   bool only_arguments = false;
   for (const std::string& word : app.remaining()) {
-    if (only_arguments || !word.starts_with("--")) {
+    // Only an expression, which comes first, starts with a minus sign.
+    const bool is_short_option = word.size() > 1 && word[0] == '-' &&
+                                 std::isalpha(static_cast<unsigned char>(word[1])) != 0 &&
+                                 (!arguments.empty() || !takes_expression) && !std::filesystem::exists(word);
+    if (only_arguments || !(word.starts_with("--") || is_short_option)) {
       arguments.push_back(word);
     } else if (word == "--") {
       only_arguments = true;
@@ -30,6 +36,31 @@ std::vector<std::string> arguments_of(const CLI::App& app) {
     }
   }
   return arguments;
+}
+
+/// The values that were given for these options, even if the command line as a whole did not parse.
+std::vector<std::filesystem::path> paths_of(const CLI::App& app, std::initializer_list<const char*> names) {
+  std::vector<std::filesystem::path> paths;
+  for (const char* const name : names) {
+    if (const CLI::Option* const option = app.get_option_no_throw(name))
+      paths.insert(paths.end(), option->results().begin(), option->results().end());
+  }
+  return paths;
+}
+
+void claim_outputs(const CLI::App& app) {
+  const auto last = [&](const char* name) {
+    const std::vector<std::filesystem::path> paths = paths_of(app, {name});
+    return paths.empty() ? std::filesystem::path() : paths.back();
+  };
+  if (!last("--list").empty()) return;
+  std::vector<std::filesystem::path> inputs = paths_of(app, {"--skips", "--flakes", "--include", "--plugin"});
+  for (const std::string& word : app.remaining()) inputs.emplace_back(word);
+  const std::vector<std::filesystem::path> others = inputs;
+  // A baseline may be written anew in its own place.
+  std::ranges::copy(paths_of(app, {"--baseline", "--against"}), std::back_inserter(inputs));
+  report::claim_reports({last("--json"), last("--junit"), last("--html"), last("--coverage")}, inputs);
+  report::refuse_to_destroy(last("--write-baseline"), others);
 }
 
 int print_overview(const std::vector<CommandEntry>& commands, std::FILE* out) {
@@ -53,10 +84,15 @@ int run_command(const CommandEntry& entry, int argc, const char* const* argv) {
     app.parse(argc, argv);
   } catch (const CLI::Success& help) {
     return app.exit(help);
+  } catch (const InputError&) {
+    claim_outputs(app);
+    throw;
   } catch (const CLI::ParseError& error) {
+    claim_outputs(app);
     throw InputError(fmt::format("{}; see `glparity {} --help`", error.what(), entry.name));
   }
-  return entry.command->run(arguments_of(app));
+  claim_outputs(app);
+  return entry.command->run(arguments_of(app, entry.arguments.starts_with("EXPRESSION")));
 }
 
 int dispatch(int argc, const char* const* argv) {
@@ -112,6 +148,17 @@ double parse_positive(std::string_view option, const std::string& text) {
   const char* const end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
   if (!(number > 0) || *end != '\0') throw InputError(fmt::format("{} {}: give a number above 0", option, text));
   return number;
+}
+
+std::vector<std::string> option_names(const CommandEntry& entry) {
+  CLI::App app;
+  OptionTable options(app);
+  entry.command->define(options);
+  std::vector<std::string> names;
+  for (const CLI::Option* const option : app.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  return names;
 }
 
 int run_program(int argc, const char* const* argv) {

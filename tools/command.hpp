@@ -54,6 +54,9 @@ struct CommandEntry {
 
 std::vector<CommandEntry> all_commands();
 
+/// The long ones, with their dashes.
+std::vector<std::string> option_names(const CommandEntry& entry);
+
 /// Parses the command line, and runs the command that it names. Returns the exit code.
 int run_program(int argc, const char* const* argv);
 

@@ -15,6 +15,8 @@ class EvalCommand final : public Command {
     shared_.define_source(options);
     shared_.define_repeated(options, "--include", "FILE", "a GLSL library whose functions the expression may call",
                             [this](const std::string& file) { includes_.emplace_back(file); });
+    shared_.define_globals(options);
+    shared_.define_stage(options, false);
     shared_.define_analysis(options);
     shared_.define_reports(options);
   }
@@ -34,7 +36,8 @@ class EvalCommand final : public Command {
       std::ranges::copy(arguments, std::back_inserter(words));
       return shared_.repeat(words, backend);
     };
-    return run::run_suite(suite, shared_.run);
+    return run::run_suite(
+        suite, shared_.run_for(suite.cases, [&](const read::CaseRef&) -> const model::Case& { return test; }));
   }
 
  private:

@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
 #include "harness/base/errors.hpp"
-#include "harness/read/new_case.hpp"
+#include "harness/plan/new_case.hpp"
+#include "harness/report/text.hpp"
 #include "tools/commands.hpp"
 #include "tools/shared_options.hpp"
 
@@ -25,7 +26,10 @@ class NewCommand final : public Command {
   int run(const std::vector<std::string>& kernels) override {
     if (kernels.size() != 1) throw InputError("give one kernel: glparity new blur.comp > blur.toml");
     try {
-      fmt::print("{}", read::new_case_text(kernels.front(), destination_folder(), shared_.overrides));
+      const plan::NewCase made = plan::new_case(kernels.front(), destination_folder(), shared_.overrides);
+      fmt::print("{}", made.text);
+      for (const analysis::Finding& warning : made.growth)
+        fmt::print(stderr, "{}\n", report::printable(headline(warning)));
     } catch (const shader::CompileError& error) {
       throw InputError(fmt::format("the kernel does not compile:\n{}", error.what()));
     } catch (const Unsupported& error) {

@@ -29,8 +29,8 @@ void print_unavailable(const backends::Entry& entry, const Unsupported& reason) 
 }
 
 void print_device(const DriverApi& api, const Device& device, bool is_default) {
-  fmt::print("\ndevice {}: {}; {}{}\n", device.index, device.name, device.hardware ? "hardware" : "software",
-             is_default ? ", selected" : "");
+  fmt::print("\n{}device {}: {}; {}{}\n", api.name == "GL" ? "" : fmt::format("{} ", api.name), device.index,
+             device.name, device.hardware ? "hardware" : "software", is_default ? ", selected" : "");
   for (const backends::Entry& entry : backends::entries()) {
     if (entry.abilities.api != &api) continue;
     try {
@@ -59,7 +59,7 @@ class ProfilesCommand final : public Command {
  public:
   void define(OptionTable& options) override {
     options.value(
-        "--device", "TEXT", "only this EGL device, by index or part of its name",
+        "--device", "TEXT", "only this device, by index or part of its name",
         [this](const std::string& text) { device_ = text; }, "GLPARITY_DEVICE");
   }
 
@@ -69,7 +69,16 @@ class ProfilesCommand final : public Command {
     const auto cpu = backends::open(backends::cpu_name);
     fmt::print("processor: {}\n", cpu->info().device);
     print_backend(cpu->info());
-    for (const DriverApi* const api : backends::driver_apis()) print_devices(*api, device_);
+    // A device may be known to only one API.
+    std::vector<runtime::NoSuchDevice> misses;
+    for (const DriverApi* const api : backends::driver_apis()) {
+      try {
+        print_devices(*api, device_);
+      } catch (const runtime::NoSuchDevice& miss) {
+        misses.push_back(miss);
+      }
+    }
+    if (misses.size() == backends::driver_apis().size()) throw runtime::NoSuchDevice(misses.front());
     return report::exit_passed;
   }
 

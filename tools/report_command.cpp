@@ -33,7 +33,11 @@ class ReportCommand final : public Command {
     report::ReportOptions options = shared_.run.reports;
     options.quiet |= !old_files_.empty();
     report::Reporter reporter(options, report.run, report.results.size());
-    for (std::size_t i = 0; i < report.results.size(); ++i) reporter.add(i, std::move(report.results[i]));
+    for (std::size_t i = 0; i < report.results.size(); ++i) {
+      const std::string name = report.results[i].case_name;
+      reporter.add(i, std::move(report.results[i]));
+      if (i + 1 == report.results.size() || report.results[i + 1].case_name != name) reporter.end_case(name);
+    }
     const int exit_code = reporter.finish();
     if (!changes.empty()) fmt::print("\n{}", changes);
     return exit_code;

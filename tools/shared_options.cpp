@@ -12,6 +12,7 @@
 #include "harness/reduce/repro.hpp"
 #include "harness/report/text.hpp"
 #include "harness/run/bundled.hpp"
+#include "harness/run/vulkan_cases.hpp"
 #include "harness/runtime/plugin.hpp"
 
 namespace glparity::cli {
@@ -49,6 +50,12 @@ std::string filter_for(const CaseRef& ref) {
   return "";
 }
 
+std::vector<std::string> words_for(const std::string& command, const CaseRef& ref) {
+  std::vector<std::string> words{command, ref.file.string()};
+  if (const std::string filter = filter_for(ref); !filter.empty()) words.insert(words.end(), {"--filter", filter});
+  return words;
+}
+
 }  // namespace
 
 std::string shell_word(std::string_view word) {
@@ -73,8 +80,10 @@ void SharedOptions::define_repeated(OptionTable& options, const std::string& nam
 void SharedOptions::define_backends(OptionTable& options) {
   options.group("Backends");
   const auto on = [this](const std::string& names) { run.backends = run::parse_backends(on_ += names + ","); };
-  options.value("--on", "LIST", fmt::format("{}; default: all", fmt::join(backends::default_names(), ", ")), on,
-                "GLPARITY_ON");
+  options.value(
+      "--on", "LIST",
+      fmt::format("{}; default: all, but vulkan only for its own kernels", fmt::join(backends::kernel_runners(), ", ")),
+      on, "GLPARITY_ON");
   const auto require = [this](const std::string& names) {
     std::ranges::copy(run::parse_required(names), std::back_inserter(run.required));
   };
@@ -83,8 +92,12 @@ void SharedOptions::define_backends(OptionTable& options) {
   options.flag("--partial", "one of many runs: --require only asks that the selected backends are there",
                [this] { run.partial = true; });
   define_repeated(
-      options, "--device", "TEXT", "EGL device, by index or part of its name",
+      options, "--device", "TEXT", "EGL or Vulkan device, by index or part of its name",
       [this](const std::string& text) { device = text; }, "GLPARITY_DEVICE");
+  define_cpu(options);
+}
+
+void SharedOptions::define_cpu(OptionTable& options) {
   define_repeated(options, "--subgroup-size", "N", "of the backend cpu: 1, 2, 4, ... 64; default: 32",
                   [this](const std::string& text) {
                     const std::uint64_t size = parse_count("--subgroup-size", text);
@@ -123,23 +136,75 @@ void SharedOptions::define_inputs(OptionTable& options) {
                   [this](const std::string& text) { overrides.invocations = parse_count("--invocations", text); });
   define_repeated(options, "--seed", "N", "changes all random contents",
                   [this](const std::string& text) { run.seed = overrides.seed = parse_count("--seed", text); });
+  define_stage(options);
+}
+
+void SharedOptions::define_globals(OptionTable& options) {
+  define_repeated(options, "--set", "NAME=VALUE",
+                  "a uniform of the library; or a key of a case file, such as image.tex.file=a.png",
+                  [this](const std::string& text) { overrides.set.push_back(split_assignment("--set", text)); });
+}
+
+void SharedOptions::define_stage(OptionTable& options, bool bare) {
+  define_repeated(
+      options, "--stage", "NAME", "compute, vertex or fragment: of a bare kernel, or where a function runs",
+      [this](const std::string& text) {
+        const auto* const found = std::ranges::find(shader::stage_names, text);
+        if (found == shader::stage_names.end())
+          throw InputError(fmt::format("--stage {}: give one of {}", text, fmt::join(shader::stage_names, ", ")));
+        overrides.stage = static_cast<shader::Stage>(found - shader::stage_names.begin());
+        run.expectations.other_stage = overrides.stage != shader::Stage::compute;
+      });
+  if (!bare) return;
+  define_repeated(options, "--entry", "NAME", "of a bare SPIR-V module that has several",
+                  [this](const std::string& text) { overrides.entry = text; });
+  define_repeated(
+      options, "--size", "WxH", "of a bare fragment shader; default: 64x64", [this](const std::string& text) {
+        const std::size_t cross = text.find('x');
+        if (cross == std::string::npos)
+          throw InputError(fmt::format("--size {}: write WIDTHxHEIGHT, such as 640x360", text));
+        overrides.size = {parse_count("--size", text.substr(0, cross)), parse_count("--size", text.substr(cross + 1))};
+        if (std::ranges::min(*overrides.size) == 0) throw InputError(fmt::format("--size {}: that is no pixel", text));
+      });
+}
+
+void SharedOptions::define_guess(OptionTable& options) {
+  options.flag("--guess", "guess the uniforms of a bare kernel that --set leaves open", [this] {
+    overrides.guess = true;
+    repeated_ += " --guess";
+  });
+}
+
+void SharedOptions::define_findings(OptionTable& options) {
+  options.group("Analysis");
+  define_repeated(options, "--allow", "FINDING", "make it a warning: KIND, KIND:BUILTIN or KIND@FILE:LINE",
+                  [this](const std::string& text) { cases.trial.judge.policy.allow({&text, 1}, "--allow"); });
+  define_repeated(options, "--deny", "FINDING", "the opposite: that warning fails the case",
+                  [this](const std::string& text) { cases.trial.judge.policy.deny({&text, 1}, "--deny"); });
+  options.flag("--no-findings", "do not look for undefined behaviour", [this] {
+    cases.trial.judge.policy.looks = false;
+    repeated_ += " --no-findings";
+  });
 }
 
 void SharedOptions::define_analysis(OptionTable& options) {
-  options.group("Analysis");
-  define_repeated(options, "--allow", "FINDING", "make it a warning: KIND, KIND:BUILTIN or KIND@FILE:LINE",
-                  [this](const std::string& text) {
-                    cases.trial.allow.push_back(run::parse_allowances({&text, 1}, "--allow").front());
-                  });
-  options.flag("--no-findings", "do not look for undefined behaviour", [this] {
-    cases.trial.findings = false;
-    repeated_ += " --no-findings";
-  });
+  define_findings(options);
   options.value("--explain", "SCALAR", "show what fed one value, such as 'y[17]', and where its width came from",
                 [this](const std::string& path) { cases.explain = path; });
   options.path("--save", "DIR", "write every buffer as DIR/CASE/BACKEND/BUFFER.npy", cases.save);
   options.path("--repro", "DIR", "write, for each failure, files that reproduce it without glparity", cases.repro);
   cases.write_repro = reduce::write_repro;
+}
+
+void SharedOptions::define_snapshots(OptionTable& options) {
+  options.flag("--update-snapshots", "write or replace the files of checks with equals = \"snapshot\"",
+               [this] { cases.trial.snapshots.update = true; });
+  cases.how_to_update = [this](const CaseRef& ref) {
+    const bool has_other_inputs = overrides.seed || overrides.invocations || !overrides.set.empty();
+    return fmt::format("{}run: {} --update-snapshots",
+                       has_other_inputs ? "and only if the snapshot is to have the inputs of these options, " : "",
+                       repeat(words_for("run", ref), ""));
+  };
 }
 
 void SharedOptions::define_selection(OptionTable& options) {
@@ -177,14 +242,23 @@ void SharedOptions::define_reports(OptionTable& options) {
   options.group("Reports");
   options.path("--json", "FILE", "every result; valid at any time during the run", run.reports.json);
   options.path("--junit", "FILE", "for GitLab and GitHub", run.reports.junit);
-  options.path("--html", "FILE", "one self-contained page", run.reports.html);
+  options.value("--html", "FILE", "one self-contained page", [this](const std::string& file) {
+    if (file.empty()) throw InputError("--html: the path is empty");
+    run.reports.html = file;
+    cases.needs_pictures = true;
+  });
+  options.value("--coverage", "FILE", "the lines and branches that ran, for genhtml", [this](const std::string& file) {
+    if (file.empty()) throw InputError("--coverage: the path is empty");
+    run.reports.coverage = file;
+    cases.needs_coverage = true;
+  });
   options.flag("-q,--quiet", "print only failures and the summary", [this] { run.reports.quiet = true; });
 }
 
 std::string SharedOptions::repeat(const std::vector<std::string>& words, const std::string& backend) const {
   std::string command = "glparity";
   for (const std::string& word : words) command += " " + shell_word(word);
-  return fmt::format("{} --on {}{}", command, backend, repeated_);
+  return command + (backend.empty() ? "" : " --on " + backend) + repeated_;
 }
 
 std::vector<CaseRef> SharedOptions::find(const std::vector<std::string>& paths) const {
@@ -194,20 +268,34 @@ std::vector<CaseRef> SharedOptions::find(const std::vector<std::string>& paths) 
     roots.push_back(run::bundled_suites());
     if (wanted.labels.empty()) wanted.labels.emplace_back("quick");
   }
-  return run::select_cases(read::find_cases(roots, overrides, run::bundled_suites()), wanted);
+  std::vector<CaseRef> found = run::select_cases(read::find_cases(roots, overrides, run::bundled_suites()), wanted);
+  for (const std::filesystem::path& root : roots) {
+    if (roots.size() > 1 && !read::holds_cases(root))
+      fmt::print(stderr, "glparity: warning: {} holds no *.toml or *.shader_test file\n",
+                 report::printable(root.string()));
+  }
+  return found;
 }
 
-int SharedOptions::run_files(run::Suite suite, const std::string& command) const {
+int SharedOptions::run_files(run::Suite suite, const std::string& command, const std::string& second_path) const {
   if (list) {
     for (const CaseRef& ref : suite.cases) fmt::print("{}\n", report::printable(ref.name));
     return report::exit_passed;
   }
-  suite.repeat = [this, &command](const CaseRef& ref, const std::string& backend) {
-    std::vector<std::string> words{command, ref.file.string()};
-    if (const std::string filter = filter_for(ref); !filter.empty()) words.insert(words.end(), {"--filter", filter});
+  suite.repeat = [&](const CaseRef& ref, const std::string& backend) {
+    std::vector<std::string> words = words_for(command, ref);
+    if (!second_path.empty()) words.insert(words.begin() + 2, second_path);
     return repeat(words, backend);
   };
-  return run::run_suite(suite, run);
+  return run::run_suite(suite,
+                        run_for(suite.cases, [this](const CaseRef& ref) { return read::load_case(ref, overrides); }));
+}
+
+run::RunOptions SharedOptions::run_for(std::span<const CaseRef> refs,
+                                       const std::function<model::Case(const CaseRef&)>& load) const {
+  run::RunOptions options = run;
+  if (on_.empty()) run::add_vulkan_where_due(options, refs, load);
+  return options;
 }
 
 }  // namespace glparity::cli

@@ -12,6 +12,7 @@
 #include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/front/glsl/kernel_source.hpp"
+#include "harness/read/toml/read_globals.hpp"
 #include "harness/read/toml/read_sweep.hpp"
 #include "harness/report/json.hpp"
 #include "harness/run/sweep_runs.hpp"
@@ -80,17 +81,21 @@ class SweepCommand final : public Command {
     shared_.define_backends(options);
     shared_.define_source(options);
     define_question(options);
+    shared_.define_globals(options);
     options.value("--shard", "K/N", "only part K of N of the inputs; `glparity report` merges the parts",
                   [this](const std::string& text) { shared_.run.shard = run::parse_shard(text); });
     options.value("--resume", "PART", "go on where an interrupted sweep said to", [this](const std::string& text) {
       control_.first_part = text == "0" ? 0 : parse_count("--resume", text);
     });
+    shared_.define_findings(options);
     shared_.define_expectations(options);
     shared_.define_reports(options);
   }
 
   int run(const std::vector<std::string>& arguments) override {
     read(arguments);
+    const std::vector<read::CaseRef> cases{{.name = sweep_.call}};
+    shared_.run = shared_.run_for(cases, [this](const read::CaseRef&) { return model::Case{.body = sweep_}; });
     const Checkpoint checkpoint;
     ProgressLine line;
     control_.progress = [&](const std::vector<Result>& results, double done, std::uint64_t next_part) {
@@ -100,9 +105,9 @@ class SweepCommand final : public Command {
       if (!shared_.run.reports.quiet) line.show(names_of(results), done);
     };
     run::SweepRuns runs(shared_.run, control_);
-    run::Suite suite{.cases = {{.name = sweep_.call}}};
-    suite.run = [&](const read::CaseRef& ref, runtime::Executor& backend, const run::SetTimeout& set_timeout) {
-      return runs.run(ref, sweep_, std::nullopt, backend, set_timeout);
+    run::Suite suite{.cases = cases};
+    suite.run = [&](const read::CaseRef& ref, runtime::Executor& backend, const run::Link& link) {
+      return runs.run(ref, sweep_, std::nullopt, shared_.cases.trial.judge.policy, backend, link);
     };
     suite.repeat = [this](const read::CaseRef&, const std::string& backend) { return command_for(backend); };
     suite.unfinished = [&] { return unfinished(checkpoint.load()); };
@@ -145,6 +150,7 @@ class SweepCommand final : public Command {
         throw InputError(fmt::format("`{}` is declared twice; keep one", input.name));
       }
     }
+    sweep_.globals = toml::globals_from_arguments(shared_.overrides);
     sweep_.library.defines = shared_.overrides.defines;
     sweep_.library.include_directories = shared_.overrides.include_directories;
     if (const std::optional<report::Shard>& shard = shared_.run.shard) {

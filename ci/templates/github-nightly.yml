@@ -30,7 +30,7 @@ jobs:
       - run: apt-get update && apt-get install --yes git ca-certificates
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "*"
-      - run: ci/nightly random benchmarks sanitizers packages
+      - run: ci/nightly random drivers benchmarks sanitizers packages
       - uses: actions/upload-artifact@v4
         if: always()
         with:

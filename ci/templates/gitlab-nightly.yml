@@ -14,7 +14,7 @@ llvmpipe:
 
 self-checks:
   extends: .glparity
-  script: ci/nightly random benchmarks sanitizers packages
+  script: ci/nightly random drivers benchmarks sanitizers packages
 
 debian-13:
   extends: .glparity

@@ -10,11 +10,13 @@
 #include "harness/api/verdicts.hpp"
 #include "harness/backends/registry.hpp"
 #include "harness/data/types.hpp"
+#include "harness/front/glsl/compile.hpp"
 #include "harness/front/glsl/extensions.hpp"
 #include "harness/plan/checks.hpp"
 #include "harness/plan/planner.hpp"
 #include "harness/read/load.hpp"
 #include "harness/run/backend_lists.hpp"
+#include "harness/run/diff.hpp"
 
 namespace glparity::inline v1 {
 
@@ -33,6 +35,7 @@ using shader::Type;
 
 struct Backend::State {
   std::unique_ptr<Executor> executor;
+  bool update_snapshots = false;
 };
 
 namespace {
@@ -42,6 +45,7 @@ model::Check check_of(const Checks::Entry& entry, const model::View& view, std::
   if (entry.unordered && view.type.kind != Type::Kind::array) {
     throw InputError(fmt::format("`{}` is no array, so it has no order", view.name));
   }
+  if (!entry.snapshots.empty()) check.snapshot = entry.snapshots;
   if (!entry.expected) return check;
   // Values of the buffer's own type have its padding; others, such as doubles, are one for each scalar.
   const Type& given = type_of(entry.expected->type);
@@ -56,25 +60,36 @@ model::Check check_of(const Checks::Entry& entry, const model::View& view, std::
   }
   std::vector<model::KnownValue> values(numbers.size());
   std::ranges::transform(numbers, values.begin(), [](numeric::Number number) { return model::KnownValue{number}; });
-  check.expected = plan::known_values(std::move(values));
+  model::Reference reference = plan::known_values(std::move(values));
+  reference.ideal = entry.ideal;
+  check.expected = std::move(reference);
   return check;
 }
 
-/// A pipeline as its buffers are now, to be judged on any number of backends.
+run::TrialOptions options_of(const Checks& checks, bool update_snapshots) {
+  run::TrialOptions options{
+      .snapshots = {update_snapshots, "run the test with --update-snapshots, or with GLPARITY_UPDATE_SNAPSHOTS=1"}};
+  options.judge.policy.allow(checks.allowed, "allow").deny(checks.denied, "deny").looks = checks.findings;
+  return options;
+}
+
+/// For a pipeline as its buffers are now. All arguments must outlive it.
+run::Trial::PlanMaker planner_of(const Pipeline& pipeline, const PipelineBuffers& buffers, const Checks& checks) {
+  return [&, memories = buffers.snapshot()](const Target& target) {
+    model::Plan plan = plan_pipeline(pipeline, buffers, memories, target);
+    for (const Checks::Entry& entry : checks.entries) {
+      const std::size_t index = buffers.index_of(entry.buffer);
+      plan.checks.push_back(check_of(entry, plan.buffers[index], memories[index]->size()));
+    }
+    return plan;
+  };
+}
+
+/// A pipeline, to be judged on any number of backends.
 class PipelineTrial {
  public:
-  PipelineTrial(const Pipeline& pipeline, const Checks& checks)
-      : buffers_(pipeline),
-        trial_(
-            [this, &pipeline, &checks, memories = buffers_.snapshot()](const Target& target) {
-              model::Plan plan = plan_pipeline(pipeline, buffers_, memories, target);
-              for (const Checks::Entry& entry : checks.entries) {
-                const std::size_t index = buffers_.index_of(entry.buffer);
-                plan.checks.push_back(check_of(entry, plan.buffers[index], memories[index]->size()));
-              }
-              return plan;
-            },
-            {.allow = run::parse_allowances(checks.allowed, "allow"), .findings = checks.findings}) {}
+  PipelineTrial(const Pipeline& pipeline, const Checks& checks, bool update_snapshots)
+      : buffers_(pipeline), trial_(planner_of(pipeline, buffers_, checks), options_of(checks, update_snapshots)) {}
 
   RunResult run(Executor& backend) {
     run::Outcome outcome = trial_.run(backend);
@@ -88,6 +103,8 @@ class PipelineTrial {
 };
 
 bool has_twin(const Pipeline::Stage& stage) { return stage.kernel.state()->twin != nullptr; }
+
+bool is_for_vulkan(const Pipeline::Stage& stage) { return glsl::is_for_vulkan(*stage.kernel.state()->source); }
 
 }  // namespace
 
@@ -131,8 +148,21 @@ void Backend::run(const Pipeline& pipeline) {
 }
 
 RunResult Backend::verify(const Pipeline& pipeline, const Checks& checks) {
-  return PipelineTrial(pipeline, checks).run(*state_->executor);
+  return PipelineTrial(pipeline, checks, state_->update_snapshots).run(*state_->executor);
 }
+
+RunResult Backend::diff(const Pipeline& old, const Pipeline& next, const Checks& checks) {
+  const PipelineBuffers old_buffers(old);
+  const PipelineBuffers new_buffers(next);
+  const Checks none;
+  run::Diff diff(planner_of(old, old_buffers, checks), planner_of(next, new_buffers, none),
+                 options_of(checks, false).judge);
+  model::Result result = diff.run(*state_->executor);
+  result.case_name = "diff";
+  return publish({.outcome = {.result = std::move(result)}});
+}
+
+void Backend::update_snapshots(bool update) { state_->update_snapshots = update; }
 
 RunResult Backend::verify(const FileCase& test) {
   model::Case loaded;
@@ -144,7 +174,8 @@ RunResult Backend::verify(const FileCase& test) {
   if (!loaded.on.empty() && std::ranges::count(loaded.on, name()) == 0) {
     return publish(name(), model::Status::skip, "the case is meant for other backends");
   }
-  run::Trial trial([&](const Target& target) { return plan::make_plan(loaded, target); }, run::trial_options(loaded));
+  run::Trial trial([&](const Target& target) { return plan::make_plan(loaded, target); },
+                   run::trial_options(loaded, options_of({}, state_->update_snapshots)));
   run::Outcome outcome = trial.run(*state_->executor);
   outcome.result.case_name = test.name;
   return publish({std::move(outcome)});
@@ -154,14 +185,16 @@ Bounds Backend::allowed(const Pipeline& pipeline, const AnyBuffer& buffer) const
   const PipelineBuffers buffers(pipeline);
   const Target& target = state_->executor->info().target;
   model::Plan plan = plan_pipeline(pipeline, buffers, buffers.snapshot(), target);
-  auto analysis = std::make_shared<run::Analysis>(plan.job, target.limits, true);
+  auto analysis = std::make_shared<judge::Analysis>(plan.job, target.limits);
   return bounds_of(std::move(plan), buffers.index_of(buffer), std::move(analysis));
 }
 
 std::vector<RunResult> verify_everywhere(const Pipeline& pipeline, const Checks& checks, const BackendChoice& choice) {
   std::vector<std::string> names = choice.on;
+  if (names == Backend::names() && std::ranges::any_of(pipeline.stages(), is_for_vulkan))
+    backends::add_vulkan_runners(names);
   if (std::ranges::any_of(pipeline.stages(), has_twin)) backends::add_twin_runners(names);
-  PipelineTrial trial(pipeline, checks);
+  PipelineTrial trial(pipeline, checks, choice.update_snapshots);
   return on_each_backend(choice, names, [&](Backend& backend) { return trial.run(*backend.state().executor); });
 }
 

@@ -38,7 +38,7 @@ std::string literal_of(const Type& type, std::span<const Number>& scalars) {
 
 /// "uimage2D", "sampler3D".
 std::string opaque_type(const shader::ImageShape& shape, std::string_view kind) {
-  constexpr std::array dimensions{"1D", "2D", "3D", "1DArray", "2DArray", "Buffer"};
+  constexpr std::array dimensions{"1D", "2D", "3D", "1DArray", "2DArray", "Buffer", "2DRect", "Cube", "CubeArray"};
   const numeric::Scalar texel = data::is_normalized(*shape.format) ? numeric::Scalar::f32 : shape.format->host_scalar();
   return fmt::format("{}{}{}", numeric::glsl_name(texel).substr(0, numeric::is_float(texel) ? 0 : 1), kind,
                      dimensions.at(static_cast<std::size_t>(shape.dimension)));

@@ -42,16 +42,29 @@ std::string take_option(int& argc, char** argv, const std::string& option, const
   return value;
 }
 
+/// The same for an option without a value, whose variable is 1.
+bool take_flag(int& argc, char** argv, std::string_view option, const char* variable) {
+  const char* const from_environment = std::getenv(variable);
+  char** const end = argv + argc;
+  char** const kept = std::remove(argv + std::min(argc, 1), end, option);
+  if (kept != end) *kept = nullptr;
+  argc = static_cast<int>(kept - argv);
+  return kept != end || (from_environment != nullptr && std::string_view(from_environment) == "1");
+}
+
 void read_choice(BackendChoice& choice, int& argc, char** argv) {
   choice.on = run::parse_backends(take_option(argc, argv, "--on", "GLPARITY_ON"));
   choice.required = run::parse_required(take_option(argc, argv, "--require", "GLPARITY_REQUIRE"));
   choice.hardware = std::erase(choice.required, run::hardware_requirement) > 0;
   choice.device = take_option(argc, argv, "--device", "GLPARITY_DEVICE");
+  choice.update_snapshots = take_flag(argc, argv, "--update-snapshots", "GLPARITY_UPDATE_SNAPSHOTS");
 }
 
-void require_hardware(const std::string& choice) {
+/// Of the API of that backend. For one without, any will do.
+void require_hardware(const std::string& choice, const std::string& backend) {
+  const runtime::DriverApi* const own = backends::abilities_of(backend).api;
   std::string found;
-  for (const runtime::DriverApi* const driver_api : backends::driver_apis()) {
+  for (const runtime::DriverApi* const driver_api : own != nullptr ? std::vector{own} : backends::driver_apis()) {
     try {
       const runtime::Device device = runtime::pick_device(*driver_api, choice);
       if (device.hardware) return;
@@ -73,9 +86,11 @@ BackendChoice::BackendChoice() {
 BackendChoice::BackendChoice(int& argc, char** argv) { read_choice(*this, argc, argv); }
 
 Backend BackendChoice::open(const std::string& name) const {
-  if (hardware) require_hardware(device);
+  if (hardware) require_hardware(device, name);
   try {
-    return Backend(name, device);
+    Backend backend(name, device);
+    backend.update_snapshots(update_snapshots);
+    return backend;
   } catch (const Unsupported& reason) {
     if (std::ranges::count(required, name) == 0) throw;
     throw std::runtime_error(fmt::format("{} is required, but {}", name, reason.what()));
@@ -87,7 +102,8 @@ int run_main(int argc, char** argv, const std::function<bool(Backend&)>& test) {
   try {
     choice.emplace(argc, argv);
     if (argc > 1)
-      throw InputError(fmt::format("unknown argument `{}`; there are --on, --require and --device", argv[1]));
+      throw InputError(
+          fmt::format("unknown argument `{}`; there are --on, --require, --device and --update-snapshots", argv[1]));
   } catch (const InputError& error) {
     std::cerr << error.what() << '\n';
     return report::exit_bad_input;

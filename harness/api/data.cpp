@@ -7,6 +7,7 @@
 #include "harness/api/state.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/base/suggest.hpp"
+#include "harness/data/mipmaps.hpp"
 
 namespace glparity::inline v1 {
 
@@ -39,7 +40,7 @@ ImageShape shape_of(const ImageLayout& layout) {
                          layout.levels};
   if (shape.format == nullptr) {
     std::vector<std::string> known;
-    for (const shader::ImageFormat& format : shader::image_formats()) known.emplace_back(format.name);
+    for (const shader::ImageFormat& format : shader::texture_formats()) known.emplace_back(format.name);
     throw InputError(
         fmt::format("there is no image format `{}`; {}", layout.format, base::suggest(layout.format, known)));
   }
@@ -53,8 +54,13 @@ ImageShape shape_of(const ImageLayout& layout) {
     }
     bytes = checked_size(shape.extent[axis], bytes);
   }
+  if (shader::is_cube(shape.dimension) && (layout.width != layout.height || layout.depth % 6 != 0 ||
+                                           (shape.dimension == shader::ImageDimension::cube && layout.depth != 6)))
+    throw InputError("a cube is six square layers");
+  const bool is_flat =
+      shape.dimension == shader::ImageDimension::buffer || shape.dimension == shader::ImageDimension::rectangle;
   const std::uint32_t longest = *std::max_element(shape.extent.begin(), shape.extent.begin() + spatial);
-  const std::uint32_t most = shape.dimension == shader::ImageDimension::buffer ? 1 : std::bit_width(longest);
+  const std::uint32_t most = is_flat ? 1 : std::bit_width(longest);
   if (shape.levels == 0 || shape.levels > most)
     throw InputError(fmt::format("this image has from 1 to {} levels", most));
   return shape;
@@ -65,11 +71,10 @@ ImageShape shape_of(const ImageLayout& layout) {
 DataType::DataType(State state) : state_(std::make_shared<const State>(std::move(state))) {}
 
 DataType DataType::scalar(const std::string& name) {
-  using enum Scalar;
-  for (const Scalar scalar : {boolean, i32, u32, i64, u64, f32, f64}) {
+  for (const Scalar scalar : numeric::all_scalars) {
     if (numeric::glsl_name(scalar) != name) continue;
     Type type = shader::scalar_type(scalar);
-    if (scalar == boolean) type.size = sizeof(bool);
+    if (scalar == Scalar::boolean) type.size = sizeof(bool);
     return DataType({type});
   }
   throw InputError(fmt::format("`{}` is not a scalar type of GLSL", name));
@@ -125,11 +130,13 @@ AnyBuffer::AnyBuffer(const DataType& channel, const ImageLayout& layout,
   }
   state_ = (contents ? AnyBuffer(channel, *contents) : AnyBuffer(channel, channels)).state_;
   state_->image = shape;
-  if (!contents && shape.format->bits[0] < 32) std::ranges::fill(state_->memory->write(), std::byte{});
+  if (!contents) state_->memory = std::make_shared<Memory>(Memory::image_output(size_in_bytes(), *shape.format));
 }
 
 std::size_t AnyBuffer::size_in_bytes() const { return state_->memory->size(); }
 const std::byte* AnyBuffer::read_bytes() const { return state_->memory->read().data(); }
 std::byte* AnyBuffer::write_bytes() { return state_->memory->write().data(); }
+
+void AnyBuffer::fill_levels() { data::generate_mipmaps(state_->image.value(), state_->memory->write()); }
 
 }  // namespace glparity::inline v1

@@ -64,7 +64,8 @@ std::optional<std::string> find_misfit(const AnyBuffer::State& buffer, const Res
         payload.name, payload.stride, element.name, element.size, payload.stride);
   }
   const Member& last = resource.type.members.back();
-  if (const std::uint64_t needed = last.offset + data::bytes_for(last.type, 0); size < needed || size % 4 != 0) {
+  if (const std::uint64_t needed = last.offset + data::bytes_for(last.type, 0);
+      size < needed || size % std::min(smallest_scalar(resource.type), 4U) != 0) {
     return fmt::format("it takes whole words and at least {} bytes, but the buffer has {}", needed, size);
   }
   return has_opaque(element) ? std::nullopt : find_scalar_misfit(element, resource.type);

@@ -9,9 +9,12 @@
 #include "harness/base/suggest.hpp"
 #include "harness/front/glsl/kernel_source.hpp"
 #include "harness/runtime/plugin.hpp"
+#include "harness/shader/image.hpp"
+#include "harness/shader/target.hpp"
 
 namespace glparity::inline v1 {
 
+using api::scalars_of;
 using api::type_of;
 using glsl::KernelSource;
 using shader::Type;
@@ -26,6 +29,12 @@ KernelSource& edit_source(Kernel::State& state) {
   const auto copy = std::make_shared<KernelSource>(*state.source);
   state.source = copy;
   return *copy;
+}
+
+Kernel as_stage(const Kernel& kernel, shader::Stage stage) {
+  Kernel::State state = *kernel.state();
+  edit_source(state).stage = stage;
+  return Kernel(std::move(state));
 }
 
 }  // namespace
@@ -116,10 +125,42 @@ Kernel& Kernel::bind(std::string name, const AnyBuffer& buffer, const Sampler& s
   return *this;
 }
 
+Kernel& Kernel::bind_level(std::string name, const AnyBuffer& image, std::uint32_t level, const Sampler& sampler) {
+  const std::optional<shader::ImageShape>& shape = image.state()->image;
+  if (!shape || level >= shape->levels)
+    throw InputError(fmt::format("cannot bind `{}`: it is no image with a level {}", name, level));
+  bind(std::move(name), image, sampler);
+  if (shape->levels > 1) edit().bindings.back().level = level;
+  return *this;
+}
+
+Kernel& Kernel::bind_range(std::string name, const AnyBuffer& buffer, std::size_t offset, std::size_t size) {
+  const std::size_t bytes = buffer.state()->image ? 0 : buffer.state()->memory->size();
+  if (offset % 4 != 0 || size % 4 != 0 || offset >= bytes || size > bytes - offset)
+    throw InputError(
+        fmt::format("cannot bind `{}`: {} bytes at offset {} are not whole words inside a buffer", name, size, offset));
+  bind(std::move(name), buffer).edit().bindings.back().range = {offset, size};
+  return *this;
+}
+
+Kernel& Kernel::varying(std::string name, const std::vector<Data>& values) {
+  if (values.size() != 1 && values.size() != 2 && values.size() != 4)
+    throw InputError(fmt::format("the input `{}` takes one, two or four values", name));
+  edit().varyings.insert_or_assign(std::move(name), values);
+  return *this;
+}
+
 Kernel& Kernel::set(std::string name, Data value) {
   auto& values = edit().values;
   std::erase_if(values, [&](const auto& earlier) { return earlier.first == name; });
   values.emplace_back(std::move(name), std::move(value));
+  return *this;
+}
+
+Kernel& Kernel::constant(std::string name, const Data& value) {
+  const std::vector<numeric::Number> scalars = scalars_of(value);
+  if (scalars.size() != 1) throw InputError(fmt::format("the constant `{}` takes one number", name));
+  edit_source(edit()).constants.emplace_back(std::move(name), scalars.front().decimal());
   return *this;
 }
 
@@ -144,6 +185,21 @@ Kernel& Kernel::twin(std::function<void(const Arguments&, glm::uvec3)> per_invoc
       }
     }
   });
+}
+
+Pipeline draw(const Kernel& fragment, Pixels size) {
+  return dispatch(as_stage(fragment, shader::Stage::fragment), Invocations(size.axes[0], size.axes[1]));
+}
+
+Pipeline draw(const Kernel& vertex, const Kernel& fragment, Pixels size) {
+  if (!fragment.state()->varyings.empty()) throw InputError("a vertex shader gives all inputs; do not call `varying`");
+  Pipeline::Stage stage = draw(fragment, size).stages().front();
+  stage.vertex = as_stage(vertex, shader::Stage::vertex);
+  return Pipeline(std::move(stage));
+}
+
+Pipeline draw(const Kernel& vertex, Vertices count) {
+  return dispatch(as_stage(vertex, shader::Stage::vertex), Invocations(count.axes[0]));
 }
 
 void load_plugin(const std::filesystem::path& library) { runtime::Plugin(library).register_kernels(); }

@@ -14,6 +14,9 @@
 #include "harness/data/types.hpp"
 #include "harness/data/uniforms.hpp"
 #include "harness/front/glsl/compile.hpp"
+#include "harness/model/case.hpp"
+#include "harness/plan/draws.hpp"
+#include "harness/plan/rectangles.hpp"
 #include "harness/runtime/resources.hpp"
 
 namespace glparity::api {
@@ -56,25 +59,48 @@ SamplerState state_of(const Sampler& sampler) {
   SamplerState state{static_cast<SamplerState::Filter>(sampler.filter),
                      static_cast<SamplerState::Filter>(sampler.level_filter),
                      {},
-                     sampler.border};
+                     sampler.border,
+                     static_cast<SamplerState::Compare>(sampler.compare)};
   std::ranges::transform(sampler.wrap, state.wrap.begin(),
                          [](auto wrap) { return static_cast<SamplerState::Wrap>(wrap); });
   return state;
 }
 
-/// Adds one stage to a plan.
+model::Value value_of(const Data& data) {
+  model::Value::List scalars;
+  for (const Number scalar : scalars_of(data)) scalars.push_back({scalar});
+  return {std::move(scalars)};
+}
+
+/// The draw as a case file would give it.
+model::Dispatch draw_of(const Pipeline::Stage& stage) {
+  model::Dispatch dispatch;
+  if (const auto [width, height, depth] = std::get<Invocations>(stage.size).axes; width != 0)
+    dispatch.draw.size = {{Number::of(width)}, {Number::of(height)}};
+  for (const auto& [name, given] : stage.kernel.state()->varyings) {
+    model::Value::List values(given.size());
+    std::ranges::transform(given, values.begin(), value_of);
+    model::Value value = values.front();
+    if (values.size() == 2) value.data = model::Value::Table{{"from", values[0]}, {"to", values[1]}};
+    if (values.size() == 4) value.data = model::Value::Table{{"corners", {values}}};
+    dispatch.draw.varyings.push_back({name, std::move(value)});
+  }
+  return dispatch;
+}
+
+/// Makes the launch of one shader of a stage.
 class StagePlanner {
  public:
-  StagePlanner(const Pipeline::Stage& stage, std::shared_ptr<const Module> module, const PipelineBuffers& buffers,
-               Plan& plan)
+  StagePlanner(const Pipeline::Stage& stage, const Kernel& kernel, std::shared_ptr<const Module> module,
+               const PipelineBuffers& buffers, Plan& plan)
       : stage_(stage),
-        kernel_(*stage.kernel.state()),
+        kernel_(*kernel.state()),
         buffers_(buffers),
         plan_(plan),
         scope_(kernel_.source->units.front().path, {}, {}),
         launch_{.module = std::move(module), .twin = kernel_.twin, .on_cpu = stage.on_cpu} {}
 
-  void add() && {
+  runtime::Launch launch() && {
     launch_.bindings.resize(launch_.module->resources.size());
     for (const Kernel::State::Bound& bound : kernel_.bindings) bind(bound);
     Uniforms uniforms(launch_.module, scope_, false);
@@ -86,10 +112,16 @@ class StagePlanner {
     }
     launch_.local_size = kernel_.local_size;
     std::visit([this](const auto& size) { set_size(size); }, stage_.size);
-    plan_.job.steps.emplace_back(std::move(launch_));
+    return std::move(launch_);
   }
 
  private:
+  [[nodiscard]] bool feeds_next() const { return stage_.vertex && kernel_.source->stage == shader::Stage::vertex; }
+
+  [[nodiscard]] bool is_internal(const shader::Resource& resource) const {
+    return runtime::is_internal(resource, kernel_.source->stage, feeds_next());
+  }
+
   void bind(const Kernel::State::Bound& bound) {
     const std::size_t index = data::resource_named(*launch_.module, bound.name, scope_, 0);
     const shader::Resource& resource = launch_.module->resources[index];
@@ -98,7 +130,13 @@ class StagePlanner {
       scope_.fail(0, fmt::format("cannot bind `{}`: {}", bound.name, *misfit));
     }
     const std::size_t memory = buffers_.index_of(bound.buffer);
-    launch_.bindings[index] = {memory, {buffer.image.value_or(shader::ImageShape{}), state_of(bound.sampler)}};
+    if (is_internal(resource))
+      scope_.fail(0, fmt::format("cannot bind `{}`: it passes between the stages of a draw", bound.name));
+    if (bound.range &&
+        bound.range->size < resource.type.members.back().offset + data::bytes_for(resource.type.members.back().type, 0))
+      scope_.fail(0, fmt::format("cannot bind `{}`: its block is larger than {} bytes", bound.name, bound.range->size));
+    launch_.bindings[index] = {
+        memory, {buffer.image.value_or(shader::ImageShape{}), state_of(bound.sampler), bound.level}, bound.range};
     if (!plan_.buffers[memory].name.empty()) return;
 
     View view =
@@ -119,9 +157,7 @@ class StagePlanner {
       scope_.fail(0, fmt::format("the uniform `{}` is {}, but was set to {}; give it a value of the same type", name,
                                  wanted.name, given.name));
     }
-    model::Value::List scalars;
-    for (const Number scalar : scalars_of(value)) scalars.push_back({scalar});
-    uniforms.set(name, {std::move(scalars)});
+    uniforms.set(name, value_of(value));
   }
 
   /// Gives uniforms their memory, and refuses what the kernel uses but was not given.
@@ -131,11 +167,11 @@ class StagePlanner {
     if (memory && uniforms.has_values(index)) {
       scope_.fail(0, fmt::format("the {} is both bound and set; keep one", data::describe(resource)));
     }
-    if (memory) return;
+    if (memory || (resource.port && (resource.written || feeds_next() || is_internal(resource)))) return;
     if (runtime::holds_uniforms(resource)) {
       for (const shader::Member* const member : uniforms.missing(index)) {
         scope_.fail(0, fmt::format("the kernel uses the uniform `{0} {1}`, which nothing sets; call set(\"{1}\", ...)",
-                                   member->type.name, member->name));
+                                   member->type.name, uniforms.name_of(index, *member)));
       }
       memory = plan_.job.memories.size();
       plan_.job.memories.push_back(std::make_shared<Memory>(uniforms.bytes(index)));
@@ -179,6 +215,9 @@ class StagePlanner {
 PipelineBuffers::PipelineBuffers(const Pipeline& pipeline) {
   for (const Pipeline::Stage& stage : pipeline.stages()) {
     for (const Kernel::State::Bound& bound : stage.kernel.state()->bindings) add(bound.buffer);
+    if (stage.vertex) {
+      for (const Kernel::State::Bound& bound : stage.vertex->state()->bindings) add(bound.buffer);
+    }
     if (const auto* const indirect = std::get_if<Indirect>(&stage.size)) add(indirect->counts);
   }
 }
@@ -215,11 +254,25 @@ Plan plan_pipeline(const Pipeline& pipeline, const PipelineBuffers& buffers,
   plan.buffers.resize(plan.job.memories.size());
   std::map<std::pair<const glsl::KernelSource*, bool>, std::shared_ptr<const Module>> modules;
   for (const Pipeline::Stage& stage : pipeline.stages()) {
-    const glsl::KernelSource& source = *stage.kernel.state()->source;
-    std::shared_ptr<const Module>& module = modules[{&source, stage.on_cpu}];
-    if (!module) module = glsl::compile(source, stage.on_cpu ? shader::Target{} : target);
-    StagePlanner(stage, module, buffers, plan).add();
+    const auto launch_of = [&](const Kernel& kernel) {
+      const glsl::KernelSource& source = *kernel.state()->source;
+      std::shared_ptr<const Module>& module = modules[{&source, stage.on_cpu}];
+      if (!module) module = glsl::compile(source, stage.on_cpu ? shader::Target{} : target);
+      return StagePlanner(stage, kernel, module, buffers, plan).launch();
+    };
+    std::optional<runtime::Launch> vertex;
+    if (stage.vertex) vertex = launch_of(*stage.vertex);
+    runtime::Launch launch = launch_of(stage.kernel);
+    if (launch.module->source.stage == shader::Stage::fragment) {
+      const data::Scope scope(stage.kernel.state()->source->units.front().path, {}, {});
+      const model::Dispatch dispatch = draw_of(stage);
+      launch.drawing = plan::drawing_of(dispatch, launch, scope);
+      plan::connect_stages(dispatch, vertex ? &*vertex : nullptr, launch, scope, plan.job);
+    }
+    if (vertex) plan.job.steps.emplace_back(*std::move(vertex));
+    plan.job.steps.emplace_back(std::move(launch));
   }
+  plan::place_rectangles(plan.job);
   for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
     if (!plan.buffers[i].name.empty()) continue;
     const std::size_t words = plan.job.memories[i]->size() / 4;

@@ -13,6 +13,7 @@
 #include "harness/runtime/memory.hpp"
 #include "harness/runtime/twin.hpp"
 #include "harness/shader/image.hpp"
+#include "harness/shader/module.hpp"
 #include "harness/shader/source.hpp"
 #include "harness/shader/type.hpp"
 
@@ -34,6 +35,8 @@ struct Kernel::State {
     std::string name;
     AnyBuffer buffer;
     Sampler sampler;
+    std::optional<std::uint32_t> level;
+    std::optional<shader::ByteRange> range;
   };
 
   std::shared_ptr<const glsl::KernelSource> source;
@@ -41,6 +44,7 @@ struct Kernel::State {
   std::vector<std::shared_ptr<const void>> plugins;
   std::vector<Bound> bindings;                       ///< in order, as a later one may replace another name of its block
   std::vector<std::pair<std::string, Data>> values;  ///< in order, as a later one may be part of an earlier one
+  std::map<std::string, std::vector<Data>> varyings;
   std::optional<std::array<std::uint32_t, 3>> local_size;
 };
 

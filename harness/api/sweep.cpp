@@ -29,7 +29,7 @@ SweepResult sweep(const std::function<float(float)>& function, const std::string
       {.call = against, .range = options.range, .tolerance = {exact, ulp, abs, rel}, .stride = options.stride},
       function);
   result.case_name = against;
-  const model::SweepFigures& figures = *result.sweep;
+  const model::SweepFigures figures = result.sweep.value_or(model::SweepFigures{});
   return {result.status == model::Status::pass,
           figures.inputs,
           figures.failed,

@@ -28,14 +28,21 @@ using runtime::Memory;
 
 struct Bounds::State {
   model::Plan plan;  ///< with one check, of the buffer
-  std::shared_ptr<run::Analysis> analysis;
+  std::shared_ptr<judge::Analysis> analysis;
   std::vector<ViewSite> sites;
+
+  /// The ranges follow only one order of the invocations.
+  [[nodiscard]] bool depends_on_order(const ViewSite& site) const {
+    const findings::Inspection* const inspection = analysis->inspection();
+    return inspection != nullptr && inspection->order.marks.contains(plan.checks.front().view.memory, site.offset);
+  }
 };
 
 namespace {
 
 static_assert(static_cast<int>(RunResult::Status::timeout) == static_cast<int>(Status::timeout));
 static_assert(static_cast<int>(RunResult::Cause::unknown) == static_cast<int>(model::Cause::unknown));
+static_assert(static_cast<int>(RunResult::Difference::different) == static_cast<int>(model::Difference::different));
 
 bool is_unwritten(Number value) {
   const std::uint64_t word = Memory::unwritten_word;
@@ -82,8 +89,9 @@ std::size_t Bounds::size() const { return state_->sites.size(); }
 Bounds::Range Bounds::operator[](std::size_t scalar) const {
   if (!state_->analysis->has_ranges()) throw Unsupported(state_->analysis->obstacle());
   const ViewSite& site = state_->sites.at(scalar);
-  const ranges::Allowed allowed =
+  ranges::Allowed allowed =
       state_->analysis->allowed({state_->plan.checks.front().view.memory, site.offset, site.type});
+  allowed.anything = allowed.anything || state_->depends_on_order(site);
   if (allowed.anything) return {-HUGE_VAL, HUGE_VAL, allowed.text()};
   return {allowed.low.to_double(), allowed.high.to_double(), allowed.text()};
 }
@@ -93,9 +101,14 @@ std::optional<std::string> Bounds::find_mismatch(const Data& actual) const {
   std::shared_ptr<Memory>& memory = finished.memories[state_->plan.checks.front().view.memory];
   if (actual.bytes.size() != memory->size())
     return fmt::format("it has {} bytes, not {}", actual.bytes.size(), memory->size());
+  const auto is_open = [this](const ViewSite& site) { return state_->depends_on_order(site); };
+  const auto open = static_cast<std::size_t>(std::ranges::count_if(state_->sites, is_open));
+  // Without outcomes a finding fails the kernel.
+  if (open > 0 && (2 * open > size() || state_->analysis->inspection()->order.outcomes.empty()))
+    return fmt::format("{} of its values depend on the order of invocations, so no range holds them", open);
   memory = std::make_shared<Memory>(actual.bytes);
   const Result result =
-      judge::judge(state_->plan, finished, *state_->analysis, {.driver = "the test", .checks_only = true}).result;
+      judge::judge(state_->plan, finished, *state_->analysis, {.checks_only = true, .driver = "the test"}).result;
   if (!result.went_wrong()) return std::nullopt;
   return fmt::format("{}\n{}", name_of(result.status), report::details(result));
 }
@@ -135,7 +148,7 @@ model::Tolerance tolerance_of(const Within& within) {
   return {within.exact, within.ulp, within.abs, within.rel};
 }
 
-Bounds bounds_of(model::Plan plan, std::size_t memory, std::shared_ptr<run::Analysis> analysis) {
+Bounds bounds_of(model::Plan plan, std::size_t memory, std::shared_ptr<judge::Analysis> analysis) {
   plan.checks = {{.view = plan.buffers[memory]}};
   std::vector<ViewSite> sites;
   judge::ViewScalars(plan.checks.front().view).for_each([&](const ViewSite& site) { sites.push_back(site); });
@@ -150,8 +163,10 @@ RunResult publish(RunResult::State state) {
                       .message = result.message,
                       .judged = result.judged,
                       .unjudged = result.unjudged,
-                      .text = report::to_text(result)};
+                      .text = report::to_text(result),
+                      .sampled = result.sampled};
   if (result.cause) published.cause = static_cast<RunResult::Cause>(*result.cause);
+  if (result.difference) published.difference = static_cast<RunResult::Difference>(*result.difference);
   for (const analysis::Finding& finding : result.findings) {
     published.findings.push_back(
         {std::string(name_of(finding.kind)), finding.warning, finding.file, finding.line, finding.message});

@@ -26,6 +26,6 @@ RunResult publish(RunResult::State state);
 /// A result that no trial stands behind, such as that of a backend that did not open.
 RunResult publish(const std::string& backend, model::Status status, const std::string& message);
 
-Bounds bounds_of(model::Plan plan, std::size_t memory, std::shared_ptr<run::Analysis> analysis);
+Bounds bounds_of(model::Plan plan, std::size_t memory, std::shared_ptr<judge::Analysis> analysis);
 
 }  // namespace glparity::api

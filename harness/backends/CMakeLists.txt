@@ -1,1 +1,1 @@
-glparity_component(backends COLD PUBLIC glparity_cpu PRIVATE glparity_gl glparity_twin)
+glparity_component(backends COLD PUBLIC glparity_cpu PRIVATE glparity_gl glparity_vulkan glparity_twin)

@@ -9,6 +9,7 @@
 #include "harness/backends/cpu/cpu_backend.hpp"
 #include "harness/backends/gl/gl_backend.hpp"
 #include "harness/backends/twin/twin_backend.hpp"
+#include "harness/backends/vulkan/vulkan_backend.hpp"
 
 namespace glparity::backends {
 
@@ -27,10 +28,19 @@ std::vector<Entry> make_entries() {
          {.api = &gl::gl_api, .language = profile.language},
          [&profile](const Device& device, const CpuOptions&) { return gl::make_gl_backend(profile.name, device); }});
   }
+  all.push_back({vulkan::vulkan_backend_name,
+                 {.api = &vulkan::vulkan_api, .is_vulkan = true},
+                 [](const Device& device, const CpuOptions&) { return vulkan::make_vulkan_backend(device); }});
   all.push_back({twin::twin_backend_name, {.runs_twins = true}, [](const Device&, const CpuOptions&) {
                    return twin::make_twin_backend();
                  }});
   return all;
+}
+
+void add_names(std::vector<std::string>& names, bool (*is_wanted)(const Abilities&)) {
+  for (const Entry& entry : entries()) {
+    if (is_wanted(entry.abilities) && std::ranges::count(names, entry.name) == 0) names.emplace_back(entry.name);
+  }
 }
 
 const Entry* find_entry(std::string_view name) {
@@ -61,16 +71,24 @@ Abilities abilities_of(std::string_view name) {
 
 std::vector<std::string> default_names() {
   std::vector<std::string> names;
-  for (const Entry& entry : entries()) {
-    if (!entry.abilities.runs_twins) names.emplace_back(entry.name);
-  }
+  add_names(names, [](const Abilities& can) { return !can.runs_twins && !can.is_vulkan; });
   return names;
 }
 
+std::vector<std::string> kernel_runners() {
+  std::vector<std::string> names = default_names();
+  add_vulkan_runners(names);
+  return names;
+}
+
+void add_vulkan_runners(std::vector<std::string>& names) {
+  add_names(names, [](const Abilities& can) { return can.is_vulkan; });
+}
+
+std::vector<std::string_view> vulkan_features_for(const shader::Module& module) { return vulkan::features_for(module); }
+
 void add_twin_runners(std::vector<std::string>& names) {
-  for (const Entry& entry : entries()) {
-    if (entry.abilities.runs_twins && std::ranges::count(names, entry.name) == 0) names.emplace_back(entry.name);
-  }
+  add_names(names, [](const Abilities& can) { return can.runs_twins; });
 }
 
 std::unique_ptr<runtime::Executor> open(std::string_view name, std::string_view device, const CpuOptions& cpu) {

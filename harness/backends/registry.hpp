@@ -28,6 +28,8 @@ struct Abilities {
   /// It runs native code in place of kernels. So it cannot sweep, its wrong value is the fault of a reference, and it
   /// is only selected by name or where there is such code.
   bool runs_twins = false;
+  /// It takes Vulkan GLSL and SPIR-V, and is a default only for those. Other kernels run on it when it is named.
+  bool is_vulkan = false;
 };
 
 struct Entry {
@@ -49,6 +51,14 @@ Abilities abilities_of(std::string_view name);
 
 /// Those that run unless the user chooses.
 std::vector<std::string> default_names();
+
+/// Those that a case can be meant for, or a run can require: all that run kernels.
+std::vector<std::string> kernel_runners();
+
+/// Appends those that take Vulkan kernels, unless `names` has them.
+void add_vulkan_runners(std::vector<std::string>& names);
+/// The features and extensions of Vulkan that a module for it needs.
+std::vector<std::string_view> vulkan_features_for(const shader::Module& module);
 
 /// Appends those that run twins, unless `names` has them.
 void add_twin_runners(std::vector<std::string>& names);

@@ -1,1 +1,2 @@
-glparity_component(base PUBLIC fmt::fmt)
+find_package(TBB REQUIRED)
+glparity_component(base PUBLIC fmt::fmt PRIVATE TBB::tbb)

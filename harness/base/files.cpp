@@ -22,6 +22,20 @@ std::string read_file(const std::filesystem::path& path, std::size_t max_bytes) 
   return bytes;
 }
 
+std::string read_text(const std::filesystem::path& path, std::size_t max_bytes) {
+  std::string text = clean_text(read_file(path, max_bytes));
+  const bool has_wide_start = text.size() > 1 && (text[0] == '\0') != (text[1] == '\0');
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || has_wide_start) {
+    throw InputError(path.string(), 0,
+                     "this file's encoding is not readable: it is UTF-16, or no text; save it as UTF-8");
+  }
+  if (text.find('\r') < text.find_last_not_of('\r') && text.find('\n') == std::string::npos) {
+    throw InputError(path.string(), 0,
+                     "this file's line ends are not readable: they are CR alone; save it with LF or CRLF");
+  }
+  return text;
+}
+
 std::string clean_text(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::string clean;

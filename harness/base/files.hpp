@@ -11,6 +11,9 @@ namespace glparity::base {
 /// The bytes of a regular file. Throws InputError if it cannot be read or is larger than `max_bytes`.
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 
+/// The same for a text, as `clean_text` gives it. Also throws for UTF-16, and for lines that end in CR alone.
+std::string read_text(const std::filesystem::path& path, std::size_t max_bytes);
+
 /// `text` without a UTF-8 byte-order mark, and with CRLF turned into LF.
 std::string clean_text(std::string_view text);
 

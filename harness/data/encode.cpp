@@ -58,11 +58,23 @@ KnownValue Encoder::scalar(const Value& value, Scalar type) const {
   }
   const long double real = real_of(value);
   const Number number =
-      type == Scalar::f32 ? Number::of(static_cast<float>(real)) : Number::of(static_cast<double>(real));
+      type == Scalar::f32 ? Number::of(static_cast<float>(real)) : Number::from_double(type, static_cast<double>(real));
   if (std::isinf(number.to_double()) && !std::isinf(real)) refuse("is too large; write `inf` for an infinity");
+  KnownValue known{number};
+  if (type == Scalar::f32 && std::isfinite(real) && real != number.to_double()) {
+    const float other = std::nextafter(number.as<float>(), real < number.to_double() ? -INFINITY : INFINITY);
+    if (std::isfinite(other)) known.other_neighbour = other;
+  }
   const auto* const decimal = std::get_if<model::Decimal>(&value.data);
-  if (decimal == nullptr || decimal->slack == 0) return {number};
-  return {number, decimal->slack + std::fabs(decimal->value - number.to_double())};
+  if (decimal != nullptr && decimal->slack != 0)
+    known.slack = decimal->slack + std::fabs(decimal->value - number.to_double());
+  return known;
+}
+
+void store_value(const KnownValue& value, std::uint64_t offset, std::vector<std::byte>& bytes,
+                 std::vector<runtime::Rounding>& roundings) {
+  value.number.store(&bytes[offset]);
+  if (value.other_neighbour) roundings.push_back({static_cast<std::uint32_t>(offset), *value.other_neighbour});
 }
 
 std::vector<KnownValue> Encoder::elements(const Value& value, const Type& type) const {

@@ -35,4 +35,8 @@ class Encoder {
   std::string place_;
 };
 
+/// Puts an input into the contents of a memory.
+void store_value(const model::KnownValue& value, std::uint64_t offset, std::vector<std::byte>& bytes,
+                 std::vector<runtime::Rounding>& roundings);
+
 }  // namespace glparity::data

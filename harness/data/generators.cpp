@@ -103,6 +103,7 @@ Pattern random_bound(const std::optional<Value>& written, bool upper, const Dest
   }
   return {to, [&](std::uint32_t position, Scalar type) {
             if (numeric::is_float(type) || type == Scalar::boolean) return Value{std::int64_t{upper ? 1 : 0}, to.line};
+            if (type == Scalar::i8) return Value{std::int64_t{upper ? 127 : -128}, to.line};
             if (!to.view.image) return Value{std::int64_t{upper ? 255 : 0}, to.line};
             const auto [low, high] = code_range(*to.view.image->format, position);
             return Value{upper ? high : low, to.line};
@@ -134,6 +135,9 @@ Generated generator_for(const Contents::Bits& form, const Destination& to) {
       }
       number.bits |= words[next++].number.bits << shift;
     }
+    if (number.bits > mask_of(number.type))
+      to.scope.fail(to.line, fmt::format("{:#x} in `bits` is too wide for a {} of `{}`; give one word for each value",
+                                         number.bits, scalar.name, to.view.name));
     numbers.push_back(Number::load(number.type, &number.bits));
   };
   const Elements shape(to.view.type);
@@ -145,7 +149,17 @@ Generated generator_for(const Contents::Bits& form, const Destination& to) {
 
 Generated generator_for(const Contents::Fill& form, const Destination& to) {
   refuse_fractions(form.value, to);
-  return {[pattern = Pattern::of(to, form.value)](std::uint64_t index, Scalar) { return pattern[index]; }};
+  const Pattern pattern = Pattern::of(to, form.value);
+  Generated generated{[pattern](std::uint64_t index, Scalar) { return pattern[index]; }};
+  // An image's channels may round the value once more.
+  bool is_exact =
+      !to.view.image || to.view.image->format->host_scalar() != Scalar::f32 || to.view.image->format->bits[0] == 32;
+  for (std::size_t i = 0; i < pattern.size(); ++i) is_exact = is_exact && !pattern[i].other_neighbour;
+  if (!is_exact) return generated;
+  generated.words = [pattern](std::uint64_t /*first*/, std::size_t part, std::span<std::uint32_t> words) {
+    std::ranges::fill(words, pattern[part].number.as<std::uint32_t>());
+  };
+  return generated;
 }
 
 Generated generator_for(const Contents::Range& form, const Destination& to) {
@@ -185,7 +199,7 @@ Generated generator_for(const Contents::Random& form, const Destination& to) {
   }
   std::uint64_t seed = form.seed ? to.scope.natural(*form.seed, "a seed") : seed_from_name(to.view.name);
   if (to.seed) seed = random_bits(seed, *to.seed);
-  return {[low, high, seed, whole = form.whole](std::uint64_t index, Scalar type) {
+  Generated generated{[low, high, seed, whole = form.whole](std::uint64_t index, Scalar type) {
     const std::uint64_t bits = random_bits(seed, index);
     if (!whole || !numeric::is_float(type))
       return KnownValue{uniform_number(bits, low[index].number, high[index].number)};
@@ -193,6 +207,20 @@ Generated generator_for(const Contents::Random& form, const Destination& to) {
     const double value = uniform_number(bits, rounded_up(low[index]), rounded_up(high[index])).to_double();
     return KnownValue{Number::from_double(type, std::floor(value))};
   }};
+  generated.bounds = [low, high](std::uint64_t index) { return std::pair(low[index].number, high[index].number); };
+  if (form.whole) return generated;
+  std::vector<Uniform> parts;
+  parts.reserve(low.size());
+  for (std::size_t i = 0; i < low.size(); ++i) parts.emplace_back(low[i].number, high[i].number);
+  generated.words = [parts = std::move(parts), seed](std::uint64_t first, std::size_t part,
+                                                     std::span<std::uint32_t> words) {
+    const Uniform uniform = parts[part];
+    for (std::uint64_t index = (first * parts.size()) + part; std::uint32_t& word : words) {
+      word = uniform(random_bits(seed, index)).as<std::uint32_t>();
+      index += parts.size();
+    }
+  };
+  return generated;
 }
 
 }  // namespace glparity::data

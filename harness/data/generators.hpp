@@ -19,6 +19,8 @@ struct Destination {
 struct Generated {
   ScalarSource::Generator generator;
   std::optional<std::uint64_t> scalars;  ///< how many there are, unless they go on without end
+  std::function<model::Filling::Bounds(std::uint64_t index)> bounds;  ///< of random ones
+  ScalarSource::Words words;                                          ///< may be unset
 };
 
 // One for each form of contents.

@@ -17,7 +17,6 @@ using numeric::Scalar;
 
 namespace {
 
-constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t most_axes = 64;
 
 [[noreturn]] void damaged(const std::string& file, std::string_view why) {
@@ -38,8 +37,8 @@ std::string_view from_value_of(std::string_view header, std::string_view key, co
 }  // namespace
 
 NpyArray::NpyArray(std::string bytes, const std::string& file) : bytes_(std::move(bytes)) {
-  if (!bytes_.starts_with(magic) || bytes_.size() < 12) damaged(file, "it does not start as one");
-  const char version = bytes_[magic.size()];
+  if (!bytes_.starts_with(npy_magic) || bytes_.size() < 12) damaged(file, "it does not start as one");
+  const char version = bytes_[npy_magic.size()];
   if (version < 1 || version > 3) damaged(file, "its format version is not 1, 2 or 3");
   const std::size_t length_bytes = version == 1 ? 2 : 4;
   std::uint32_t header_length = 0;
@@ -83,7 +82,7 @@ void NpyArray::read_header(std::string_view header, const std::string& file) {
   }
 }
 
-Number NpyArray::at(std::uint64_t index) const {
+Number NpyArray::stored_at(std::uint64_t index) const {
   if (fortran_order_) {
     std::uint64_t transposed = 0;
     for (std::size_t axis = shape_.size(); axis-- > 0;) {
@@ -98,24 +97,27 @@ Number NpyArray::at(std::uint64_t index) const {
   if (big_endian_) bits = __builtin_bswap64(bits) >> unused;
 
   if (kind_ == 'b') return Number::of(static_cast<std::uint32_t>(bits != 0));
-  if (kind_ == 'u') return {width_ == 8 ? Scalar::u64 : Scalar::u32, bits};
-  if (kind_ == 'i') {
-    const std::int64_t value = static_cast<std::int64_t>(bits << unused) >> unused;
-    return width_ == 8 ? Number::of(value) : Number::of(static_cast<std::int32_t>(value));
-  }
-  if (width_ == 2) return Number::of(numeric::from_half(static_cast<std::uint16_t>(bits)));
-  return {width_ == 8 ? Scalar::f64 : Scalar::f32, bits};
+  return {type(), bits};
+}
+
+Number NpyArray::at(std::uint64_t index) const { return stored_at(index).held(); }
+
+Scalar NpyArray::type() const {
+  if (kind_ == 'b') return Scalar::u32;
+  if (kind_ != 'f') return numeric::integer_type(static_cast<std::uint32_t>(width_), kind_ == 'i');
+  return width_ == 2 ? Scalar::f16 : width_ == 4 ? Scalar::f32 : Scalar::f64;
 }
 
 std::string npy_header(Scalar type, std::span<const std::uint64_t> shape) {
-  constexpr std::array<std::string_view, 7> descriptions{"|b1", "<i4", "<u4", "<i8", "<u8", "<f4", "<f8"};
+  constexpr std::array<std::string_view, numeric::all_scalars.size()> descriptions{
+      "|b1", "<i4", "<u4", "<i8", "<u8", "<f4", "<f8", "<f2", "|i1", "|u1", "<i2", "<u2"};
   std::string extents;
   for (const std::uint64_t extent : shape) extents += fmt::format("{},", extent);
   std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}",
                                    descriptions.at(static_cast<std::size_t>(type)), extents);
   // The format aligns the data to 64 bytes. Ten bytes come before the dictionary, and a newline ends it.
   header.append(63 - ((header.size() + 10) % 64), ' ') += '\n';
-  return std::string(magic) +
+  return std::string(npy_magic) +
          std::string{1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8U)} + header;
 }
 

@@ -4,11 +4,14 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "harness/numeric/scalar.hpp"
 
 namespace glparity::data {
+
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
 /// The array in a NumPy `.npy` file: booleans, integers of 8 to 64 bits, or floats of 16 to 64 bits, in either byte
 /// order and in C or Fortran order.
@@ -19,7 +22,11 @@ class NpyArray {
 
   [[nodiscard]] const std::vector<std::uint64_t>& shape() const { return shape_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
-  /// In C order, as the narrowest scalar type that holds every value of the file's type.
+  /// Booleans are uints.
+  [[nodiscard]] numeric::Scalar type() const;
+  /// In C order.
+  [[nodiscard]] numeric::Number stored_at(std::uint64_t index) const;
+  /// The same in at least 32 bits.
   [[nodiscard]] numeric::Number at(std::uint64_t index) const;
 
  private:

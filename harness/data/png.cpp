@@ -3,13 +3,19 @@
 #include <fmt/format.h>
 #include <png.h>
 
+#include <cmath>
 #include <csetjmp>
 #include <cstring>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "harness/base/errors.hpp"
 #include "harness/base/files.hpp"
+#include "harness/data/texels.hpp"
+#include "harness/numeric/scalar.hpp"
 #include "harness/runtime/memory.hpp"
+#include "harness/shader/image.hpp"
 
 namespace glparity::data {
 namespace {
@@ -80,6 +86,30 @@ PngImage read_png(const std::filesystem::path& path) {
     throw InputError(path.string(), 0, fmt::format("cannot read this PNG file: {}; save it again", reader.error()));
   }
   return image;
+}
+
+void write_png(const std::filesystem::path& path, const shader::ImageShape& shape, std::span<const std::byte> texels) {
+  const shader::ImageFormat& format = *shape.format;
+  const std::uint32_t channels = format.channels == 2 ? 3 : format.channels;
+  std::vector<png_byte> samples(shape.texels_before(1) * channels);
+  for (std::uint32_t channel = 0; channel < format.channels; ++channel) {
+    double one = numeric::is_float(format.host_scalar()) ? 1 : 255;
+    if (is_normalized(format)) one = static_cast<double>(code_range(format, channel).second);
+    for (std::uint64_t texel = 0; texel < samples.size() / channels; ++texel) {
+      const double value =
+          numeric::Number::load(format.host_scalar(), &texels[4 * ((texel * format.channels) + channel)]).to_double();
+      samples[(texel * channels) + channel] =
+          static_cast<png_byte>(std::lround(255 * std::fmin(std::fmax(value / one, 0), 1)));
+    }
+  }
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = shape.extent[0],
+                  .height = shape.extent[1] * shape.extent[2],
+                  .format = channels == 1   ? PNG_FORMAT_GRAY
+                            : channels == 3 ? PNG_FORMAT_RGB
+                                            : PNG_FORMAT_RGBA};
+  if (png_image_write_to_file(&image, path.c_str(), 0, samples.data(), 0, nullptr) == 0)
+    throw InputError(path.string(), 0, fmt::format("cannot write this file: {}", image.message));
 }
 
 }  // namespace glparity::data

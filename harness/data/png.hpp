@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <vector>
+#include "harness/shader/image.hpp"
 
 namespace glparity::data {
 
@@ -16,5 +19,9 @@ struct PngImage {
 
 /// Throws InputError.
 PngImage read_png(const std::filesystem::path& path);
+
+/// Writes level 0 of an image in 8 bits, the first row first and the layers one below another. Floats are clamped to
+/// 0 to 1, integers to 0 to 255, and one channel is grey. Throws InputError.
+void write_png(const std::filesystem::path& path, const shader::ImageShape& shape, std::span<const std::byte> texels);
 
 }  // namespace glparity::data

@@ -1,18 +1,17 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
+#include "harness/base/mix.hpp"
 #include "harness/numeric/scalar.hpp"
 
 namespace glparity::data {
 
 /// SplitMix64, addressed by position: the same on every machine, and a longer buffer keeps a shorter one's values.
 constexpr std::uint64_t random_bits(std::uint64_t seed, std::uint64_t index) {
-  std::uint64_t bits = seed + ((index + 1) * 0x9e3779b97f4a7c15U);
-  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
-  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
-  return bits ^ (bits >> 31U);
+  return base::mix(seed + ((index + 1) * 0x9e3779b97f4a7c15U));
 }
 
 /// So that two buffers without a seed still differ.
@@ -22,7 +21,35 @@ constexpr std::uint64_t seed_from_name(std::string_view name) {
   return seed;
 }
 
-/// Uniform in [low, high] for integers and in [low, high) for floats. Both have the same type.
-numeric::Number uniform_number(std::uint64_t bits, numeric::Number low, numeric::Number high);
+/// Uniform in [low, high] for integers and in [low, high) for floats.
+class Uniform {
+ public:
+  /// Both have the same type.
+  Uniform(numeric::Number low, numeric::Number high);
+
+  numeric::Number operator()(std::uint64_t bits) const {
+    if (!numeric::is_float(low_.type))
+      return {low_.type, (low_.bits + static_cast<std::uint64_t>(((Wide{span_} * bits) + bits) >> 64U)) & mask_};
+    const double share = static_cast<double>(static_cast<std::int64_t>(bits >> 11U)) * 0x1p-53;
+    // Rounding to a float keeps the order, and both ends are floats.
+    const double value = std::clamp(((1 - share) * from_) + (share * to_), from_, last_);
+    return low_.type == numeric::Scalar::f32 ? numeric::Number::of(static_cast<float>(value))
+                                             : numeric::Number::from_double(low_.type, value);
+  }
+
+ private:
+  using Wide = unsigned __int128;
+
+  numeric::Number low_;
+  std::uint64_t mask_;
+  std::uint64_t span_;  ///< of integers
+  double from_;
+  double to_;
+  double last_;  ///< the float before `to_`
+};
+
+inline numeric::Number uniform_number(std::uint64_t bits, numeric::Number low, numeric::Number high) {
+  return Uniform(low, high)(bits);
+}
 
 }  // namespace glparity::data

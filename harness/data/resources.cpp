@@ -15,6 +15,12 @@ using shader::Resource;
 std::string describe(const Resource& resource) {
   constexpr std::array<std::string_view, 6> kinds{"storage block",  "uniform block", "uniforms",
                                                   "atomic counter", "image",         "sampler"};
+  if (resource.port)
+    return fmt::format("{} `{}`",
+                       resource.port->role == shader::Port::Role::attribute ? "attribute"
+                       : resource.read                                      ? "input"
+                                                                            : "output",
+                       resource.name);
   return fmt::format("{} `{}`", kinds.at(static_cast<std::size_t>(resource.kind)), resource.name);
 }
 

@@ -132,7 +132,7 @@ Number Sampler::draw(std::uint64_t sample, std::uint64_t bits) const {
   const bool tame = numeric::is_float(type_) && !bounded_;
   long double value = 0;
   if (kind < 3) {
-    const long double high = tame ? std::min(high_, 16.0L) : high_;
+    const long double high = tame ? std::min<long double>(high_, everyday_magnitude) : high_;
     const long double low = tame ? -high : low_;
     if (!numeric::is_float(type_)) return uniform_number(bits, number(low), number(high));
     value = low + (share_of(bits) * (high - low));

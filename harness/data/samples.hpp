@@ -9,6 +9,9 @@
 
 namespace glparity::data {
 
+/// Floats without bounds are drawn evenly up to this magnitude, and beyond it by their exponent.
+inline constexpr double everyday_magnitude = 16;
+
 /// The values that one component of a function's input takes.
 struct SampleDomain {
   numeric::Scalar type = numeric::Scalar::f32;
@@ -26,6 +29,8 @@ class Sampler {
   [[nodiscard]] bool is_empty() const { return !(low_ <= high_); }
   /// Zeros, infinities, NaN, the bounds, ties, powers of two and their neighbours; the most telling first.
   [[nodiscard]] const std::vector<numeric::Number>& specials() const { return specials_; }
+  /// The value of its precision that is nearest to `value`.
+  [[nodiscard]] numeric::Number rounded(double value) const { return number(nearest(value)); }
   /// `sample` picks how values are spread, so that all scalars of one sample are of a kind.
   [[nodiscard]] numeric::Number draw(std::uint64_t sample, std::uint64_t bits) const;
 

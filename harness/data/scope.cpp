@@ -91,17 +91,20 @@ Value Scope::evaluate(const Value& value) const {
   if (is_identifier(*text)) return {variable(*text, value.line).data, value.line};
   if (const auto real = float_literal(*text)) return {model::Decimal{*real}, value.line};
   try {
-    const Integer result = evaluate_arithmetic(*text, [&](std::string_view name) {
+    const Quantity quantity = evaluate_arithmetic(*text, [&](std::string_view name) -> Quantity {
       const Value operand = variable(name, value.line);
+      if (const auto* const decimal = std::get_if<model::Decimal>(&operand.data)) return decimal->value;
       if (const auto whole = whole_number(operand)) return *whole;
-      throw ArithmeticError(fmt::format("`{}` is {}, not an integer", name, describe(operand)));
+      throw ArithmeticError(fmt::format("`{}` is {}, not a number", name, describe(operand)));
     });
+    if (const auto* const real = std::get_if<double>(&quantity)) return {model::Decimal{*real}, value.line};
+    const Integer result = std::get<Integer>(quantity);
     if (result > std::numeric_limits<std::int64_t>::max()) {
       return {numeric::Number::of(static_cast<std::uint64_t>(result)), value.line};
     }
     return {static_cast<std::int64_t>(result), value.line};
   } catch (const ArithmeticError& error) {
-    fail(value.line, fmt::format("cannot compute {} as integer arithmetic: {}", describe(value), error.what()));
+    fail(value.line, fmt::format("cannot compute {}: {}", describe(value), error.what()));
   }
 }
 

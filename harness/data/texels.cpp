@@ -37,6 +37,15 @@ Number nearest_in_channel(const ImageFormat& format, std::uint32_t channel, Numb
   return Number::of(static_cast<float>(std::min(std::nearbyint(x / step) * step, narrow.max())));
 }
 
+std::optional<float> other_in_channel(const ImageFormat& format, std::uint32_t channel, float value) {
+  const int bits = format.bits.at(channel);
+  const numeric::FloatFormat narrow{numeric::binary16.min_exponent, numeric::binary16.max_exponent,
+                                    bits == 16 ? 10 : bits - 5};
+  if (!(std::fabs(value) < narrow.max()) || (bits != 16 && value < 0)) return std::nullopt;
+  const auto nearest = nearest_in_channel(format, channel, Number::of(value)).as<float>();
+  return nearest + static_cast<float>(std::copysign(narrow.ulp(value), value - nearest));
+}
+
 std::string extension_of(const std::filesystem::path& path) {
   std::string extension = path.extension().string();
   for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));

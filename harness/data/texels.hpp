@@ -16,6 +16,9 @@ std::pair<std::int64_t, std::int64_t> code_range(const shader::ImageFormat& form
 /// The value nearest to a float that a channel of a float format holds.
 numeric::Number nearest_in_channel(const shader::ImageFormat& format, std::uint32_t channel, numeric::Number value);
 
+/// Its neighbour on the other side of the float; nothing where the channel has none.
+std::optional<float> other_in_channel(const shader::ImageFormat& format, std::uint32_t channel, float value);
+
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 

@@ -22,10 +22,10 @@ namespace {
 std::vector<Type> builtin_types(Precision precision) {
   using enum Scalar;
   std::vector<Type> types;
-  for (const Scalar scalar : {f32, i32, u32, boolean, f64, i64, u64}) {
+  for (const Scalar scalar : numeric::all_scalars) {
     for (std::uint64_t rows = 1; rows <= 4; ++rows) types.push_back(shader::vector_type(scalar, rows, precision));
   }
-  for (const Scalar scalar : {f32, f64}) {
+  for (const Scalar scalar : {f32, f64, f16}) {
     for (std::uint64_t i = 0; i < 9; ++i) {
       types.push_back(shader::matrix_type(scalar, 2 + (i / 3), 2 + (i % 3), shader::Layout::std430, false, precision));
     }

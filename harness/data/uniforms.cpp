@@ -74,6 +74,7 @@ std::vector<Uniforms::Place> Uniforms::places_of(const std::string& name) const 
   std::vector<Place> places;
   for (std::size_t resource = 0; resource < states_.size(); ++resource) {
     for (std::size_t member = 0; member < states_[resource].is_set.size(); ++member) {
+      if (module_->resources[resource].uses[member].is_address) continue;
       if (auto path = path_in_member(module_->resources[resource], member, name)) {
         places.push_back({resource, member, std::move(*path)});
       }
@@ -116,7 +117,7 @@ model::View Uniforms::view_of(const Place& place, int line) const {
 
 void Uniforms::set(const std::string& name, const model::Value& value) {
   const auto* const members = std::get_if<model::Value::Table>(&value.data);
-  if (members != nullptr && !members->empty() && !knows(name)) {
+  if (members != nullptr && !members->empty() && (!knows(name) || type_of(name).kind == Type::Kind::structure)) {
     for (const model::Field& member : *members) set(name + "." + member.name, member.value);
     return;
   }
@@ -127,11 +128,19 @@ void Uniforms::set(const std::string& name, const model::Value& value) {
       gl_rules_ ? encoder.elements(value, view.type) : encoder.exactly(value, view.type);
 
   State& state = states_[place.resource];
+  std::erase_if(state.roundings,
+                [&](const runtime::Rounding& old) { return old.offset - view.offset < view.type.size; });
   std::size_t next = 0;
   shader::for_each_scalar(view.type, view.offset, 0, [&](const Type&, std::uint64_t offset) {
-    if (next < values.size()) values[next++].number.store(&state.bytes[offset]);
+    if (next < values.size()) store_value(values[next++], offset, state.bytes, state.roundings);
   });
   state.is_set[place.member] = true;
+}
+
+std::string Uniforms::name_of(std::size_t resource, const Member& member) const {
+  return places_of(member.name).size() == 1 && places_of(member.name).front().resource == resource
+             ? member.name
+             : module_->resources[resource].name + "." + member.name;
 }
 
 bool Uniforms::has_values(std::size_t resource) const {
@@ -142,7 +151,8 @@ std::vector<const Member*> Uniforms::missing(std::size_t resource) const {
   const Resource& block = module_->resources[resource];
   std::vector<const Member*> members;
   for (std::size_t i = 0; i < states_[resource].is_set.size(); ++i) {
-    if (block.uses[i].read && !block.uses[i].has_initializer && !states_[resource].is_set[i]) {
+    if (block.uses[i].read && !block.uses[i].has_initializer && !block.uses[i].is_address &&
+        !states_[resource].is_set[i]) {
       members.push_back(&block.type.members[i]);
     }
   }

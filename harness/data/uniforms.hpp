@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "harness/data/scope.hpp"
@@ -19,18 +20,29 @@ class Uniforms {
   void set(const std::string& name, const model::Value& value);
   /// Of what `set` would set, with its errors for a wrong name.
   [[nodiscard]] shader::Type type_of(const std::string& name) const { return view_of(place_of(name, 0), 0).type; }
+  /// The same with its offset, and the index of its resource.
+  [[nodiscard]] std::pair<std::size_t, model::View> locate(const std::string& name) const {
+    const Place place = place_of(name, 0);
+    return {place.resource, view_of(place, 0)};
+  }
 
   [[nodiscard]] const std::vector<std::byte>& bytes(std::size_t resource) const { return states_[resource].bytes; }
+  [[nodiscard]] const std::vector<runtime::Rounding>& roundings(std::size_t resource) const {
+    return states_[resource].roundings;
+  }
   [[nodiscard]] bool has_values(std::size_t resource) const;
   /// The members that the kernel reads, and that have neither a value nor an initializer.
   [[nodiscard]] std::vector<const shader::Member*> missing(std::size_t resource) const;
 
+  /// The shortest name by which `set` takes a member.
+  [[nodiscard]] std::string name_of(std::size_t resource, const shader::Member& member) const;
   /// Whether `set` takes this name.
   [[nodiscard]] bool knows(const std::string& name) const { return !places_of(name).empty(); }
 
  private:
   struct State {
     std::vector<std::byte> bytes;
+    std::vector<runtime::Rounding> roundings;
     std::vector<bool> is_set;  ///< by member
   };
   struct Place {

@@ -5,6 +5,7 @@
 
 #include "harness/exec/elementary.hpp"
 #include "harness/exec/multiversion.hpp"
+#include "harness/numeric/float_format.hpp"
 #include "references/op_table.hpp"
 #include "references/semantics.hpp"
 
@@ -65,6 +66,10 @@ struct Fused {
   }
 };
 
+struct NearestHalf {
+  float operator()(float x) const { return numeric::nearest_half(x); }
+};
+
 template <class Operator>
 struct WithAnyNan {
   float operator()(float a, float b) const { return Operator{}(a, b); }
@@ -102,6 +107,8 @@ ArithmeticKernel arithmetic_kernel(Op op, Scalar operands, Scalar result, Instru
   return references::semantics::visit_operation(
       op, operands, result, [set]<class Function>(Function) { return kernel_of(&Function::operator(), set); });
 }
+
+ArithmeticKernel half_rounding_kernel(InstructionSet set) { return kernel_of(&NearestHalf::operator(), set); }
 
 bool is_fusable(Op op, Scalar type) {
   return info_of(op).is(references::OpInfo::regroupable) &&

@@ -16,6 +16,9 @@ using ArithmeticKernel = void (*)(std::byte* out, const Register& a, const Regis
 ArithmeticKernel arithmetic_kernel(references::Op op, numeric::Scalar operands, numeric::Scalar result,
                                    InstructionSet set);
 
+/// Rounds floats to the nearest binary16.
+ArithmeticKernel half_rounding_kernel(InstructionSet set);
+
 /// Whether `fused_kernel` has these, as the inner operation or the outer.
 bool is_fusable(references::Op op, numeric::Scalar type);
 

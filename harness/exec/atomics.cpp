@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <ranges>
 #include <stdexcept>
 
 #include "references/semantics.hpp"
@@ -57,23 +56,17 @@ T fetch_and_update(std::uint32_t* word, bool concurrent, const AtomicUpdate& upd
 }  // namespace
 
 void run_atomics(std::byte* out, const AtomicUpdate& update, const MemoryAccess& access, const Register& data,
-                 const Register& expected, Chunks lanes, AtomicOrder order) {
+                 const Register& expected, Chunks lanes, bool concurrent) {
   references::semantics::with_type(access.type, [&]<class T>(T) {
     // Captured by value, as the compiler must otherwise assume that each update changes them.
-    const auto run_lane = [out, update, access, data, expected, order](std::size_t lane) {
+    const auto run_lane = [out, update, access, data, expected, concurrent](std::size_t lane) {
       const std::uint32_t address = access.address(lane);
-      const T old = address == MemoryAccess::outside
-                        ? T{}
-                        : fetch_and_update(&access.storage.word_at(address), order.concurrent, update, data.at<T>(lane),
-                                           expected.at<T>(lane));
+      const T old = address == MemoryAccess::outside ? T{}
+                                                     : fetch_and_update(&access.storage.word_at(address), concurrent,
+                                                                        update, data.at<T>(lane), expected.at<T>(lane));
       if (out != nullptr) std::memcpy(out + (lane * sizeof old), &old, sizeof old);
     };
-    if (!order.backwards) return for_each_lane(lanes, run_lane);
-    for (const Chunk chunk : lanes | std::views::reverse) {
-      for (std::size_t i = chunk_lanes; i-- > 0;) {
-        if (((chunk.bits >> i) & 1) != 0) run_lane(chunk.first + i);
-      }
-    }
+    for_each_lane(lanes, run_lane);
   });
 }
 

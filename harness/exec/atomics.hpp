@@ -5,13 +5,9 @@
 
 namespace glparity::exec {
 
-struct AtomicOrder {
-  bool backwards = false;   ///< atomics take effect in the opposite order of the lanes
-  bool concurrent = false;  ///< other threads use the same memory
-};
-
-/// Updates memory lane after lane, and puts the old values into the lanes of `out`, unless that is null.
+/// Updates memory lane after lane, and puts the old values into the lanes of `out`, unless that is null. With
+/// `concurrent`, other threads use the same memory.
 void run_atomics(std::byte* out, const ir::AtomicUpdate& update, const MemoryAccess& access, const Register& data,
-                 const Register& expected, Chunks lanes, AtomicOrder order);
+                 const Register& expected, Chunks lanes, bool concurrent);
 
 }  // namespace glparity::exec

@@ -14,8 +14,7 @@ BatchMemory::BatchMemory(const CpuDispatch& dispatch, const LaneIds& ids) {
         storages_.emplace_back(Storage{.size = static_cast<std::uint32_t>(space.type.size / word_bytes)});
     switch (space.kind) {
       case Space::Kind::resource:
-        storage.words = dispatch.resources[space.resource].data();
-        storage.size = static_cast<std::uint32_t>(dispatch.resources[space.resource].size());
+        storage = dispatch.resources[space.resource];
         continue;
       case Space::Kind::table:  // verified code never stores to it
         storage.words = reinterpret_cast<std::uint32_t*>(const_cast<std::byte*>(space.table.data()));

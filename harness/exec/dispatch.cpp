@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "harness/base/errors.hpp"
 
@@ -59,6 +60,7 @@ std::uint32_t groups_per_batch(const Program& program, std::uint32_t group_lanes
     throw Unsupported(fmt::format("the arrays of one work group take {} bytes; the limit of cpu is {}", group_bytes,
                                   64 * most_bytes));
   }
+  if (program.is_interleaved) return 1;
   const std::uint64_t lanes = std::clamp<std::uint64_t>(std::bit_floor(cache_bytes / register_bytes), 256, 1024);
   return static_cast<std::uint32_t>(
       std::max<std::uint64_t>(std::min(lanes / group_lanes, most_bytes / group_bytes), 1));
@@ -66,7 +68,8 @@ std::uint32_t groups_per_batch(const Program& program, std::uint32_t group_lanes
 
 }  // namespace
 
-CpuDispatch::CpuDispatch(const Job& job, const Launch& step, Purpose purpose, const CpuOptions& options)
+CpuDispatch::CpuDispatch(const Job& job, std::span<const std::uint32_t> granules, const Launch& step, Purpose purpose,
+                         const CpuOptions& options)
     : launch(step),
       program(program_for(step, purpose, options)),
       groups(groups_of(job, step)),
@@ -76,22 +79,26 @@ CpuDispatch::CpuDispatch(const Job& job, const Launch& step, Purpose purpose, co
       batch_groups(static_cast<std::uint32_t>(
           std::clamp<std::uint64_t>(group_count, 1, groups_per_batch(*program, group_lanes, purpose)))),
       batch_lanes(((batch_groups * group_lanes) + chunk_lanes - 1) / chunk_lanes * chunk_lanes),
-      loop_budget(options.loop_budget) {
+      loop_budget(options.loop_budget),
+      subgroup_size(options.subgroup_size == 0 ? Limits{}.subgroup_size : options.subgroup_size),
+      schedule(options.schedule) {
   for (std::size_t i = 0; i < step.bindings.size(); ++i) {
-    std::span<std::uint32_t>& words = resources.emplace_back();
+    Storage& storage = resources.emplace_back();
     if (!step.bindings[i].memory) continue;
     runtime::Memory& memory = *job.memories[*step.bindings[i].memory];
     const std::span<const std::byte> bytes = step.module->resources[i].written ? memory.write() : memory.read();
-    words = {reinterpret_cast<std::uint32_t*>(const_cast<std::byte*>(bytes.data())), bytes.size() / 4};
+    storage = Storage::of(bytes);
+    storage.granule_shift = static_cast<std::uint8_t>(std::countr_zero(granules[*step.bindings[i].memory]));
   }
 }
 
 void for_each_dispatch(const Job& job, Purpose purpose, const CpuOptions& options,
                        const std::function<void(const CpuDispatch&)>& run,
                        const std::function<void(const Transfer&)>& copied) {
+  const std::vector<std::uint32_t> granules = job.granules();
   for (const runtime::Step& step : job.steps) {
     if (const auto* launch = std::get_if<Launch>(&step)) {
-      run(CpuDispatch(job, *launch, purpose, options));
+      run(CpuDispatch(job, granules, *launch, purpose, options));
     } else {
       runtime::run_transfer(job, std::get<Transfer>(step));
       if (copied) copied(std::get<Transfer>(step));
@@ -128,7 +135,8 @@ Axes CpuDispatch::global_id(std::uint64_t invocation) const {
 
 std::string CpuDispatch::place_of(std::uint32_t site) const {
   const ir::Site& at = program->code.sites[site];
-  return fmt::format("{}:{}", launch.module->source.files[at.file].path.string(), at.line);
+  const std::string file = launch.module->source.files[at.file].path.string();
+  return at.line > 0 ? fmt::format("{}:{}", file, at.line) : file;
 }
 
 }  // namespace glparity::exec

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "harness/exec/program.hpp"
+#include "harness/exec/storage.hpp"
 
 namespace glparity::exec {
 
@@ -25,8 +26,9 @@ struct Batch {
 
 /// A launch made ready for the CPU: what all threads share. The work groups are cut into batches of whole groups.
 struct CpuDispatch {
-  /// Throws Unsupported. `job` and `step` must outlive it.
-  CpuDispatch(const runtime::Job& job, const runtime::Launch& step, Purpose purpose, const CpuOptions& options);
+  /// Throws Unsupported. `job` and `step` must outlive it; `granules` are those of the job.
+  CpuDispatch(const runtime::Job& job, std::span<const std::uint32_t> granules, const runtime::Launch& step,
+              Purpose purpose, const CpuOptions& options);
 
   [[nodiscard]] std::uint64_t batch_count() const { return (group_count + batch_groups - 1) / batch_groups; }
   [[nodiscard]] Batch batch(std::uint64_t index) const;
@@ -49,7 +51,9 @@ struct CpuDispatch {
   std::uint32_t batch_groups;
   std::uint32_t batch_lanes;  ///< rounded up to whole chunks
   std::uint64_t loop_budget;
-  std::vector<std::span<std::uint32_t>> resources;  ///< the bound words; empty if unbound
+  std::uint32_t subgroup_size;  ///< also if the kernel does not depend on it
+  std::uint32_t schedule;
+  std::vector<Storage> resources;  ///< empty if unbound
 };
 
 /// Goes through the steps of a job: calls `run` for each launch, and carries out each transfer and then tells `copied`.

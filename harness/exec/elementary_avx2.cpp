@@ -13,13 +13,6 @@ using references::Op;
 
 namespace {
 
-/// SLEEF's own takes four times as long, for bits that a float never shows. It is left the special cases.
-__m256d power(__m256d x, __m256d y) {
-  const __m256d exponent = y * Sleef_log2d4_u35avx2(x);
-  const __m256d is_ordinary = _mm256_cmp_pd(exponent * exponent, _mm256_set1_pd(1e6), _CMP_LT_OQ);
-  return _mm256_movemask_pd(is_ordinary) == 0xf ? Sleef_exp2d4_u35avx2(exponent) : Sleef_powd4_u10avx2(x, y);
-}
-
 __m256d approximate(Op op, __m256d x, __m256d y) {
   switch (op) {
       // clang-format off
@@ -27,7 +20,7 @@ __m256d approximate(Op op, __m256d x, __m256d y) {
     case Op::exp2: return Sleef_exp2d4_u35avx2(x);
     case Op::log: return Sleef_logd4_u35avx2(x);
     case Op::log2: return Sleef_log2d4_u35avx2(x);
-    case Op::pow: return power(x, y);
+    case Op::pow: return Sleef_powd4_u10avx2(x, y);
     case Op::sin: return Sleef_sind4_u35avx2(x);
     case Op::cos: return Sleef_cosd4_u35avx2(x);
     case Op::tan: return Sleef_tand4_u35avx2(x);

@@ -119,18 +119,106 @@ void store_narrow(const Register& data, const MemoryAccess& access, Chunks chunk
   }
 }
 
-void load_wide(std::byte* out, const MemoryAccess& access, Chunks chunks) {
+using Four = std::uint32_t __attribute__((vector_size(16), aligned(4), may_alias));
+
+[[gnu::always_inline]] inline void transpose(Four& a, Four& b, Four& c, Four& d) {
+  const Four ab_lower = __builtin_shufflevector(a, b, 0, 4, 1, 5);
+  const Four ab_upper = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+  const Four cd_lower = __builtin_shufflevector(c, d, 0, 4, 1, 5);
+  const Four cd_upper = __builtin_shufflevector(c, d, 2, 6, 3, 7);
+  a = __builtin_shufflevector(ab_lower, cd_lower, 0, 1, 4, 5);
+  b = __builtin_shufflevector(ab_lower, cd_lower, 2, 3, 6, 7);
+  c = __builtin_shufflevector(ab_upper, cd_upper, 0, 1, 4, 5);
+  d = __builtin_shufflevector(ab_upper, cd_upper, 2, 3, 6, 7);
+}
+
+/// Calls `together(first lane, addresses)` for each whole chunk whose lanes have all four words inside, and
+/// `alone(word, access, chunk)` for each word of the others.
+template <class Together, class Alone>
+void for_each_four(const MemoryAccess& access, Chunks chunks, Together together, Alone alone) {
+  Storage starts = access.storage;
+  starts.size -= std::min(starts.size, 3U);
+  for (const Chunk& chunk : chunks) {
+    std::array<std::uint32_t, chunk_lanes> addresses;
+    std::array<std::uint32_t, chunk_lanes> inside;
+    addresses_of(access, starts, access.index.from<std::uint32_t>(chunk.first), chunk.first, addresses.data(),
+                 inside.data());
+    Words lower;
+    Words upper;
+    std::memcpy(&lower, inside.data(), sizeof lower);
+    std::memcpy(&upper, inside.data() + half, sizeof upper);
+    if (chunk.bits == whole_chunk && is_zero(~(lower & upper))) {
+      together(chunk.first, addresses);
+      continue;
+    }
+    MemoryAccess one = access;
+    for (std::size_t word = 0; word < 4; ++word, ++one.first_word) alone(word, one, Chunks(&chunk, 1));
+  }
+}
+
+void load_four(const std::array<std::byte*, 4>& results, const MemoryAccess& access, Chunks chunks) {
+  const std::array out = results;
+  const std::uint32_t* const words = access.storage.words;
+  const auto together = [&](std::size_t first, const std::array<std::uint32_t, chunk_lanes>& addresses) {
+    for (std::size_t lane = 0; lane < chunk_lanes; lane += 4) {
+      const auto row = [&](std::size_t i) -> Four {
+        return *reinterpret_cast<const Four*>(words + addresses[lane + i]);
+      };
+      const auto column = [&](std::size_t i) { return reinterpret_cast<Four*>(out[i]) + ((first + lane) / 4); };
+      Four a = row(0);
+      Four b = row(1);
+      Four c = row(2);
+      Four d = row(3);
+      transpose(a, b, c, d);
+      *column(0) = a;
+      *column(1) = b;
+      *column(2) = c;
+      *column(3) = d;
+    }
+  };
+  for_each_four(access, chunks, together,
+                [&](std::size_t word, const MemoryAccess& one, Chunks chunk) { load_narrow(out[word], one, chunk); });
+}
+
+void store_four(const std::array<Register, 4>& operands, const MemoryAccess& access, Chunks chunks) {
+  const std::array data = operands;
+  std::uint32_t* const words = access.storage.words;
+  const auto together = [&](std::size_t first, const std::array<std::uint32_t, chunk_lanes>& addresses) {
+    for (std::size_t lane = 0; lane < chunk_lanes; lane += 4) {
+      const auto column = [&](std::size_t i) -> Four {
+        return *reinterpret_cast<const Four*>(data[i].from<std::uint32_t>(first) + lane);
+      };
+      const auto row = [&](std::size_t i) { return reinterpret_cast<Four*>(words + addresses[lane + i]); };
+      Four a = column(0);
+      Four b = column(1);
+      Four c = column(2);
+      Four d = column(3);
+      transpose(a, b, c, d);
+      *row(0) = a;
+      *row(1) = b;
+      *row(2) = c;
+      *row(3) = d;
+    }
+  };
+  for_each_four(access, chunks, together,
+                [&](std::size_t word, const MemoryAccess& one, Chunks chunk) { store_narrow(data[word], one, chunk); });
+}
+
+/// For the types that are no word, a lane at a time. A register holds them as a `T`.
+template <class T>
+void load_each(std::byte* out, const MemoryAccess& access, Chunks chunks) {
   for_each_lane(chunks, [&](std::size_t lane) {
     const std::uint32_t address = access.address(lane);
-    reinterpret_cast<std::uint64_t*>(out)[lane] =
-        address == MemoryAccess::outside ? 0 : access.storage.load(access.location(address)).bits;
+    reinterpret_cast<T*>(out)[lane] =
+        address == MemoryAccess::outside ? 0 : static_cast<T>(access.storage.load(access.location(address)).bits);
   });
 }
 
-void store_wide(const Register& data, const MemoryAccess& access, Chunks chunks) {
+template <class T>
+void store_each(const Register& data, const MemoryAccess& access, Chunks chunks) {
   for_each_lane(chunks, [&](std::size_t lane) {
     const std::uint32_t address = access.address(lane);
-    if (address != MemoryAccess::outside) access.storage.store(access.location(address), data.at<std::uint64_t>(lane));
+    if (address != MemoryAccess::outside) access.storage.store(access.location(address), data.at<T>(lane));
   });
 }
 
@@ -199,11 +287,15 @@ void split(const Register& condition, Chunks chunks, Mask& yes, Mask& no) {
 }  // namespace
 
 LaneKernels lane_kernels(InstructionSet set) {
-  return {
-      {Multiversion<load_narrow>::of(set), Multiversion<store_narrow>::of(set),
-       Multiversion<copy<std::uint32_t>>::of(set), Multiversion<blend<std::uint32_t>>::of(set)},
-      {load_wide, store_wide, Multiversion<copy<std::uint64_t>>::of(set), Multiversion<blend<std::uint64_t>>::of(set)},
-      Multiversion<split>::of(set)};
+  return {{Multiversion<load_narrow>::of(set), Multiversion<store_narrow>::of(set),
+           Multiversion<copy<std::uint32_t>>::of(set), Multiversion<blend<std::uint32_t>>::of(set)},
+          {load_each<std::uint64_t>, store_each<std::uint64_t>, Multiversion<copy<std::uint64_t>>::of(set),
+           Multiversion<blend<std::uint64_t>>::of(set)},
+          {load_each<std::uint32_t>, store_each<std::uint32_t>, Multiversion<copy<std::uint32_t>>::of(set),
+           Multiversion<blend<std::uint32_t>>::of(set)},
+          Multiversion<split>::of(set),
+          Multiversion<load_four>::of(set),
+          Multiversion<store_four>::of(set)};
 }
 
 }  // namespace glparity::exec

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "harness/exec/lanes.hpp"
@@ -28,10 +29,16 @@ struct MoveKernels {
 struct LaneKernels {
   MoveKernels narrow;  ///< 32 bits
   MoveKernels wide;    ///< 64 bits
+  MoveKernels small;   ///< 8 or 16 in memory, and 32 in a register
   /// Sorts the lanes by a condition.
   void (*split)(const Register& condition, Chunks chunks, Mask& yes, Mask& no);
+  /// As `narrow`, for the word of the access and the three after it, in a storage whose stride is 1.
+  void (*load_four)(const std::array<std::byte*, 4>& out, const MemoryAccess& access, Chunks chunks);
+  void (*store_four)(const std::array<Register, 4>& data, const MemoryAccess& access, Chunks chunks);
 
-  [[nodiscard]] const MoveKernels& moves_of(numeric::Scalar type) const { return size_of(type) == 4 ? narrow : wide; }
+  [[nodiscard]] const MoveKernels& moves_of(numeric::Scalar type) const {
+    return size_of(type) == 4 ? narrow : is_small(type) ? small : wide;
+  }
 };
 
 LaneKernels lane_kernels(InstructionSet set);

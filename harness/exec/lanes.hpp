@@ -76,6 +76,11 @@ inline void add_lane(Mask& mask, std::uint32_t lane) {
   mask.back().bits |= static_cast<std::uint16_t>(1U << (lane % chunk_lanes));
 }
 
+/// Appends a chunk that comes after all those in `mask`, unless it is empty.
+inline void add_chunk(Mask& mask, std::uint16_t first, unsigned bits) {
+  if (bits != 0) mask.push_back({first, static_cast<std::uint16_t>(bits)});
+}
+
 /// A value in every lane. One that is the same in all is kept as one chunk, and computed once.
 struct Register {
   const std::byte* data = nullptr;  ///< the one chunk, or the lanes

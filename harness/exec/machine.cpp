@@ -9,10 +9,10 @@ namespace glparity::exec {
 using ir::OneOf;
 using numeric::Number;
 
-Machine::Machine(const CpuDispatch& dispatch, AtomicOrder order)
+Machine::Machine(const CpuDispatch& dispatch, bool concurrent)
     : dispatch_(dispatch),
       program_(*dispatch.program),
-      order_(order),
+      concurrent_(concurrent),
       registers_(dispatch),
       ids_(dispatch),
       memory_(dispatch, ids_) {
@@ -75,6 +75,8 @@ void Machine::execute(const Operation& operation, Chunks lanes) {
 }
 
 [[gnu::noinline]] void Machine::run_without_kernel(const Operation& operation, Chunks lanes) {
+  if (operation.role == Operation::Role::leads_four) return run_four(operation, lanes);
+  if (operation.role == Operation::Role::follows) return;
   ir::match(
       *operation.instruction,  //
       [&](const ir::ReadInput& input) { ids_.read(input, batch_, lanes, registers_, operation.result); },
@@ -88,7 +90,7 @@ void Machine::execute(const Operation& operation, Chunks lanes) {
       [&](const OneOf<ir::Copy, ir::Require, ir::Use, ir::Narrow, ir::Either, ir::Pinned, ir::Assume> auto&) {
         registers_.assign(operation.result, operation.operands[0], operation.instruction->type, lanes, {});
       },
-      [](const OneOf<ir::Barrier, ir::SubgroupBarrier, ir::Fence, ir::Cancel> auto&) {},
+      [](const OneOf<ir::Barrier, ir::SubgroupBarrier, ir::Fence, ir::Cancel, ir::Rewrite, ir::Forget> auto&) {},
       [](const OneOf<ir::Compute, ir::Fused, ir::InBounds> auto&) {
         throw std::logic_error("arithmetic has no kernel");
       });
@@ -111,16 +113,36 @@ void Machine::run_load(const Operation& operation, Chunks lanes) {
                                                  : access.storage.load(access.location(address)));
     return;
   }
-  const MoveKernels& moves = program_.kernels.moves_of(access.type);
+  const MoveKernels& moves = program_.kernels.moves_of(access.stored);
   std::byte* const out = registers_[operation.result].make_varying();
   moves.load(out, access, enabled);
   moves.blend(out, registers_[zero_register], enabled_.no);
 }
 
+void Machine::run_four(const Operation& first, Chunks lanes) {
+  const std::span<const Operation, 4> four(&first, 4);
+  const MemoryAccess access = access_of(first);
+  const bool is_load = first.instruction->is<ir::Load>();
+  if (access.index.is_uniform() || access.storage.stride != 1) {
+    for (const Operation& operation : four) is_load ? run_load(operation, lanes) : run_store(operation, lanes);
+    return;
+  }
+  const Chunks enabled = enabled_lanes(first, lanes, enabled_);
+  if (!is_load) {
+    std::array<Register, 4> data;
+    for (std::size_t i = 0; i < 4; ++i) data[i] = registers_[four[i].operands[ir::data_operand]];
+    return program_.kernels.store_four(data, access, enabled);
+  }
+  std::array<std::byte*, 4> out{};
+  for (std::size_t i = 0; i < 4; ++i) out[i] = registers_[four[i].result].make_varying();
+  program_.kernels.load_four(out, access, enabled);
+  for (std::byte* const words : out) program_.kernels.narrow.blend(words, registers_[zero_register], enabled_.no);
+}
+
 void Machine::run_store(const Operation& operation, Chunks lanes) {
   const MemoryAccess access = access_of(operation);
   const Register& data = registers_[operation.operands[ir::data_operand]];
-  program_.kernels.moves_of(access.type).store(data, access, enabled_lanes(operation, lanes, enabled_));
+  program_.kernels.moves_of(access.stored).store(data, access, enabled_lanes(operation, lanes, enabled_));
 }
 
 void Machine::run_atomic(const ir::AtomicUpdate& update, const Operation& operation, Chunks lanes) {
@@ -129,7 +151,7 @@ void Machine::run_atomic(const ir::AtomicUpdate& update, const Operation& operat
   std::byte* const out = operation.has_result() ? registers_[operation.result].make_varying() : nullptr;
   run_atomics(out, update, access, registers_[operation.operands[ir::data_operand]],
               registers_[operation.operands[ir::expected_operand]], enabled_lanes(operation, lanes, enabled_),
-              {order_.backwards, order_.concurrent && is_resource});
+              concurrent_ && is_resource);
   if (out != nullptr) program_.kernels.moves_of(access.type).blend(out, registers_[zero_register], enabled_.no);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "harness/exec/atomics.hpp"
@@ -13,15 +14,20 @@ namespace glparity::exec {
 /// The domain of plain values: the registers and memory of a batch, and what each operation does to them.
 ///
 /// An analysis is a domain of its own that has a Machine, and has it `execute` one operation at a time.
-class Machine final : public Domain {
+class Machine final : public PausableDomain {
  public:
-  /// `dispatch` must outlive it.
-  explicit Machine(const CpuDispatch& dispatch, AtomicOrder order = {});
+  /// `dispatch` must outlive it. With `concurrent`, other threads use the same resources.
+  explicit Machine(const CpuDispatch& dispatch, bool concurrent = false);
 
   void begin_batch(const Batch& batch) override;
   void run_block(std::uint32_t block, Chunks lanes) override;
   Branch branch(std::uint32_t block, Chunks lanes, Partition& sides) override;
   void take_edge(std::uint32_t block, std::size_t edge, Mask& lanes, Chunks waiting) override;
+  [[nodiscard]] const Machine& plain() const override { return *this; }
+  [[nodiscard]] const Machine* steering() const override { return this; }
+  [[nodiscard]] bool has_register_banks() const override { return true; }
+  void use_registers(std::uint32_t bank) override { registers_.use_bank(bank); }
+  void copy_registers(std::uint32_t bank) override { registers_.copy_to_bank(bank); }
 
   /// It may write the result in any lane of these chunks, but touches memory only for the lanes that are on.
   void execute(const Operation& operation, Chunks lanes);
@@ -47,8 +53,14 @@ class Machine final : public Domain {
 
   [[nodiscard]] MemoryAccess access_of(const Operation& operation) const {
     const ir::Address& address = *operation.address;
-    return {memory_[address.space], registers_[operation.operands[ir::index_operand]], address.stride / word_bytes,
-            static_cast<std::uint32_t>(address.offset / word_bytes), operation.instruction->type};
+    const numeric::Scalar type = operation.instruction->type;
+    const int shift = address.small ? std::countr_zero(size_of(*address.small)) : 2;
+    return {memory_[address.space],
+            registers_[operation.operands[ir::index_operand]],
+            address.stride >> shift,
+            static_cast<std::uint32_t>(address.offset >> shift),
+            type,
+            address.small.value_or(type)};
   }
   /// Those of `lanes` for which a load, store or atomic is enabled. They may lie in `room`, whose `no` are the others.
   Chunks enabled_lanes(const Operation& operation, Chunks lanes, Partition& room) const;
@@ -58,6 +70,7 @@ class Machine final : public Domain {
  private:
   void run_without_kernel(const Operation& operation, Chunks lanes);
   void run_load(const Operation& operation, Chunks lanes);
+  void run_four(const Operation& first, Chunks lanes);
   void run_store(const Operation& operation, Chunks lanes);
   void run_atomic(const ir::AtomicUpdate& update, const Operation& operation, Chunks lanes);
   void run_ballot(const Operation& operation, Chunks lanes);
@@ -65,7 +78,7 @@ class Machine final : public Domain {
 
   const CpuDispatch& dispatch_;
   const Program& program_;
-  AtomicOrder order_;
+  bool concurrent_;
   RegisterFile registers_;
   LaneIds ids_;
   BatchMemory memory_;

@@ -28,6 +28,7 @@ std::optional<std::vector<std::byte>> constant_contents(const Code& code, std::u
   bool may_store = true;  // only at the very start, before any load
   for (const Block& block : code.blocks) {
     for (const Instruction& instruction : block.instructions) {
+      if (instruction.action == ir::Action(ir::Forget{space})) return std::nullopt;
       if (!accesses_space(instruction, space)) continue;
       may_store = may_store && instruction.is<ir::Store>();
       if (instruction.is<ir::Load>()) continue;
@@ -76,7 +77,8 @@ void fuse_arithmetic(Code& code) {
   std::vector<const Instruction*> candidates(code.values.size());
   for (Block& block : code.blocks) {
     for (Instruction& outer : block.instructions) {
-      if (!outer.is<ir::Compute>()) continue;
+      // A simulated driver rounds those in the operation itself.
+      if (!outer.is<ir::Compute>() || outer.get_if<ir::Compute>()->precision == numeric::Precision::half) continue;
       const Op op = outer.get_if<ir::Compute>()->op;
       const bool compares = op == Op::less && code.values[outer.operands[0]].type == numeric::Scalar::f32;
       if (!compares && !is_fusable(op, outer.type)) continue;

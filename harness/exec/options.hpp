@@ -25,6 +25,9 @@ struct CpuOptions {
   /// The turns that one batch of work groups may make in all its loops, before LimitExceeded names the loop. A turn
   /// counts once for every 64 invocations that make it.
   std::uint64_t loop_budget = std::uint64_t{1} << 25;
+  shader::OperandOrder operand_order = shader::OperandOrder::as_written;
+  std::uint32_t schedule = 0;    ///< the seed of a Schedule
+  bool measures_images = false;  ///< see spirv::Specialization
 };
 
 }  // namespace glparity::exec

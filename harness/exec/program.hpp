@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
 #include "harness/exec/arithmetic_kernels.hpp"
 #include "harness/exec/lane_kernels.hpp"
+#include "harness/exec/waits.hpp"
 #include "harness/ir/code.hpp"
 #include "harness/runtime/job.hpp"
 
@@ -24,6 +26,8 @@ struct Operation {
   std::array<std::uint32_t, 4> operands{};
   const ir::Instruction* instruction = nullptr;
   const ir::Address* address = nullptr;  ///< the instruction's, if it has one
+  /// Four loads or stores of consecutive words are all carried out by the first, and the others then do nothing.
+  enum class Role : std::uint8_t { alone, leads_four, follows } role = Role::alone;
 
   [[nodiscard]] bool has_result() const { return result != zero_register; }
 };
@@ -56,6 +60,9 @@ struct Program {
   InstructionSet instruction_set;
   LaneKernels kernels;
   ArithmeticKernel add_words;
+  Waits waits;
+  /// It may wait, or is for a seeded schedule. Its blocks are split at meetings, and each batch is one group.
+  bool is_interleaved = false;
 
   [[nodiscard]] bool has_loop() const;
   [[nodiscard]] numeric::Scalar operand_type(const Operation& operation, std::size_t i) const {
@@ -72,5 +79,9 @@ struct Program {
 
 /// Lowers the kernel of a launch. Recent programs are cached. Throws Unsupported.
 std::shared_ptr<const Program> program_for(const runtime::Launch& launch, Purpose purpose, const CpuOptions& options);
+
+/// A program for plain values, from the kernel as `change` leaves it. That gets all notes, and must drop `InBounds`.
+std::shared_ptr<const Program> changed_program(const runtime::Launch& launch, const CpuOptions& options,
+                                               const std::function<void(ir::Code&)>& change);
 
 }  // namespace glparity::exec

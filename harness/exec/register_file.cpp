@@ -7,10 +7,33 @@ namespace glparity::exec {
 RegisterFile::RegisterFile(const CpuDispatch& dispatch, std::optional<std::uint32_t> width)
     : kernels_(dispatch.program->kernels) {
   for (const Program::RegisterInfo& info : dispatch.program->registers) {
-    const std::size_t lane_bytes = info.constant != ir::no_value ? 0 : width.value_or(info.width);
-    const std::size_t bytes = Register::uniform_bytes + (dispatch.batch_lanes * lane_bytes);
-    registers_.push_back({.storage = storage_.emplace_back(bytes / sizeof(Line)).front().bytes.data()});
-    registers_.back().make_uniform();
+    lane_bytes_.push_back(
+        info.constant != ir::no_value ? 0 : std::size_t{dispatch.batch_lanes} * width.value_or(info.width));
+  }
+  registers_ = make_bank();
+}
+
+std::vector<Register> RegisterFile::make_bank() {
+  std::vector<Register> bank;
+  for (const std::size_t bytes : lane_bytes_) {
+    const std::size_t lines = (Register::uniform_bytes + bytes) / sizeof(Line);
+    bank.push_back({.storage = storage_.emplace_back(lines).front().bytes.data()});
+    bank.back().make_uniform();
+  }
+  return bank;
+}
+
+void RegisterFile::copy_to_bank(std::uint32_t bank) {
+  if (other_banks_.size() <= bank) other_banks_.resize(bank + 1);
+  std::vector<Register>& copy = other_banks_[bank];
+  if (copy.empty()) copy = make_bank();
+  for (std::size_t reg = 0; reg < copy.size(); ++reg) {
+    const Register& source = registers_[reg];
+    if (source.is_uniform()) {
+      std::memcpy(copy[reg].make_uniform(), source.data, Register::uniform_bytes);
+    } else {
+      std::memcpy(copy[reg].make_varying(), source.data, lane_bytes_[reg]);
+    }
   }
 }
 

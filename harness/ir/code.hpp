@@ -8,7 +8,9 @@
 
 #include "harness/ir/instruction.hpp"
 #include "harness/ir/site.hpp"
+#include "harness/shader/module.hpp"
 #include "harness/shader/type.hpp"
+#include "references/authority.hpp"
 
 namespace glparity::ir {
 
@@ -24,9 +26,26 @@ struct Move {
   Value from;
 };
 
+/// A place in the source whose passes are counted, for coverage. All calls of a function share its points. They are no
+/// instructions, so they cost a run nothing and hinder no pass.
+struct Point {
+  enum class Kind : std::uint8_t {
+    code,
+    effect,     ///< it assigns, calls or waits
+    branch,     ///< on a condition; the `rest` after it is passed where that holds
+    selection,  ///< a `switch`; each `rest` after it is passed where a further `case` does not match
+    rest,
+  };
+
+  Kind kind = Kind::code;
+  std::uint32_t file = 0;
+  int line = 0;
+};
+
 struct Edge {
   std::uint32_t target = 0;
   std::vector<Move> moves;
+  std::vector<std::uint32_t> points;  ///< those of the empty blocks that it leads past
 };
 
 struct Block {
@@ -34,6 +53,7 @@ struct Block {
   Value condition = no_value;
   std::vector<Edge> edges;  ///< none at the end; one; or two, for a true and a false condition
   std::uint32_t site = 0;   ///< of the branch or the loop
+  std::vector<std::uint32_t> points;
 };
 
 /// Bytes that loads and stores address.
@@ -49,8 +69,22 @@ struct Space {
   std::string name;  ///< with `path_at`, it spells an element
   shader::Type type;
   std::size_t resource = 0;
-  bool coherent = false;
+  bool coherent = false;         ///< as a whole
   std::vector<std::byte> table;  ///< as many as `type` has
+  std::vector<bool> coherent_members;
+  std::optional<shader::ByteRange>
+      range;  ///< of its memory, where `type` lies; addresses count from the memory's start
+
+  [[nodiscard]] std::uint64_t start() const { return range ? range->offset : 0; }
+  /// The member of a block in which that byte lies; 0 if there are no members.
+  [[nodiscard]] std::size_t member_at(std::uint64_t offset) const {
+    std::size_t member = 0;
+    while (member + 1 < type.members.size() && type.members[member + 1].offset + start() <= offset) ++member;
+    return member;
+  }
+  [[nodiscard]] bool is_coherent_at(std::uint64_t offset) const {
+    return coherent || kind == Kind::shared || (!coherent_members.empty() && coherent_members.at(member_at(offset)));
+  }
 };
 
 /// A kernel as scalar operations, with every call inlined. verify.hpp lists the rules that it follows.
@@ -59,6 +93,8 @@ struct Code {
   std::vector<Block> blocks;
   std::vector<Space> spaces;
   std::vector<Site> sites;
+  std::vector<Point> points;  ///< also those that no block has, as a constant rules them out
+  references::Rules rules = references::Rules::glsl;
   std::uint32_t subgroup_size = 0;  ///< 0 if the kernel does not depend on it
   Site subgroup_site;               ///< where it first does
 };

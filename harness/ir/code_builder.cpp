@@ -41,6 +41,12 @@ bool is_exact(Op op, Scalar result, std::span<const Number> operands) {
   return !numeric::is_float(operands[0].type) || info_of(op).is(OpInfo::reproducible);
 }
 
+bool is_normal_half(Number number) {
+  const auto value = number.as<float>();
+  return numeric::nearest_half(value) == value && std::fabs(value) >= numeric::binary16.min_normal() &&
+         std::isfinite(value);
+}
+
 /// An integer that every precision holds exactly.
 bool is_tiny_integer(Number number) {
   const double value = number.to_double();
@@ -49,7 +55,8 @@ bool is_tiny_integer(Number number) {
 
 }  // namespace
 
-CodeBuilder::CodeBuilder(bool es) : es_(es) {
+CodeBuilder::CodeBuilder(bool es, references::Rules rules) : es_(es) {
+  code_.rules = rules;
   code_.sites.emplace_back();
   code_.blocks.emplace_back();
   scopes_.emplace_back();
@@ -160,7 +167,8 @@ std::optional<Term> CodeBuilder::simplified(Op op, Scalar result, std::span<cons
 
 Term CodeBuilder::apply(Op op, Scalar result, std::initializer_list<Term> operands) {
   // Comparisons only see arguments, which the caller has narrowed, and the edges of domains, which must stay exact.
-  const Precision precision = result == Scalar::boolean || !es_ ? Precision::high : context_.precision;
+  const bool is_exempt = result == Scalar::boolean || (context_.precision == Precision::half && !is_float(result));
+  const Precision precision = is_exempt ? Precision::high : this->precision();
   std::array<Term, 3> held;
   std::ranges::transform(operands, held.begin(), [&](Term operand) { return narrow(operand, precision); });
   if (const std::optional<Term> simple = simplified(op, result, {held.data(), operands.size()})) {
@@ -185,8 +193,13 @@ Term CodeBuilder::require(Term value, Term defined, references::Hazard hazard, s
 Term CodeBuilder::either(Term first, Term second) { return emit(Either{}, first.type, {first, second}); }
 
 Term CodeBuilder::narrow(Term value, Precision precision) {
-  if (!es_ || value.type == Scalar::boolean || facts_[value.value].precision <= precision) return value;
+  if (!has_precisions() || value.type == Scalar::boolean || size_of(value.type) == 8) return value;
+  const Precision known = facts_[value.value].precision;
   const std::optional<Number> number = constant_value(value);
+  if (precision != Precision::half
+          ? known <= precision
+          : known == precision || value.type != Scalar::f32 || (number && is_normal_half(*number)))
+    return value;
   if (number && is_tiny_integer(*number)) return value;
   const Term result = emit(Narrow{precision}, value.type, {value});
   facts_[result.value].precision = precision;
@@ -195,11 +208,11 @@ Term CodeBuilder::narrow(Term value, Precision precision) {
 
 Term CodeBuilder::input(Input which, std::uint32_t axis) { return emit(ReadInput{which, axis}, Scalar::u32, {}); }
 
-Term CodeBuilder::in_bounds(Term index, Term length) {
+Term CodeBuilder::in_bounds(Term index, Term length, InBounds of) {
   const std::optional<Number> fixed_index = constant_value(index);
   const std::optional<Number> fixed_length = constant_value(length);
   if (fixed_index && fixed_length && fixed_index->bits < fixed_length->bits) return truth(true);
-  return emit(InBounds{}, Scalar::boolean, {index, length}, site());
+  return emit(of, Scalar::boolean, {index, length}, site());
 }
 
 Term CodeBuilder::pinned(Term value) { return emit(Pinned{}, value.type, {value}); }
@@ -210,16 +223,22 @@ Term CodeBuilder::load(Scalar type, Address address, Term index, Term enabled) {
   return emit(Load{address}, type, {index, enabled}, memory_epoch_);
 }
 
+Term CodeBuilder::if_live(Address address, Term enabled) {
+  if (live_.algebra == nullptr || code_.spaces[address.space].kind != Space::Kind::resource) return enabled;
+  return enabled.algebra == nullptr ? live_ : enabled & live_;
+}
+
 void CodeBuilder::store(Address address, Term index, Term enabled, Term data) {
-  append(instruction_of(Store{address}, data.type, {index, enabled, data}));
+  append(instruction_of(Store{address}, data.type, {index, if_live(address, enabled), data}));
 }
 
 Term CodeBuilder::atomic(AtomicUpdate update, Term index, Term enabled, Term data, Term expected) {
-  return append(instruction_of(update, data.type, {index, enabled, data, expected}));
+  return append(instruction_of(update, data.type, {index, if_live(update.address, enabled), data, expected}));
 }
 
 void CodeBuilder::barrier() { append({.action = Barrier{}}); }
-void CodeBuilder::fence(std::uint8_t memories) { append({.action = Fence{memories}}); }
+void CodeBuilder::forget(std::uint32_t space) { append({.action = Forget{space}}); }
+void CodeBuilder::fence(std::uint8_t memories, ir::Scope scope) { append({.action = Fence{memories, scope}}); }
 void CodeBuilder::subgroup_barrier() { append({.action = SubgroupBarrier{}}); }
 
 // These two depend on which invocations are active, so an earlier one cannot stand in.

@@ -41,7 +41,7 @@ class CodeBuilder final : public references::Algebra {
     bool precise = false;
   };
 
-  explicit CodeBuilder(bool es);
+  explicit CodeBuilder(bool es, references::Rules rules = references::Rules::glsl);
   /// Verifies the code.
   Code finish() &&;
 
@@ -57,14 +57,15 @@ class CodeBuilder final : public references::Algebra {
   references::Term either(references::Term first, references::Term second) override;
   references::Term narrow(references::Term value, numeric::Precision precision) override;
   [[nodiscard]] bool is_es() const override { return es_; }
+  [[nodiscard]] references::Rules rules() const override { return code_.rules; }
   [[nodiscard]] numeric::Precision precision() const override {
-    return es_ ? context_.precision : numeric::Precision::high;
+    return has_precisions() ? context_.precision : numeric::Precision::high;
   }
 
   references::Term word(std::uint32_t number) { return constant(numeric::Number::of(number)); }
   references::Term truth(bool value) { return constant(numeric::Number::of(value)); }
   references::Term input(Input which, std::uint32_t axis = 0);
-  references::Term in_bounds(references::Term index, references::Term length);
+  references::Term in_bounds(references::Term index, references::Term length, InBounds of = {});
   references::Term pinned(references::Term value);
 
   /// In bytes, as a uint.
@@ -74,9 +75,13 @@ class CodeBuilder final : public references::Algebra {
   void store(Address address, references::Term index, references::Term enabled, references::Term data);
   references::Term atomic(AtomicUpdate update, references::Term index, references::Term enabled, references::Term data,
                           references::Term expected);
+  /// From here on, stores and atomics change a resource only where `live` holds.
+  void restrict_writes(references::Term live) { live_ = live; }
   void barrier();
+  /// Takes away the values in a local space.
+  void forget(std::uint32_t space);
   /// `memories` are `fence_shared` and its like.
-  void fence(std::uint8_t memories);
+  void fence(std::uint8_t memories, ir::Scope scope);
 
   /// These three need the code's `subgroup_size`, which a Subgroup sets.
   void subgroup_barrier();
@@ -86,8 +91,13 @@ class CodeBuilder final : public references::Algebra {
   Slot add_slots(std::size_t count);
   void write(Slot slot, references::Term term) { slots_[slot] = term.value; }
   void unset(Slot slot) { slots_[slot] = no_value; }
+  /// No path to here has assigned it.
+  [[nodiscard]] bool is_unset(Slot slot) const { return slots_[slot] == no_value; }
   /// The context's subject names the variable.
   references::Term read(Slot slot, numeric::Scalar type);
+
+  /// The invocations that get here pass that one of the code's `points`.
+  void pass(std::uint32_t point) { code_.blocks.back().points.push_back(point); }
 
   /// What follows cannot be reached, until the next `enter`.
   void jump(Label& label);
@@ -126,6 +136,7 @@ class CodeBuilder final : public references::Algebra {
     std::uint32_t block;
   };
 
+  [[nodiscard]] bool has_precisions() const { return es_ || code_.rules == references::Rules::vulkan; }
   [[nodiscard]] std::uint32_t current() const { return static_cast<std::uint32_t>(code_.blocks.size() - 1); }
   references::Term term(Value value) { return {this, value, code_.values[value].type}; }
   Value add_value(ValueInfo info);
@@ -136,6 +147,7 @@ class CodeBuilder final : public references::Algebra {
   /// As `append`, unless an equal instruction of the same `occasion` has given its value already.
   references::Term emit(const Action& action, numeric::Scalar type, std::initializer_list<references::Term> operands,
                         std::uint32_t occasion = 0);
+  references::Term if_live(Address address, references::Term enabled);
   Value or_unset(Value value, numeric::Scalar type);
   std::uint32_t site();
   [[nodiscard]] Value refined(Value value) const;
@@ -159,6 +171,7 @@ class CodeBuilder final : public references::Algebra {
   std::multimap<Value, Refinement> refinements_;
   std::map<Site, std::uint32_t> sites_;
   std::uint32_t memory_epoch_ = 0;  ///< a load may be reused only while this stays the same
+  references::Term live_;
 };
 
 }  // namespace glparity::ir

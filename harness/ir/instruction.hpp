@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <variant>
 
 #include "harness/numeric/scalar.hpp"
@@ -26,12 +27,18 @@ enum class Atomic : std::uint8_t { combine, exchange, compare_exchange };
 inline constexpr std::uint8_t fence_shared = 1;
 inline constexpr std::uint8_t fence_buffers = 2;
 inline constexpr std::uint8_t fence_images = 4;
+inline constexpr std::uint8_t fence_counters = 8;
+
+/// A set of invocations around one: those to which a fence makes its accesses visible.
+enum class Scope : std::uint8_t { subgroup, group, device };
 
 /// The byte `index * stride + offset` of a space, where `index` is an operand. A negative index counts backwards.
 struct Address {
   std::uint32_t space = 0;
   std::uint32_t stride = 0;
   std::uint64_t offset = 0;
+  /// The type in memory, if that is a small one. Only resources have those; a load widens it, and a store cuts it.
+  std::optional<numeric::Scalar> small;
 
   friend auto operator<=>(const Address&, const Address&) = default;
 };
@@ -107,6 +114,7 @@ struct SubgroupBarrier : std::monostate {};
 
 struct Fence {
   std::uint8_t memories = 0;  ///< `fence_shared` and its like
+  Scope scope = Scope::device;
 
   friend auto operator<=>(const Fence&, const Fence&) = default;
 };
@@ -119,13 +127,20 @@ struct Shuffle : std::monostate {};
 // Notes for the analyses. The plain value of each is its first operand, except where it says otherwise.
 
 /// Whether index < length. Without the note, that is taken to be true.
-struct InBounds : std::monostate {};
+struct InBounds {
+  /// The resources whose size gives the length, if any: the last array of a buffer, or an axis of an image.
+  std::uint32_t first_space = 0;
+  std::uint32_t spaces = 0;
+  std::uint32_t axis = 0;
+
+  friend auto operator<=>(const InBounds&, const InBounds&) = default;
+};
 /// Undefined unless the second operand holds; up to two more are for the message. The site has the hazard.
 struct Require : std::monostate {};
 /// The reading of a variable that may be unset.
 struct Use : std::monostate {};
 
-/// Held at a precision.
+/// Held at a precision. At `half` it is more than a note: its plain value is rounded, and no run drops it.
 struct Narrow {
   numeric::Precision precision = numeric::Precision::medium;
 
@@ -148,9 +163,27 @@ struct Assume {
 /// with the slopes in the other two.
 struct Cancel : std::monostate {};
 
+/// It has no result, and widens the range of its first operand, which a compiler may compute in another form.
+struct Rewrite {
+  enum class Form : std::uint8_t {
+    common_factor,   ///< the second operand, a sum, times the third
+    common_divisor,  ///< the second operand, a sum, divided by the third
+    expansion,       ///< the terms of the second operand times those of the third
+  };
+  Form form = Form::common_factor;
+  numeric::Precision precision = numeric::Precision::high;
+  friend auto operator<=>(const Rewrite&, const Rewrite&) = default;
+};
+
+/// It has no result. The invocation's own copy of a space has no value from here on: its variable is declared anew.
+struct Forget {
+  std::uint32_t space = 0;
+  friend auto operator<=>(const Forget&, const Forget&) = default;
+};
+
 using Action =
     std::variant<Compute, Fused, Copy, ReadInput, SpaceSize, Load, Store, AtomicUpdate, Barrier, SubgroupBarrier, Fence,
-                 Ballot, Shuffle, InBounds, Require, Use, Narrow, Either, Pinned, Assume, Cancel>;
+                 Ballot, Shuffle, InBounds, Require, Use, Narrow, Either, Pinned, Assume, Cancel, Rewrite, Forget>;
 
 using Operands = std::array<Value, 4>;
 
@@ -179,7 +212,14 @@ struct Instruction {
 
   [[nodiscard]] bool has_operand(std::size_t i) const { return operands[i] != no_value; }
   [[nodiscard]] bool writes_memory() const { return is<Store, AtomicUpdate>(); }
-  [[nodiscard]] bool has_effect() const { return writes_memory() || is<Barrier, SubgroupBarrier, Fence>(); }
+  [[nodiscard]] bool has_effect() const { return writes_memory() || is<Barrier, SubgroupBarrier, Fence, Forget>(); }
+  [[nodiscard]] bool rounds_to_half() const {
+    return is<Narrow>() && get_if<Narrow>()->precision == numeric::Precision::half;
+  }
+  /// Of a load, store or atomic: the type in memory.
+  [[nodiscard]] numeric::Scalar stored_type() const { return address()->small.value_or(type); }
+  /// It changes the range of its first operand.
+  [[nodiscard]] bool amends() const { return is<Cancel, Rewrite>(); }
 
   /// Null unless it is a load, store or atomic.
   [[nodiscard]] const Address* address() const {

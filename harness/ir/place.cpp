@@ -13,7 +13,11 @@ using shader::Type;
 namespace {
 
 /// In memory a bool is a uint, and anything but 0 is true.
-Scalar stored_as(Scalar type) { return type == Scalar::boolean ? Scalar::u32 : type; }
+Scalar stored_as(Scalar type) { return type == Scalar::boolean ? Scalar::u32 : held_as(type); }
+
+numeric::Precision precision_of(const Type& scalar) {
+  return scalar.scalar == Scalar::f16 ? numeric::Precision::half : scalar.precision;
+}
 
 CodeBuilder::Slot slot_at(std::uint64_t position) { return static_cast<CodeBuilder::Slot>(position); }
 
@@ -51,15 +55,16 @@ Place Place::member(std::size_t index) const {
   return part;
 }
 
-Term Place::checked_index(Term index, Term length) {
+Term Place::checked_index(Term index, Term length, InBounds of) {
   builder_->context().site.subject = name_;
-  in_bounds_ = in_bounds_ & builder_->in_bounds(index, length);
+  in_bounds_ = in_bounds_ & builder_->in_bounds(index, length, of);
   return convert(Scalar::u32, index);
 }
 
 Place Place::element(Term index) const {
   Place part = *this;
-  const Term position = part.checked_index(index, length());
+  const Term position =
+      part.checked_index(index, length(), type_->count == 0 ? InBounds{first_space_, space_count_} : InBounds{});
   part.type_ = &type_->element();
   const auto stride = static_cast<std::uint32_t>(units(type_->stride));
   const std::optional<Number> fixed = builder_->constant_value(position);
@@ -87,6 +92,30 @@ Place Place::space_element(Term index, std::uint32_t length) const {
   return part;
 }
 
+Place Place::moved_by(Term bytes, Term is_there) const {
+  Place part = *this;
+  // An address is aligned at least to the largest scalar behind it.
+  std::uint32_t unit = 1;
+  shader::for_each_scalar(*type_, 0, 1, [&unit](const Type& scalar, std::uint64_t /*offset*/) {
+    unit = std::max(unit, std::min(size_of(scalar.scalar), 4U));
+  });
+  part.moved_ = bytes;
+  part.scale_ = unit;
+  part.index_ = bytes / unit;
+  const Term room =
+      in_its_space([this](std::uint32_t space, Term /*enabled*/) { return Terms{size_in(space)}; }).front();
+  const auto needed = static_cast<double>(std::max<std::uint64_t>(type_->size, 1) - 1);
+  builder_->context().site.subject = "the bytes of " + name_.name;
+  part.in_bounds_ =
+      in_bounds_ & builder_->in_bounds(select(is_there, bytes, builder_->word(~0U)), max(room, needed) - needed);
+  return part;
+}
+
+Term Place::size_in(std::uint32_t space) const {
+  const std::optional<shader::ByteRange>& range = builder_->code().spaces[space].range;
+  return range ? builder_->word(static_cast<std::uint32_t>(range->size)) : builder_->space_size(space);
+}
+
 Terms Place::in_its_space(const std::function<Terms(std::uint32_t space, Term enabled)>& access) const {
   Terms result;
   for (std::uint32_t i = 0; i < space_count_; ++i) {
@@ -103,7 +132,8 @@ Terms Place::in_its_space(const std::function<Terms(std::uint32_t space, Term en
 Term Place::length() const {
   if (type_->count != 0) return builder_->word(static_cast<std::uint32_t>(type_->count));
   return in_its_space([this](std::uint32_t space, Term /*enabled*/) {
-           const Term size = builder_->space_size(space);
+           const Term whole = size_in(space);
+           const Term size = moved_.algebra == nullptr ? whole : max(whole, moved_) - moved_;
            const auto start = static_cast<double>(start_);
            return Terms{(max(size, start) - start) / static_cast<double>(type_->stride)};
          })
@@ -123,6 +153,12 @@ std::vector<std::pair<CodeBuilder::Slot, Scalar>> Place::slots() const {
   if (!is_in_slots()) return result;
   for (const Component& component : components()) result.emplace_back(slot_at(component.start), component.type->scalar);
   return result;
+}
+
+void Place::forget() const {
+  for (const auto& [slot, type] : slots()) builder_->unset(slot);
+  if (!is_in_slots() && builder_->code().spaces[first_space_].kind == Space::Kind::local)
+    builder_->forget(first_space_);
 }
 
 Term Place::read_slot(Component component) const {
@@ -146,8 +182,11 @@ void Place::write_slot(Component component, Term term) const {
 Term Place::access(Component component, const std::function<Term(Address, Term enabled)>& emit) const {
   const Terms result = in_its_space([&](std::uint32_t space, Term enabled) {
     const bool always = builder_->constant_value(enabled) == Number::of(true);
-    const Term term = emit({space, scale_, component.start}, always ? Term{} : enabled);
-    return term.algebra == nullptr ? Terms{} : Terms{convert(component.type->scalar, term)};
+    const Scalar type = component.type->scalar;
+    const Term term = emit({space, scale_, component.start + builder_->code().spaces[space].start(),
+                            is_small(type) ? std::optional(type) : std::nullopt},
+                           always ? Term{} : enabled);
+    return term.algebra == nullptr ? Terms{} : Terms{convert(held_as(type), term)};
   });
   return result.empty() ? Term{} : result.front();
 }
@@ -160,7 +199,7 @@ Terms Place::read() const {
       return builder_->load(stored_as(component.type->scalar), address, index_, enabled);
     };
     terms.push_back(is_in_slots() ? read_slot(component)
-                                  : builder_->narrow(access(component, load), component.type->precision));
+                                  : builder_->narrow(access(component, load), precision_of(*component.type)));
   }
   return terms;
 }
@@ -169,7 +208,7 @@ Terms Place::write(Terms terms, bool narrows) const {
   builder_->context().site.subject = name_;
   const std::vector<Component> targets = components();
   for (std::size_t i = 0; i < targets.size(); ++i) {
-    if (narrows) terms[i] = builder_->narrow(terms[i], targets[i].type->precision);
+    if (narrows) terms[i] = builder_->narrow(terms[i], precision_of(*targets[i].type));
     if (is_in_slots()) {
       write_slot(targets[i], terms[i]);
     } else {

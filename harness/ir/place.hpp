@@ -26,6 +26,8 @@ class Place {
   /// One of `length` equal groups of the place's spaces.
   [[nodiscard]] Place space_element(references::Term index, std::uint32_t length) const;
 
+  /// The same type, `bytes` further on in its space. `is_there` tells whether the address lies in that space at all.
+  [[nodiscard]] Place moved_by(references::Term bytes, references::Term is_there) const;
   /// The number of elements of an array, as a uint.
   [[nodiscard]] references::Term length() const;
   [[nodiscard]] references::Terms read() const;
@@ -35,6 +37,8 @@ class Place {
   references::Term atomic(Atomic atomic, references::Op op, references::Term data,
                           references::Term expected = {}) const;
 
+  /// Takes away the value of a whole variable of one invocation.
+  void forget() const;
   /// The slots of a whole variable, with their types.
   [[nodiscard]] std::vector<std::pair<CodeBuilder::Slot, numeric::Scalar>> slots() const;
 
@@ -51,7 +55,8 @@ class Place {
 
   Place(CodeBuilder& builder, const shader::Type& type, Subject name);
   [[nodiscard]] std::vector<Component> components() const;
-  [[nodiscard]] references::Term checked_index(references::Term index, references::Term length);
+  [[nodiscard]] references::Term checked_index(references::Term index, references::Term length, InBounds of = {});
+  [[nodiscard]] references::Term size_in(std::uint32_t space) const;
   [[nodiscard]] references::Term read_slot(Component component) const;
   void write_slot(Component component, references::Term term) const;
   /// Calls `emit(address, enabled)` for the space of a component, and gives its result, if any, in the component's
@@ -66,6 +71,7 @@ class Place {
   Subject name_;
   std::uint64_t start_ = 0;  ///< the slot, or the byte in the space, when `index_` is 0
   references::Term index_;   ///< the address is `index_ * scale_ + start_`
+  references::Term moved_;   ///< by `moved_by`; else empty
   std::uint32_t scale_ = 0;
   std::vector<std::uint32_t> choices_{0};  ///< in slots: what `index_ * scale_` may be
   references::Term in_bounds_;

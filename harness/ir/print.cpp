@@ -50,21 +50,20 @@ std::string_view spelling(Space::Kind kind) {
 
 std::string_view literal_suffix(Scalar type) {
   switch (type) {
-    case Scalar::boolean:
-    case Scalar::i32: return "";
     case Scalar::u32: return "u";
     case Scalar::i64: return "l";
     case Scalar::u64: return "ul";
     case Scalar::f32: return "f";
     case Scalar::f64: return "lf";
+    default: return "";
   }
-  return "?";
 }
 // clang-format on
 
 std::string_view spelling(references::Op op) { return references::info_of(op).name; }
 
 std::string_view precision_suffix(Precision precision) {
+  if (precision == Precision::half) return ".half";
   return precision == Precision::high ? "" : precision == Precision::medium ? ".mediump" : ".lowp";
 }
 
@@ -95,8 +94,11 @@ struct Mnemonic {
   }
   std::string operator()(const Fence& fence) const {
     const auto part = [fence](std::uint8_t bit, const char* name) { return (fence.memories & bit) != 0 ? name : ""; };
-    return fmt::format("fence{}{}{}", part(fence_shared, ".shared"), part(fence_buffers, ".buffers"),
-                       part(fence_images, ".images"));
+    const char* const scope = fence.scope == Scope::subgroup ? "subgroup_"
+                              : fence.scope == Scope::group  ? "group_"
+                                                             : "";
+    return fmt::format("{}fence{}{}{}{}", scope, part(fence_shared, ".shared"), part(fence_buffers, ".buffers"),
+                       part(fence_images, ".images"), part(fence_counters, ".counters"));
   }
   std::string operator()(const SpaceSize& size) const { return fmt::format("size @{}", size.space); }
   std::string operator()(const Narrow& narrow) const {
@@ -116,6 +118,11 @@ struct Mnemonic {
   std::string operator()(const Either&) const { return "either"; }
   std::string operator()(const Pinned&) const { return "pinned"; }
   std::string operator()(const Cancel&) const { return "cancel"; }
+  std::string operator()(const Rewrite& rewrite) const {
+    if (rewrite.form == Rewrite::Form::expansion) return "expansion";
+    return rewrite.form == Rewrite::Form::common_factor ? "common_factor" : "common_divisor";
+  }
+  std::string operator()(const Forget& forget) const { return fmt::format("forget @{}", forget.space); }
 };
 
 class Printer {

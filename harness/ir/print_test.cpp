@@ -18,7 +18,7 @@ TEST(Print, ShowsSpacesSitesAndSynchronisation) {
   const Subgroup subgroup(builder, 8);
   const Term x = test.load(Scalar::u32, 0);
   const Term is_small = x < 4;
-  builder.fence(fence_shared | fence_images);
+  builder.fence(fence_shared | fence_images, Scope::group);
   builder.barrier();
   subgroup.barrier();
   builder.ballot(is_small);
@@ -30,7 +30,7 @@ TEST(Print, ShowsSpacesSitesAndSynchronisation) {
 b0:
   %0 = uint load @0[0u * 0 + 0]
   %1 = bool less %0, 4u
-  fence.shared.images
+  group_fence.shared.images
   barrier
   subgroup_barrier
   %2 = uint64_t ballot %1

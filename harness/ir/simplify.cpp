@@ -66,7 +66,7 @@ void remove_trivial_moves(Code& code) {
   aliases.apply(code);
 }
 
-bool is_kept_anyway(const Instruction& instruction) { return instruction.has_effect() || instruction.is<Cancel>(); }
+bool is_kept_anyway(const Instruction& instruction) { return instruction.has_effect() || instruction.amends(); }
 
 void remove_dead_values(Code& code) {
   std::vector<std::vector<Value>> needs = move_sources(code);
@@ -99,6 +99,10 @@ std::vector<std::uint32_t> count_entries(Code& code) {
   return entries;
 }
 
+void append(std::vector<std::uint32_t>& points, const std::vector<std::uint32_t>& more) {
+  points.insert(points.end(), more.begin(), more.end());
+}
+
 /// Leads edges past blocks that only pass on. The way into a loop stays a block of its own, as all lanes must gather
 /// before its first turn.
 void skip_empty_blocks(Code& code) {
@@ -111,7 +115,10 @@ void skip_empty_blocks(Code& code) {
         is_header[edge.target] = true;
       } else if (next.instructions.empty() && next.edges.size() == 1 && edge.moves.empty() && !is_header[edge.target] &&
                  !is_header[next.edges[0].target] && entries[edge.target] == 1) {
-        edge = next.edges[0];
+        edge.target = next.edges[0].target;
+        edge.moves = next.edges[0].moves;
+        append(edge.points, next.points);
+        append(edge.points, next.edges[0].points);
       }
     }
   }
@@ -126,8 +133,12 @@ void join_blocks(Code& code) {
     Block& block = code.blocks[b];
     if (!kept.empty() && entries[b] == 1 && kept.back().edges.size() == 1 && kept.back().edges[0].target == b &&
         kept.back().edges[0].moves.empty()) {
-      block.instructions.insert(block.instructions.begin(), kept.back().instructions.begin(),
-                                kept.back().instructions.end());
+      // The earlier block is the one that grows, so that a long chain is not copied at each link.
+      std::ranges::copy(block.instructions, std::back_inserter(kept.back().instructions));
+      block.instructions = std::move(kept.back().instructions);
+      append(kept.back().points, kept.back().edges[0].points);
+      append(kept.back().points, block.points);
+      block.points = std::move(kept.back().points);
       kept.pop_back();
     }
     numbers[b] = static_cast<std::uint32_t>(kept.size());
@@ -174,6 +185,7 @@ void drop_notes_if(Code& code, const std::function<bool(const Instruction&)>& is
   code.values.push_back({numeric::Scalar::boolean, 1});
   Aliases aliases(code);
   for (Block& block : code.blocks) {
+    std::erase_if(block.instructions, [&](const Instruction& i) { return i.result == no_value && is_dropped(i); });
     for (Instruction& instruction : block.instructions) {
       auto& [first, second, third, fourth] = instruction.operands;
       const bool is_and = instruction.computes(references::Op::bit_and);

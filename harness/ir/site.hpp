@@ -20,6 +20,8 @@ struct Subject {
     ordinary,
     sawtooth,         ///< see Builtin::is_sawtooth
     function_result,  ///< if it is unset, the function ended without `return`
+    stage_output,     ///< or the shader has given it no value
+    texture,          ///< the operations are those of its sampler
   };
 
   Subject() = default;

@@ -69,6 +69,11 @@ class TypeRules {
   bool operator()(const Assume&) const { return are({type_, type_}); }
   bool operator()(const Cancel&) const { return are({type_, type_, type_, type_}) && is_float(type_); }
 
+  bool operator()(const Rewrite&) const { return are({type_, type_, type_}) && is_float(type_); }
+  bool operator()(const Forget& forget) const {
+    return are({}) && forget.space < code_.spaces.size() && code_.spaces[forget.space].kind == Space::Kind::local;
+  }
+
  private:
   [[nodiscard]] Scalar type_of(std::size_t i) const { return code_.values[instruction_.operands[i]].type; }
   [[nodiscard]] bool is(std::size_t i, Scalar type) const { return instruction_.has_operand(i) && type_of(i) == type; }
@@ -104,7 +109,7 @@ class TypeRules {
 
 std::string_view broken_type_rule(const Code& code, const Instruction& instruction) {
   const bool has_result = instruction.result != no_value;
-  const bool gives_value = !instruction.has_effect() && !instruction.is<Cancel>();
+  const bool gives_value = !instruction.has_effect() && !instruction.amends();
   if (has_result != gives_value && !instruction.is<AtomicUpdate>()) {
     return has_result ? "this instruction gives no value" : "the result is missing";
   }
@@ -113,7 +118,12 @@ std::string_view broken_type_rule(const Code& code, const Instruction& instructi
   }
   if (const Address* const address = instruction.address()) {
     if (address->space >= code.spaces.size()) return "the space does not exist";
-    if (address->stride % 4 != 0 || address->offset % 4 != 0) return "an access must be aligned to 4 bytes";
+    const std::uint32_t unit = address->small ? size_of(*address->small) : 4;
+    if (address->stride % unit != 0 || address->offset % unit != 0)
+      return "an access must be aligned to 4 bytes, or to its small type";
+    if (address->small && (code.spaces[address->space].kind != Space::Kind::resource ||
+                           instruction.is<AtomicUpdate>() || held_as(*address->small) != instruction.type))
+      return "only loads and stores of resources have a small type, and then the type that holds it";
     if (instruction.writes_memory() && code.spaces[address->space].kind == Space::Kind::table) {
       return "a table cannot be written";
     }

@@ -1,1 +1,1 @@
-glparity_component(judge PUBLIC glparity_model glparity_ranges)
+glparity_component(judge PUBLIC glparity_findings glparity_model glparity_simulated PRIVATE glparity_cpu)

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
-#include "harness/numeric/float_format.hpp"
+#include "harness/judge/operations.hpp"
+#include "harness/judge/sampling.hpp"
+#include "references/op_table.hpp"
 
 namespace glparity::judge {
 
@@ -16,16 +17,12 @@ namespace {
 
 /// Beyond this a count of ULP says little: the range reaches zero, or nearly.
 constexpr double max_useful_ulp = 1 << 20;
-/// One driver's differences are a sample of one, so a suggestion leaves room for the next.
-constexpr double suggestion_margin = 4;
 
 /// The operation that turns rounding error into an arbitrary result. Two drivers may well agree on such noise, but the
 /// third will not, however wide the tolerance.
-const Finding* source_of_noise(std::span<const Finding> unstable) {
-  constexpr std::array<std::string_view, 3> wrapping{"fract", "mod", "modf"};
-  const auto found = std::ranges::find_if(
-      unstable, [&](const Finding& finding) { return std::ranges::count(wrapping, finding.builtin) > 0; });
-  return found == unstable.end() ? nullptr : &*found;
+const Finding* source_of_noise(std::span<const ranges::Instability> unstable) {
+  const auto found = std::ranges::find_if(unstable, &ranges::Instability::is_noise);
+  return found == unstable.end() ? nullptr : &found->warning;
 }
 
 std::string advise_on_noise(const Finding& source) {
@@ -42,45 +39,79 @@ std::string rounded_up(double value) {
   return fmt::format("{:.2g}", (std::floor(value / unit) + 1) * unit);
 }
 
-/// The root mean square of the finite expected values, and one step of their type at that size.
-std::pair<double, double> typical_size(const Sides& sides) {
+/// The root mean square of the finite expected values.
+double typical_size(const Sides& sides) {
   long double sum = 0;
   std::uint64_t count = 0;
-  numeric::Scalar type = numeric::Scalar::u32;
+
   sides.for_each([&](const ViewSite& site) {
     const std::optional<numeric::Number> expected = sides.expected(site);
     if (!expected || !std::isfinite(expected->to_double())) return;
     sum += std::pow(static_cast<long double>(expected->to_double()), 2);
     ++count;
-    type = site.type;
   });
-  const double rms = count == 0 ? 0 : static_cast<double>(std::sqrt(sum / count));
-  return {rms, numeric::is_float(type) ? numeric::format_of(type).ulp(rms) : 0};
+  return count == 0 ? 0 : static_cast<double>(std::sqrt(sum / count));
 }
 
 bool yardstick_meets_reference(const Sides& sides) {
   if (sides.known.empty()) return true;
-  if (sides.yardstick.empty()) return false;
+  if (sides.yardstick.empty() || sides.check.unordered) return false;
   Sides as_written = sides;
   as_written.actual = sides.yardstick;
   return find_differences(as_written).failures.count() == 0;
 }
 
+/// Whether regrouping and fusing are all the freedom that a driver has with these kernels, but for how it rounds.
+bool precise_would_fix(const runtime::Job& job) {
+  using enum references::Op;
+  const auto is_plain = [](const ir::Compute& compute) {
+    return compute.op == add || compute.op == subtract || compute.op == multiply;
+  };
+  const auto has_own_error = [&](const ir::Compute& compute) {
+    const bool is_inexact = references::info_of(compute.op).is(references::OpInfo::rounds) && compute.op != convert;
+    return compute.precision != numeric::Precision::high || (is_inexact && !is_plain(compute));
+  };
+  return !any_float_operation(job, has_own_error) &&
+         any_float_operation(job, [&](const ir::Compute& compute) { return is_plain(compute) && !compute.precise; });
+}
+
+/// The tolerance that allows for a deviation, unless it would let nearly anything pass.
+std::string meaningful_tolerance(const Sides& sides, const Deviation& promised) {
+  const std::string in_ulp = promised.ulp <= max_useful_ulp ? fmt::format("ulp = {}", std::ceil(promised.ulp)) : "";
+  if (is_too_wide(promised.abs, typical_size(sides)))
+    return numeric::is_float(sides.check.view.type.scalar) ? in_ulp : "";
+  return fmt::format("{}{}abs = {}", in_ulp, in_ulp.empty() ? "" : ", or ", rounded_up(promised.abs));
+}
+
 }  // namespace
 
-std::vector<std::string> advise_on_tolerance(const Sides& sides, const Escapes& escapes,
-                                             std::span<const Finding> unstable) {
+std::string advise_from_spread(const Sides& sides, Evidence& evidence) {
+  const std::optional<Deviation> spread = tolerance_from_spread(sides, evidence);
+  const std::string tolerance = spread && spread->abs > 0 ? meaningful_tolerance(sides, *spread) : "";
+  return tolerance.empty() ? "" : "every simulated driver meets " + tolerance;
+}
+
+std::vector<std::string> advise_on_tolerance(const runtime::Job& job, const Sides& sides, Evidence& evidence,
+                                             const Escapes& escapes, std::span<const ranges::Instability> unstable) {
   if (const Finding* const source = source_of_noise(unstable)) return {advise_on_noise(*source)};
-  const Deviation& promised = escapes.promised;
-  if (!std::isfinite(promised.abs)) {
-    return {"GLSL promises no bound for some of these values; without a tolerance they are counted as unjudged"};
+  std::vector<std::string> advice;
+  if (const std::string promised = meaningful_tolerance(sides, escapes.promised); !promised.empty())
+    advice.push_back("GLSL promises " + promised);
+  // The promise is a worst case.
+  if (advice.empty() ||
+      tolerance_from_spread(sides, evidence).value_or(escapes.promised).abs < escapes.promised.abs / 2) {
+    if (const std::string sampled = advise_from_spread(sides, evidence); !sampled.empty())
+      advice.push_back(sampled + ", which is a sample and no promise");
   }
-  const std::string in_ulp =
-      promised.ulp <= max_useful_ulp ? fmt::format("ulp = {}, or ", std::ceil(promised.ulp)) : "";
-  std::vector<std::string> advice{
-      fmt::format("GLSL promises {}abs = {}; without a tolerance, each value is held to its own allowed range", in_ulp,
-                  rounded_up(promised.abs))};
-  if (sides.check.tolerance.exact && promised.abs > 0 && yardstick_meets_reference(sides)) {
+  if (!escapes.needs_tolerance && !escapes.widths.too_wide && escapes.widths.judged > 0) {
+    const std::string rest =
+        escapes.widths.unjudged == 0 ? "" : fmt::format(", and {} are unjudged", escapes.widths.unjudged);
+    advice.push_back("without a tolerance, each value is held to its own allowed range" + rest);
+  }
+  if (advice.empty())
+    advice.emplace_back(
+        "GLSL promises no tolerance that a wrong result would miss; make the computation better conditioned");
+  if (escapes.promised.abs > 0 && yardstick_meets_reference(sides) && precise_would_fix(job)) {
     advice.emplace_back(
         "drivers may regroup and fuse arithmetic: if the result depends on the order as written, declare its variables "
         "`precise` (on ES 3.1, with GL_EXT_gpu_shader5)");
@@ -88,7 +119,8 @@ std::vector<std::string> advise_on_tolerance(const Sides& sides, const Escapes& 
   return advice;
 }
 
-std::string advise_on_width(const Sides& sides, const Differences& differences, std::span<const Finding> unstable) {
+std::string advise_on_width(const Sides& sides, Evidence& evidence, const Differences& differences,
+                            std::span<const ranges::Instability> unstable) {
   if (const Finding* const source = source_of_noise(unstable)) return advise_on_noise(*source);
   const std::string& name = sides.check.view.name;
   const std::string_view other = sides.known.empty() ? "cpu" : "the reference";
@@ -97,24 +129,21 @@ std::string advise_on_width(const Sides& sides, const Differences& differences, 
         "`{}` and {} disagree on a NaN or an infinity, which no tolerance covers; `exact = true` shows where", name,
         other);
   }
-  const double seen = differences.largest.abs;
-  const auto [size, step] = typical_size(sides);
-  if (seen * 16 > size) {
-    return fmt::format(
-        "`{}` differs from {} by up to {:.3g}, too much for values of about {:.3g}: make the computation "
-        "better conditioned, or check it in smaller steps",
-        name, other, seen, size);
-  }
-  if (seen == 0 && sides.known.empty()) {
-    return fmt::format(
-        "`{}` equals cpu here. Give its check `equals` or a tolerance; a run on a driver that differs "
-        "suggests one",
-        name);
-  }
+  // A tolerance that is made from the distance to the reference would pass whatever fault that distance comes from.
+  if (evidence.simulation() == nullptr)
+    return fmt::format("give the check of `{}` the tolerance that the values' use needs", name);
+  const auto is_open = [&] {
+    bool found = false;
+    sides.for_each([&](const ViewSite& site) { found = found || evidence.allowed(sides.place(site)).is_open; });
+    return found;
+  };
+  const std::string sampled = evidence.has_ranges() && is_open() ? "" : advise_from_spread(sides, evidence);
+  if (!sampled.empty())
+    return fmt::format("a tolerance would judge `{}`: {}, which is a sample and no promise", name, sampled);
   return fmt::format(
-      "`{}` differs from {} by up to {:.3g}, so a check with abs = {} would judge it. That is "
-      "experience, not a promise",
-      name, other, seen, rounded_up(suggestion_margin * std::max(seen, step)));
+      "conforming drivers may differ too much in `{}` for any tolerance to mean something: make the computation better "
+      "conditioned, or check it in smaller steps",
+      name);
 }
 
 }  // namespace glparity::judge

@@ -14,11 +14,20 @@ struct Hearing {
   const JudgeOptions& options;
 };
 
-struct CheckVerdict : Verdict {
+struct CheckFacts : Facts {
+  bool changed = false;     ///< the backend changed some scalar
+  bool differs = false;     ///< some scalar is not the expected one, within the tolerance
   bool meaningful = false;  ///< it has a reference, or the kernel wrote some of it
+  /// Of a function: the share of the results inside the user's bounds that have no range.
+  double undefined_share = 0;
+  std::uint64_t left_to_order = 0;  ///< the values that are unjudged because they depend on order
 };
 
-/// Judges one check, but for the 32-bit words that `covered` marks, if it is not null.
-CheckVerdict judge_check(const Hearing& hearing, const model::Check& check, const std::vector<bool>* covered);
+/// Looks at one check, but for the scalars at the bytes that `covered` marks, if it is not null.
+CheckFacts judge_check(const Hearing& hearing, const model::Check& check, const std::vector<bool>* covered);
+
+/// The warning for a tolerance that a result of all zeros meets.
+analysis::Finding weak_tolerance(const std::string& name, const model::Tolerance& tolerance, std::string file,
+                                 int line);
 
 }  // namespace glparity::judge

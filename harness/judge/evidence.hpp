@@ -1,9 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
+#include "harness/analysis/findings/inspect.hpp"
 #include "harness/analysis/ranges/ranges.hpp"
+#include "harness/analysis/simulated/simulation.hpp"
 
 namespace glparity::judge {
 
@@ -14,13 +17,24 @@ class Evidence {
 
   /// The job as `cpu` finishes it; null if `cpu` cannot run it.
   virtual const runtime::Job* yardstick() = 0;
-  /// False if the job cannot be run on ranges. Only after true may `allowed` and `unstable` be called.
+  /// Null if the job cannot be run with checks.
+  virtual const findings::Inspection* inspection() = 0;
+  /// False if the job cannot be run on ranges. Only after true may the functions on ranges be called.
   virtual bool has_ranges() = 0;
-  /// Why there is no yardstick, or no ranges.
+  /// Null if the job cannot be run on simulated drivers.
+  virtual simulated::Simulation* simulation() = 0;
+  /// Why one of those four is missing.
   [[nodiscard]] virtual std::string obstacle() const = 0;
+  /// The obstacle is a limit of `cpu`, such as the step budget of a loop.
+  [[nodiscard]] virtual bool hit_limit() const = 0;
 
   [[nodiscard]] virtual ranges::Allowed allowed(const ranges::ScalarPlace& place) const = 0;
-  [[nodiscard]] virtual std::optional<analysis::Finding> unstable(const ranges::Allowed& range) const = 0;
+  /// The same in short, for consecutive words. It may leave any of them as `other`.
+  virtual void allowed_words(std::size_t /*memory*/, std::uint64_t /*offset*/,
+                             std::span<ranges::WordRange> /*words*/) const {}
+  /// As `allowed`, if each input and literal may also be the number that was rounded to it. This takes another run.
+  virtual ranges::Allowed allowed_as_written(const ranges::ScalarPlace& place) = 0;
+  [[nodiscard]] virtual std::optional<ranges::Instability> instability(const ranges::Allowed& range) const = 0;
 };
 
 }  // namespace glparity::judge

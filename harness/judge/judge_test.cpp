@@ -9,7 +9,6 @@
 
 #include "harness/front/glsl/compile.hpp"
 #include "harness/judge/compare.hpp"
-#include "harness/judge/pairing.hpp"
 #include "harness/judge/view_scalars.hpp"
 
 namespace glparity::judge {
@@ -67,6 +66,8 @@ class Scene final : public Evidence {
     module->resources = {{.written = true}};
   }
 
+  simulated::Simulation* simulation() override { return nullptr; }
+
   Check& check(Tolerance tolerance = {}) {
     return plan.checks.emplace_back(Check{.view = plan.buffers[0], .tolerance = tolerance});
   }
@@ -94,10 +95,21 @@ class Scene final : public Evidence {
   bool has_ranges() override { return !ranges.empty(); }
   [[nodiscard]] std::string obstacle() const override { return "an obstacle"; }
   [[nodiscard]] Allowed allowed(const ranges::ScalarPlace& place) const override { return ranges.at(place.offset / 4); }
-  [[nodiscard]] std::optional<analysis::Finding> unstable(const Allowed& /*range*/) const override {
-    return analysis::Finding{.kind = analysis::FindingKind::unstable, .warning = true, .builtin = widening};
+  const findings::Inspection* inspection() override { return &inspected; }
+  [[nodiscard]] bool hit_limit() const override { return false; }
+  Allowed allowed_as_written(const ranges::ScalarPlace& place) override { return allowed(place); }
+  [[nodiscard]] std::optional<ranges::Instability> instability(const Allowed& /*range*/) const override {
+    return ranges::Instability{{.kind = analysis::FindingKind::unstable, .warning = true, .builtin = widening},
+                               widening == "fract"};
+  }
+  /// Makes it a function case, with one sample for each scalar.
+  void sample(bool meant) {
+    options.function = true;
+    plan.samples = {std::vector<bool>(cpu.size(), meant), std::vector<bool>(cpu.size()), meant,
+                    [](std::uint64_t) { return "x = 1"; }};
   }
 
+  findings::Inspection inspected;
   std::vector<T> cpu;
   bool cpu_runs = true;
   std::vector<Allowed> ranges;
@@ -289,8 +301,7 @@ TEST(Widths, ACopiedNanIsJudgedOnlyIfItIsAsExpected) {
   scene.ranges[0].computed = false;
   EXPECT_EQ(scene.verdict({NAN}), "pass");
   scene.equals({5});
-  EXPECT_EQ(scene.verdict({NAN}), "inconclusive");
-  EXPECT_THAT(scene.judged({NAN}).advice, testing::ElementsAre(HasSubstr("NaN")));
+  EXPECT_EQ(scene.verdict({NAN}), "reference");
 }
 
 TEST(Widths, ARangeIsJudgedUpToASixteenthOfItsScale) {
@@ -340,7 +351,7 @@ TEST(Widths, OverHalfOfOneComponentMakesTheCaseInconclusive) {
   EXPECT_EQ(result.judged, 6);
   EXPECT_EQ(result.findings.size(), 1);
 
-  scene.options.function = true;
+  scene.sample(false);
   EXPECT_EQ(scene.verdict(scene.cpu), "pass");
   std::ranges::fill(scene.ranges, anything());
   EXPECT_EQ(scene.verdict(scene.cpu), "inconclusive");
@@ -349,11 +360,11 @@ TEST(Widths, OverHalfOfOneComponentMakesTheCaseInconclusive) {
   EXPECT_EQ(scene.judged(scene.cpu).judged, 8);
 }
 
-TEST(Widths, SuggestsAToleranceButNeverForNoise) {
+TEST(Widths, SuggestsNoToleranceFromADistanceNorForNoise) {
   Scene<float> scene({0.5F});
   scene.ranges = {between(0.0F, 1.0F)};
   EXPECT_THAT(scene.judged({0.501F}).advice,
-              Contains(testing::AllOf(HasSubstr("abs = 0.004"), HasSubstr("not a promise"))));
+              testing::ElementsAre(HasSubstr("the tolerance that the values' use needs")));
   EXPECT_THAT(scene.judged({0.9F}).advice, Not(Contains(HasSubstr("abs ="))));
   scene.widening = "fract";
   EXPECT_THAT(scene.judged({0.501F}).advice, testing::ElementsAre(HasSubstr("integer hash")));
@@ -380,41 +391,69 @@ TEST(Unordered, RoundingMayChangeTheSortedOrder) {
   EXPECT_EQ(scene.verdict({1, 20, steps_above(1, 2), 10}), "driver");
 }
 
-TEST(Unordered, AnotherOrderOfAtomicsIsNotTheDriversFault) {
-  Scene<std::uint32_t> scene({1, 2, 3});
-  EXPECT_EQ(scene.verdict({3, 1, 2}), "driver");
-  scene.options.order_dependent = true;
-  EXPECT_EQ(scene.verdict({3, 1, 2}), "pass");
-  EXPECT_EQ(scene.verdict({3, 1, 1}), "unknown");
-  scene.equals({1, 2, 3});
-  EXPECT_EQ(scene.verdict({3, 1, 2}), "tolerance");
-  EXPECT_THAT(scene.judged({3, 1, 2}).advice, Contains(HasSubstr("unordered")));
+TEST(Unordered, PairsAMillionElementsWhoseOrderRoundingChanges) {
+  constexpr std::size_t count = 1'000'000;
+  std::mt19937 random(3);
+  std::vector<float> cpu(2 * count);
+  for (float& value : cpu) value = 1 + (static_cast<float>(random() % 4096) * 0x1p-21F);
+  std::vector<float> actual(cpu.size());
+  for (std::size_t i = 0; i < cpu.size(); ++i)
+    actual[(((i / 2 * 7919) % count) * 2) + (i % 2)] = steps_above(cpu[i], static_cast<std::uint32_t>(random() % 7));
+  Scene<float> scene(cpu, 2);
+  scene.check({.ulp = 6}).unordered = true;
+  EXPECT_EQ(scene.verdict(actual), "pass");
+  scene.ranges.clear();
+  actual[12345] = 3;
+  EXPECT_EQ(scene.judged(actual).mismatched, 1);
 }
 
-TEST(Unordered, FindsAPairingWheneverOneExists) {
-  std::mt19937 random(7);
-  int complete = 0;
-  for (int round = 0; round < 500; ++round) {
-    std::vector<std::uint64_t> items(10);
-    std::vector<std::uint64_t> targets(10);
-    for (auto* const keys : {&items, &targets}) std::ranges::generate(*keys, [&] { return random() % 4; });
-    const auto near = [&](std::size_t i, std::size_t t) { return items[i] + 1 - targets[t] <= 2; };
-    const auto fits = [&](std::size_t i, std::size_t t) {
-      return near(2 * i, 2 * t) && near((2 * i) + 1, (2 * t) + 1);
-    };
-    const auto all_fit = [&](const std::vector<std::size_t>& item_of) {
-      return std::ranges::all_of(item_of, [&, t = std::size_t{0}](std::size_t i) mutable { return fits(i, t++); });
-    };
-    std::vector<std::size_t> order{0, 1, 2, 3, 4};
-    const std::vector<std::size_t> found = pair_up(items, targets, 2, false, fits).item_of;
-    ASSERT_TRUE(std::ranges::is_permutation(found, order));
-    while (!all_fit(order) && std::ranges::next_permutation(order).found) {
-    }
-    ASSERT_EQ(all_fit(found), all_fit(order)) << "round " << round;
-    complete += all_fit(found) ? 1 : 0;
+TEST(Judge, ANanOrAnInfinityFailsAgainstANumberHoweverWideTheRange) {
+  for (const Tolerance& tolerance : {Tolerance{}, Tolerance{.abs = 1}}) {
+    Scene<float> scene({1, 2, 3});
+    scene.ranges[2] = anything();
+    scene.equals({1, 2, 3}, tolerance);
+    EXPECT_EQ(scene.verdict({1, 2, 3.5F}), "pass");
+    for (const float wrong : {NAN, INFINITY, -INFINITY}) EXPECT_EQ(scene.verdict({1, 2, wrong}), "kernel");
   }
-  EXPECT_GT(complete, 50);
-  EXPECT_LT(complete, 450);
+}
+
+TEST(Judge, OutsideTheBoundsOfAFunctionOnlyANanOfCpuFails) {
+  Scene<float> scene({1, 2, 3});
+  scene.ranges[2] = anything();
+  scene.equals({1, 2, 3});
+  scene.sample(false);
+  EXPECT_EQ(scene.verdict({1, 2, NAN}), "pass");
+  scene.sample(true);
+  EXPECT_EQ(scene.verdict({1, 2, NAN}), "kernel");
+  scene.plan.samples->subnormal[2] = true;
+  EXPECT_EQ(scene.verdict({1, 2, NAN}), "pass");
+
+  Scene<float> undefined({1, 2, NAN});
+  undefined.ranges[2] = anything();
+  undefined.equals({1, 2, 3});
+  undefined.sample(false);
+  EXPECT_EQ(undefined.verdict({1, 2, 3}), "kernel");
+}
+
+TEST(Judge, TheMarkOfAnUnwrittenWordIsAValueWhereTheKernelStoresIt) {
+  for (const Tolerance& tolerance : {Tolerance{}, Tolerance{.exact = true}}) {
+    Scene<std::uint32_t> scene({Memory::unwritten_word, 1});
+    scene.equals(scene.cpu, tolerance);
+    EXPECT_EQ(scene.verdict(scene.cpu), "pass");
+    EXPECT_EQ(scene.judged(scene.cpu).unwritten, 0);
+    scene.ranges[0].written = Allowed::Written::no;
+    EXPECT_EQ(scene.verdict(scene.cpu), "reference");
+    EXPECT_EQ(scene.judged(scene.cpu).unwritten, 1);
+  }
+}
+
+TEST(Compare, OnlyLeewayForgivesAFlushedSubnormal) {
+  const Exact tiny{0x1p-130};
+  EXPECT_FALSE(meets({.ulp = 4}, Number::of(0.0F), tiny));
+  EXPECT_TRUE(meets({.ulp = 4}, Number::of(0.0F), tiny, {.flushes = true}));
+  EXPECT_FALSE(meets({.ulp = 4}, Number::of(0.0F), Exact{0x1p-126}, {.flushes = true}));
+  EXPECT_FALSE(meets({.ulp = 1}, Number::of(1.5F), Exact{1.5005}));
+  EXPECT_TRUE(meets({.ulp = 1}, Number::of(1.5F), Exact{1.5005}, {.format = &numeric::binary16}));
 }
 
 TEST(Judge, WhatACheckOfOneMemberLeavesOutIsStillJudged) {

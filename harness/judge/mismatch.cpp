@@ -3,40 +3,29 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <string>
 
 #include "harness/judge/compare.hpp"
-#include "harness/judge/unordered.hpp"
 #include "harness/numeric/float_format.hpp"
+#include "harness/shader/image.hpp"
 
 namespace glparity::judge {
 
 using numeric::Number;
 using ranges::Allowed;
-using shader::Type;
 
 namespace {
 
-/// "x = 1.5 (0x3fc00000), v = (1, 2)": what went into the element of a function's result that holds `site`.
-std::string describe_arguments(const model::Plan& plan, const Sides& sides, const ViewSite& site) {
-  const Type* const results = array_in(sides.check.view);
-  if (results == nullptr) return "";
-  const std::uint64_t element = site.index / (sides.scalars.size() / results->count);
-  std::string text;
-  for (const model::View& argument : plan.arguments) {
-    const Type* const array = array_in(argument);
-    if (array == nullptr || element >= array->count) continue;
-    const auto bytes = plan.job.memories[argument.memory]->read();
-    const bool single = array->element().kind == Type::Kind::scalar;
-    std::string values;
-    shader::for_each_scalar(array->element(), argument.offset + (element * array->stride), 0,
-                            [&](const Type& scalar, std::uint64_t offset) {
-                              const Number value = Number::load(scalar.scalar, &bytes[offset]);
-                              values += (values.empty() ? "" : ", ") + value.decimal();
-                              if (single) values += " (" + value.hex() + ")";
-                            });
-    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", argument.name, single ? values : "(" + values + ")");
-  }
-  return text;
+std::string pixel_at(const shader::ImageShape& shape, std::uint64_t offset) {
+  std::uint64_t texel = offset / 4 / shape.format->channels;
+  std::uint32_t level = 0;
+  while (texel >= shape.texels_before(level + 1)) ++level;
+  texel -= shape.texels_before(level);
+  const auto [width, height, depth] = shape.extent_at(level);
+  return fmt::format("pixel ({}, {}{}){}", texel % width, texel / width % height,
+                     depth > 1 ? fmt::format(", {}", texel / width / height) : "",
+                     shape.levels > 1 ? fmt::format(" of level {}", level) : "");
 }
 
 /// The last value on the way from `inside` to `outside` that meets the tolerance.
@@ -52,10 +41,15 @@ Number last_tolerated(const model::Tolerance& tolerance, Number expected, Number
 
 model::Mismatch describe_mismatch(const model::Plan& plan, const Sides& sides, const ViewSite& site,
                                   const Evidence* ranges) {
-  model::Mismatch mismatch{.path = path_of(sides.check.view, site.offset),
-                           .actual = sides.written(sides.actual, site),
-                           .expected = sides.expected(site),
-                           .arguments = describe_arguments(plan, sides, site)};
+  model::Mismatch mismatch{
+      .path = path_of(sides.check.view, site.offset),
+      .actual = sides.written(sides.actual, site),
+      .expected = sides.expected(site),
+  };
+  if (plan.samples)
+    mismatch.arguments = plan.samples->describe(site.index / (sides.scalars.size() / plan.samples->meant.size()));
+  const auto whole = std::ranges::find(plan.buffers, sides.check.view.memory, &model::View::memory);
+  if (whole != plan.buffers.end() && whole->image) mismatch.arguments = pixel_at(*whole->image, site.offset);
   // The yardstick's order is not that of the ranges.
   if (sides.check.unordered && ranges != nullptr && sides.known.empty()) mismatch.expected.reset();
   if (mismatch.actual && mismatch.expected) mismatch.error = describe_error(*mismatch.actual, *mismatch.expected);

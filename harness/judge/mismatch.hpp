@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "harness/judge/judge.hpp"
+#include "harness/judge/facts.hpp"
 #include "harness/judge/sides.hpp"
 
 namespace glparity::judge {

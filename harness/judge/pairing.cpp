@@ -3,19 +3,15 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
-#include <set>
+#include <span>
 
 namespace glparity::judge {
+
 namespace {
 
-constexpr std::size_t none = std::numeric_limits<std::size_t>::max();
-/// Comparisons after sorting; a few seconds' worth.
-constexpr std::int64_t search_budget = 100'000'000;
+constexpr std::size_t nobody = std::numeric_limits<std::size_t>::max();
 
-using Keys = std::span<const std::uint64_t>;
-using Fits = std::function<bool(std::size_t, std::size_t)>;
-
-std::vector<std::size_t> sorted_order(Keys keys, std::size_t width) {
+std::vector<std::size_t> sorted_order(std::span<const std::uint64_t> keys, std::size_t width) {
   std::vector<std::size_t> order(keys.size() / width);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) {
@@ -24,109 +20,133 @@ std::vector<std::size_t> sorted_order(Keys keys, std::size_t width) {
   return order;
 }
 
-/// A bipartite matching. Targets are known by their rank in sorted order.
+/// A maximum bipartite matching: greedy at first, then by augmenting paths as Pothen and Fan search for them. The edges
+/// are never listed. A tree finds the items near a target, so that each pass costs about n log n.
 class Matcher {
  public:
-  Matcher(Keys item_keys, Keys target_keys, std::size_t width, const Fits& fits)
-      : fits_(fits), targets_(sorted_order(target_keys, width)), item_at_(targets_.size(), none) {
-    std::size_t rank = 0;
-    for (const std::size_t item : sorted_order(item_keys, width)) {
-      const auto is_passed = [&] {
-        return std::ranges::lexicographical_compare(target_keys.subspan(targets_[rank] * width, width),
-                                                    item_keys.subspan(item * width, width));
-      };
-      while (rank < targets_.size() && !fits(item, targets_[rank]) && is_passed()) free_.insert(free_.end(), rank++);
-      if (rank < targets_.size() && fits(item, targets_[rank])) {
-        item_at_[rank++] = item;
-      } else {
-        loose_.push_back({item, rank});
-      }
+  explicit Matcher(const PairingProblem& problem)
+      : problem_(problem),
+        items_(sorted_order(problem.item_keys, problem.width)),
+        targets_(sorted_order(problem.target_keys, problem.width)),
+        item_of_(items_.size(), nobody),
+        target_of_(items_.size(), nobody) {}
+
+  Pairing run() && {
+    if (fit_in_sorted_order()) {
+      for (std::size_t rank = 0; rank < items_.size(); ++rank) join(items_[rank], targets_[rank]);
+    } else if (!problem_.reach) {
+      join_equal_keys();
+    } else {
+      search();
     }
-    while (rank < targets_.size()) free_.insert(free_.end(), rank++);
-  }
-
-  /// Stops at the first item that cannot be placed: then no complete pairing exists.
-  void search() {
-    std::size_t placed = 0;
-    while (placed < loose_.size() && (take_free(loose_[placed]) || displace(loose_[placed].item))) ++placed;
-    loose_.erase(loose_.begin(), loose_.begin() + static_cast<std::ptrdiff_t>(placed));
-  }
-
-  Pairing finish() {
-    auto rank = free_.begin();
-    for (const Loose& loose : loose_) item_at_[*rank++] = loose.item;
-    Pairing pairing{std::vector<std::size_t>(targets_.size()), !loose_.empty() && budget_ <= 0};
-    for (std::size_t i = 0; i < targets_.size(); ++i) pairing.item_of[targets_[i]] = item_at_[i];
-    return pairing;
+    const bool complete = std::ranges::count(item_of_, nobody) == 0;
+    std::erase_if(items_, [this](std::size_t item) { return target_of_[item] != nobody; });
+    for (auto item = items_.begin(); const std::size_t target : open_targets()) item_of_[target] = *item++;
+    return {std::move(item_of_), complete};
   }
 
  private:
-  struct Loose {
-    std::size_t item;
-    std::size_t near;  ///< the rank at which it would sort
-  };
-
-  bool fits(std::size_t item, std::size_t rank) {
-    --budget_;
-    return fits_(item, targets_[rank]);
+  void join(std::size_t item, std::size_t target) {
+    item_of_[target] = item;
+    target_of_[item] = target;
   }
 
-  /// Tries the free targets, outward from where the item would sort.
-  bool take_free(const Loose& loose) {
-    auto above = free_.lower_bound(loose.near);
-    auto below = above;
-    for (bool up = true; budget_ > 0 && (above != free_.end() || below != free_.begin()); up = !up) {
-      if (up ? above == free_.end() : below == free_.begin()) continue;
-      const auto candidate = up ? above++ : --below;
-      if (!fits(loose.item, *candidate)) continue;
-      item_at_[*candidate] = loose.item;
-      free_.erase(candidate);
-      return true;
-    }
-    return false;
+  [[nodiscard]] std::vector<std::size_t> open_targets() const {
+    std::vector<std::size_t> open;
+    std::ranges::copy_if(targets_, std::back_inserter(open),
+                         [this](std::size_t target) { return item_of_[target] == nobody; });
+    return open;
   }
 
-  /// Looks breadth first for a chain of items that each move to another target, the last one to a free target.
-  bool displace(std::size_t item) {
-    struct Move {
-      std::size_t item;
-      std::size_t leaves;    ///< the rank that it holds now
-      std::size_t previous;  ///< the move that takes that rank
+  [[nodiscard]] bool fit_in_sorted_order() const { return std::ranges::equal(items_, targets_, problem_.fits); }
+
+  void join_equal_keys() {
+    const auto keys = [this](std::span<const std::uint64_t> all, std::size_t i) {
+      return all.subspan(i * problem_.width, problem_.width);
     };
-    std::vector<Move> moves{{item, none, none}};
-    std::vector<bool> reached(targets_.size());
-    for (std::size_t move = 0; move < moves.size() && budget_ > 0; ++move) {
-      for (std::size_t rank = 0; rank < targets_.size(); ++rank) {
-        if (reached[rank] || !fits(moves[move].item, rank)) continue;
-        reached[rank] = true;
-        if (item_at_[rank] != none) {
-          moves.push_back({item_at_[rank], rank, move});
-          continue;
-        }
-        free_.erase(rank);
-        for (std::size_t i = move, to = rank; i != none; to = moves[i].leaves, i = moves[i].previous) {
-          item_at_[to] = moves[i].item;
-        }
-        return true;
+    auto target = targets_.begin();
+    for (const std::size_t item : items_) {
+      const auto own = keys(problem_.item_keys, item);
+      while (target != targets_.end() && std::ranges::lexicographical_compare(keys(problem_.target_keys, *target), own))
+        ++target;
+      if (target != targets_.end() && problem_.fits(item, *target)) join(item, *target++);
+    }
+  }
+
+  /// Takes an item that fits out of `among`, no further than `radius` from the target's keys.
+  std::optional<std::size_t> take(KeyTree::Subset& among, std::size_t target,
+                                  std::uint64_t radius = ~std::uint64_t{0}) {
+    for (std::size_t part = 0; part < problem_.width; ++part) {
+      const std::size_t at = (target * problem_.width) + part;
+      const std::uint64_t key = problem_.target_keys[at];
+      box_[part] = {std::max(reaches_[at].low, key - std::min(radius, key)),
+                    std::min(reaches_[at].high, key + std::min(radius, ~key))};
+    }
+    return among.take(box_, [&](std::size_t item) { return problem_.fits(item, target); });
+  }
+
+  void search() {
+    box_.resize(problem_.width);
+    reaches_.reserve(problem_.target_keys.size());
+    for (std::size_t at = 0; at < problem_.target_keys.size(); ++at)
+      reaches_.push_back(problem_.reach(at / problem_.width, at % problem_.width));
+    const KeyTree tree(problem_.item_keys, problem_.width);
+    KeyTree::Subset unpaired(tree);
+    // An element's own partner is mostly much nearer than any other that fits.
+    if (problem_.width > 1) {
+      for (const std::uint64_t radius : {0U, 16U, 1024U, 65536U}) join_greedily(unpaired, open_targets(), radius);
+    }
+    // With one key, this order leaves nothing to improve.
+    std::vector<std::size_t> open = open_targets();
+    std::ranges::stable_sort(open, {}, [this](std::size_t target) { return reaches_[target * problem_.width].high; });
+    join_greedily(unpaired, open, ~std::uint64_t{0});
+
+    for (bool improved = true; improved;) {
+      improved = false;
+      KeyTree::Subset unvisited(tree);
+      for (const std::size_t target : open_targets()) improved |= augment(target, unpaired, unvisited);
+    }
+  }
+
+  void join_greedily(KeyTree::Subset& unpaired, const std::vector<std::size_t>& targets, std::uint64_t radius) {
+    for (const std::size_t target : targets) {
+      if (const std::optional<std::size_t> item = take(unpaired, target, radius)) join(*item, target);
+    }
+  }
+
+  /// Looks depth first for a chain of targets that each take the item of the next, and the last one an unpaired item.
+  bool augment(std::size_t start, KeyTree::Subset& unpaired, KeyTree::Subset& unvisited) {
+    std::vector<std::size_t> chain{start};
+    std::optional<std::size_t> item = take(unpaired, start);
+    while (!item && !chain.empty()) {
+      if (const std::optional<std::size_t> held = take(unvisited, chain.back())) {
+        if (target_of_[*held] == nobody) continue;
+        chain.push_back(target_of_[*held]);
+        item = take(unpaired, chain.back());
+      } else {
+        chain.pop_back();
       }
     }
-    return false;
+    if (!item) return false;
+    for (std::size_t next = *item; !chain.empty(); chain.pop_back()) {
+      const std::size_t released = item_of_[chain.back()];
+      join(next, chain.back());
+      next = released;
+    }
+    return true;
   }
 
-  const Fits& fits_;
-  std::vector<std::size_t> targets_;  ///< by rank
-  std::vector<std::size_t> item_at_;  ///< by rank
-  std::set<std::size_t> free_;
-  std::vector<Loose> loose_;
-  std::int64_t budget_ = search_budget;
+  const PairingProblem& problem_;
+  std::vector<std::size_t> items_;    ///< sorted
+  std::vector<std::size_t> targets_;  ///< sorted
+  std::vector<std::size_t> item_of_;
+  std::vector<std::size_t> target_of_;
+  std::vector<KeySpan> reaches_;  ///< as the targets' keys
+  std::vector<KeySpan> box_;
 };
 
 }  // namespace
 
-Pairing pair_up(Keys item_keys, Keys target_keys, std::size_t width, bool only_equal_keys, const Fits& fits) {
-  Matcher matcher(item_keys, target_keys, width, fits);
-  if (!only_equal_keys) matcher.search();
-  return matcher.finish();
-}
+Pairing pair_up(const PairingProblem& problem) { return Matcher(problem).run(); }
 
 }  // namespace glparity::judge

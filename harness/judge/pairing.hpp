@@ -3,22 +3,29 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <span>
 #include <vector>
 
+#include "harness/judge/key_tree.hpp"
+
 namespace glparity::judge {
+
+/// As many items as targets, each with `width` keys. Items of equal keys fit the same targets.
+struct PairingProblem {
+  std::size_t width = 1;
+  std::vector<std::uint64_t> item_keys;
+  std::vector<std::uint64_t> target_keys;  ///< those of the item that would fit best
+  std::function<bool(std::size_t item, std::size_t target)> fits;
+  /// Holds one key of every item that fits the target; the tighter, the faster. Unset: only its own keys fit.
+  std::function<KeySpan(std::size_t target, std::size_t part)> reach;
+};
 
 struct Pairing {
   /// For each target, its item. What has no partner is paired in sorted order with what else has none.
   std::vector<std::size_t> item_of;
-  bool gave_up = false;  ///< the search ran out of steps, so a complete pairing may exist after all
+  bool complete = true;
 };
 
-/// Pairs as many items as there are targets so that each `fits(item, target)`, if that is possible.
-///
-/// Each item and target has `width` keys, by whose order those that fit are near each other. With `only_equal_keys`,
-/// sorting alone decides. Otherwise a search follows, since closeness within a tolerance is not transitive.
-Pairing pair_up(std::span<const std::uint64_t> item_keys, std::span<const std::uint64_t> target_keys, std::size_t width,
-                bool only_equal_keys, const std::function<bool(std::size_t item, std::size_t target)>& fits);
+/// Gives as many targets as possible an item that fits. Sorting alone does not, as closeness is not transitive.
+Pairing pair_up(const PairingProblem& problem);
 
 }  // namespace glparity::judge

@@ -3,44 +3,51 @@
 #include <algorithm>
 
 #include "harness/judge/compare.hpp"
-#include "harness/numeric/float_format.hpp"
+#include "harness/judge/reach.hpp"
 
 namespace glparity::judge {
 
 using numeric::Number;
 using ranges::Allowed;
 
+bool Sides::stores_filling(const ViewSite& site) const {
+  if (evidence == nullptr) return !is_marked(site);
+  const Allowed allowed = evidence->allowed(place(site));
+  if (allowed.written == Allowed::Written::no) return false;
+  if (!is_marked(site)) return true;
+  if (site.type == numeric::Scalar::boolean) return false;
+  if (check.unordered && !numeric::is_float(site.type)) return allowed.written == Allowed::Written::yes;
+  if (!allowed.anything) return allowed.admits(load(initial, site));
+  // A kernel that copies unwritten words, or computes with them, does write the filling again.
+  const runtime::Job* const plain = allowed.written == Allowed::Written::yes ? evidence->yardstick() : nullptr;
+  return plain != nullptr && is_unchanged(plain->memories[check.view.memory]->read(), site);
+}
+
 bool Sides::is_legal(const std::optional<Number>& value, const Allowed& allowed, const ViewSite& site) const {
-  const bool untouched = value == written(initial, site);
+  const bool untouched = !value || (!is_marked(site) && *value == load(initial, site));
   if (allowed.written == Allowed::Written::no) return untouched;
   if (allowed.written == Allowed::Written::maybe && untouched) return true;
-  // A kernel that copies unwritten words, or computes with them, does write the filling again.
-  if (!value) return !yardstick.empty() && !written(yardstick, site) && allowed.admits(load(initial, site));
-  return allowed.admits(*value);
+  return value && allowed.admits(*value);
+}
+
+bool Sides::is_not_finite(Number value, Number wanted, const ViewSite& site) const {
+  if (known.empty() && !check.tolerance.is_set()) return false;
+  const double number = wanted.to_double();
+  if (samples == nullptr) return misses_finite(value, number);
+  const std::uint64_t sample = sample_of(site);
+  const std::optional<Number> plain = yardstick.empty() ? std::nullopt : written(yardstick, site);
+  return fails_as_not_finite(value, plain, number, samples->meant[sample] && !samples->subnormal[sample]);
 }
 
 bool Sides::is_reachable(const model::KnownValue& reference, const Allowed& allowed) const {
-  if (!reference.defined) return true;
-  if (allowed.written == Allowed::Written::no && output) return false;
-  if (allowed.anything) return true;
-  const Number number = reference.number;
-  const numeric::Scalar type = allowed.low.type;
-  const double value = number.to_double();
-  if (number.type == type ? allowed.admits(number)
-                          : allowed.admits(Number::from_double(type, value)) &&
-                                (numeric::is_float(type) || Number::from_double(type, value).to_double() == value)) {
-    return true;
-  }
-  if (reference.slack > 0) {
-    // Rounding the decimal to its type has moved it by up to half a gap.
-    const double slack = reference.slack + (numeric::format_of(type).ulp(value) / 2);
-    if (value + slack >= allowed.low.to_double() && value - slack <= allowed.high.to_double()) return true;
-  }
-  return meets(check.tolerance, allowed.low, number) || meets(check.tolerance, allowed.high, number);
+  if (reference.defined && allowed.written == Allowed::Written::no && output) return false;
+  return judge::is_reachable(reference, allowed, check.tolerance);
 }
 
 void WorstSites::add(const ViewSite& site, double score) {
   ++count_;
+  if (words_.size() <= site.offset / 4) words_.resize((site.offset / 4) + 1);
+  words_[site.offset / 4] = true;
   if (worst_.size() == capacity && score <= worst_.back().first) return;
   const auto lower = std::ranges::find_if(worst_, [score](const auto& entry) { return entry.first < score; });
   worst_.emplace(lower, score, site);

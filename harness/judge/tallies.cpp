@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/judge/plain_cases.hpp"
+#include "harness/judge/reach.hpp"
+
 namespace glparity::judge {
 
 using numeric::Number;
@@ -45,63 +48,125 @@ void add_unequal(Differences& differences, const Sides& sides, const ViewSite& s
   add_failure(differences, sides, site, score(sides.check.tolerance, error));
 }
 
+/// A NaN or a subnormal need not survive even a copy, so its range is wide; but one that did survive is checked.
+bool is_copy(const Allowed& allowed) { return !allowed.computed && allowed.origin == 0; }
+
+/// Holds the reference to the range. Gives the range that decided, which is wider if the digits that the inputs lost
+/// were needed.
+Allowed judge_reference(const Sides& sides, Evidence& evidence, const ViewSite& site, const Allowed& allowed,
+                        Escapes& escapes) {
+  const model::KnownValue& known = sides.known[site.index];
+  if (sides.is_reachable(known, allowed)) return allowed;
+  if (allowed.written != Allowed::Written::no) {
+    if (const Allowed loosened = evidence.allowed_as_written(sides.place(site)); sides.is_reachable(known, loosened))
+      return loosened;
+  }
+  escapes.reference.add(site, distance_outside(known.number, allowed));
+  return allowed;
+}
+
+/// The same for all that one scalar may have wrong.
+Allowed judge_scalar(const Sides& sides, Evidence& evidence, const ViewSite& site, const Allowed& allowed,
+                     Escapes& escapes) {
+  const std::optional<Number> actual = sides.written(sides.actual, site);
+  if (!sides.is_legal(actual, allowed, site)) {
+    escapes.actual.add(site, distance_outside(actual, allowed));
+    escapes.yardstick_escapes |= !sides.check.unordered && !sides.yardstick.empty() &&
+                                 !sides.is_legal(sides.written(sides.yardstick, site), allowed, site);
+    return allowed;
+  }
+  // In an unordered check only the reference has been brought into the order of the ranges.
+  const std::optional<Number> expected =
+      sides.check.unordered && sides.known.empty() ? std::nullopt : sides.expected(site);
+  if (!expected) return allowed;
+  if (actual && sides.is_not_finite(*actual, *expected, site)) {
+    // One that came in with the inputs is no fault of the kernel's.
+    (is_copy(allowed) && !sides.known.empty() ? escapes.reference : escapes.not_finite).add(site, references::infinity);
+  } else if (!sides.known.empty() && !actual) {
+    escapes.reference.add(site, references::infinity);
+  } else if (!sides.known.empty()) {
+    return judge_reference(sides, evidence, site, allowed, escapes);
+  }
+  return allowed;
+}
+
 }  // namespace
 
 Differences find_differences(const Sides& sides) {
   Differences differences;
   const bool has_reference = !sides.known.empty();
-  sides.for_each([&](const ViewSite& site) {
+  const auto compare = [&](ViewSite site) __attribute__((noinline)) {
     const std::optional<Number> actual = sides.written(sides.actual, site);
-    differences.changed = differences.changed || actual != sides.written(sides.initial, site);
+    differences.changed = differences.changed || !sides.is_unchanged(sides.actual, site);
+    differences.unwritten += actual ? 0 : 1;
     const std::optional<Number> expected = sides.expected(site);
     if (!expected && (has_reference || sides.yardstick.empty())) {
       differences.undefined += actual ? 1 : 0;
     } else if (actual && expected) {
       ++differences.compared;
       if (numeric::is_float(site.type) && !differences.float_ulp) differences.float_ulp = 0;
-      if (*actual != *expected) add_unequal(differences, sides, site, *actual, *expected);
+      differences.expects_more = differences.expects_more || expected->to_double() != 0;
+      differences.zeros_meet = differences.zeros_meet && meets(sides.check.tolerance, Number{site.type, 0}, *expected);
+      if (sides.is_not_finite(*actual, *expected, site)) {
+        differences.incomparable = true;
+        add_failure(differences, sides, site, references::infinity);
+      } else if (*actual != *expected) {
+        add_unequal(differences, sides, site, *actual, *expected);
+      }
     } else if (actual || expected) {
       ++differences.compared;
       differences.beyond_rounding = true;
       add_failure(differences, sides, site, references::infinity);
     }
+  };
+  // Once some things are known, a value that is as expected only has to be counted.
+  bool is_settled = false;
+  std::uint64_t equal = 0;
+  sides.for_each([&](const ViewSite& site) __attribute__((always_inline)) {
+    if (is_settled && (differences.float_ulp || !numeric::is_float(site.type)) && is_plainly_equal(sides, site)) {
+      ++equal;
+      return;
+    }
+    compare(site);
+    is_settled = differences.changed && differences.expects_more && !differences.zeros_meet && sides.samples == nullptr;
   });
+  differences.compared += equal;
   return differences;
 }
 
-Escapes find_escapes(const Sides& sides, const Evidence& evidence, const std::vector<bool>& only, bool function) {
-  Escapes escapes;
-  WidthCensus census(sides.scalars, function);
-  const bool has_reference = !sides.known.empty();
-  const bool has_tolerance = sides.check.tolerance.is_set();
-  sides.for_each([&](const ViewSite& site) {
-    const Allowed allowed = evidence.allowed(sides.place(site));
-    const std::optional<Number> actual = sides.written(sides.actual, site);
-    if (has_reference || allowed.written != Allowed::Written::no) {
-      // A NaN or a subnormal need not survive even a copy, so its range is wide; but one that did survive is checked.
-      const bool is_copy = !allowed.computed && allowed.origin == 0;
-      if (is_copy && actual && actual == sides.expected(site)) {
-        census.add_judged();
-      } else {
-        census.add(site, allowed);
-      }
-    }
-    if (has_tolerance) {
-      if (const std::optional<Number> expected = sides.expected(site))
-        escapes.promised.include(reach(allowed, *expected));
-    }
-    if (!only.empty() && !only[site.index]) return;
+void count_width(const Sides& sides, const ViewSite& site, const Allowed& allowed, WidthCensus& census) {
+  if (sides.known.empty() && allowed.written == Allowed::Written::no) return;
+  const std::optional<Number> copied = is_copy(allowed) ? sides.written(sides.actual, site) : std::nullopt;
+  if (copied && copied == sides.expected(site)) {
+    census.add_judged();
+  } else {
+    census.add(site, allowed);
+  }
+}
 
-    if (!sides.is_legal(actual, allowed, site)) {
-      escapes.actual.add(site, distance_outside(actual, allowed));
-      escapes.yardstick_escapes |= !sides.check.unordered && !sides.yardstick.empty() &&
-                                   !sides.is_legal(sides.written(sides.yardstick, site), allowed, site);
-    } else if (has_reference) {
-      const model::KnownValue& known = sides.known[site.index];
-      if (known.defined && (!actual || !sides.is_reachable(known, allowed))) {
-        escapes.reference.add(site, distance_outside(known.number, allowed));
-      }
+Escapes find_escapes(const Sides& sides, Evidence& evidence, const std::vector<bool>& only) {
+  Escapes escapes;
+  WidthCensus census(sides.scalars, sides.samples);
+  const bool has_reference = !sides.known.empty();
+  const auto examine = [&](ViewSite site) __attribute__((noinline)) {
+    Allowed allowed = evidence.allowed(sides.place(site));
+    if (const std::optional<Number> expected = sides.check.tolerance.is_set() ? sides.expected(site) : std::nullopt) {
+      escapes.promised.include(reach(allowed, *expected));
+      escapes.needs_tolerance =
+          escapes.needs_tolerance ||
+          (has_reference && !is_reachable(sides.known[site.index], allowed, {}) &&
+           !is_reachable(sides.known[site.index], evidence.allowed_as_written(sides.place(site)), {}));
     }
+    if (only.empty() || only[site.index]) allowed = judge_scalar(sides, evidence, site, allowed, escapes);
+    count_width(sides, site, allowed, census);
+  };
+  const bool is_plain = !sides.check.tolerance.is_set() && !sides.check.unordered && sides.samples == nullptr;
+  RangeWindow window(sides, evidence);
+  sides.for_each([&](const ViewSite& site) __attribute__((always_inline)) {
+    const std::optional<RangeWindow::Inside> range = is_plain ? window.find(site) : std::nullopt;
+    if (!range) return examine(site);
+    if (!census.add_if_narrow(site, range->low, range->high, range->computed))
+      count_width(sides, site, evidence.allowed(sides.place(site)), census);
   });
   escapes.widths = census.summary();
   return escapes;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "harness/judge/pairing.hpp"
 #include "harness/judge/sides.hpp"
 
 namespace glparity::judge {
@@ -20,24 +21,24 @@ class Reordering {
   /// The backend's elements in the order of the reference, or of `cpu`.
   Sides by_expected();
   /// The backend's and the reference's elements in the order of the allowed ranges.
-  Sides by_ranges(const Evidence& evidence);
-
-  /// A search for partners was cut short, so a mismatch proves nothing.
-  [[nodiscard]] bool gave_up() const { return gave_up_; }
+  Sides by_ranges(Evidence& evidence);
 
  private:
   using Key = std::function<std::uint64_t(const ViewSite& site)>;
   using Fits = std::function<bool(const ViewSite& item, const ViewSite& target)>;
+  using Reach = std::function<KeySpan(const ViewSite& target)>;
 
   [[nodiscard]] ViewSite site(std::size_t element, std::size_t part) const;
-  std::vector<std::size_t> pair(const Key& item_key, const Key& target_key, bool only_equal_keys, const Fits& fits);
+  /// Without `reach`, only equal keys fit.
+  [[nodiscard]] Pairing pair(const Key& item_key, const Key& target_key, const Reach& reach, const Fits& fits) const;
+  [[nodiscard]] Pairing pair_references(const std::function<ranges::Allowed(const ViewSite&)>& allowed) const;
   [[nodiscard]] std::vector<std::byte> moved_actual(const std::vector<std::size_t>& item_of) const;
 
   Sides sides_;
   std::vector<ViewSite> parts_;  ///< the scalars of the first element; empty if there is nothing to reorder
   std::size_t count_ = 0;
   std::size_t stride_ = 0;
-  bool gave_up_ = false;
+
   std::vector<std::byte> actual_by_expected_;
   std::vector<std::byte> actual_by_ranges_;
   std::vector<model::KnownValue> known_by_ranges_;

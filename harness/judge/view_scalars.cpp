@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace glparity::judge {
 
 using shader::Type;
@@ -39,6 +41,16 @@ ViewScalars::Node ViewScalars::build(const Type& type, std::uint64_t offset, con
       }
       break;
   }
+  // The walk then needs no call for each vector.
+  std::vector<Node> flat;
+  for (Node& part : node.parts) {
+    if (part.parts.empty() || part.count != 1) {
+      flat.push_back(std::move(part));
+      continue;
+    }
+    for (Node& inner : part.parts) flat.emplace_back(std::move(inner)).offset += part.offset;
+  }
+  node.parts = std::move(flat);
   return node;
 }
 

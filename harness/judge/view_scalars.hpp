@@ -22,6 +22,7 @@ struct ViewSite {
 /// Like Number::load, but with copies of a fixed size, which become single instructions.
 inline numeric::Number load(std::span<const std::byte> bytes, const ViewSite& site) {
   numeric::Number number{site.type, 0};
+  if (is_small(site.type)) return numeric::Number::load(site.type, &bytes[site.offset]);
   if (numeric::size_of(site.type) == 8) {
     std::memcpy(&number.bits, &bytes[site.offset], 8);
   } else {

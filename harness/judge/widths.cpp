@@ -9,10 +9,9 @@ using ranges::Allowed;
 
 namespace {
 
-/// A range is judged if its scale is at least this many times its width.
-constexpr double scale_per_width = 16;
-constexpr std::uint64_t max_judged_choices = 3;
 constexpr std::size_t max_examples = 3;
+/// Samples come from every exponent, so some always overflow or underflow.
+constexpr std::uint64_t samples_per_warning = 8;
 
 struct Span {
   double low;
@@ -23,12 +22,14 @@ struct Span {
   [[nodiscard]] double least() const { return low > 0 ? low : std::max(-high, 0.0); }
   [[nodiscard]] bool is_narrow() const {
     const double size = width();
-    return size == 0 || (std::isfinite(size) && size * scale_per_width <= std::max(-low, high));
+    return size == 0 || (std::isfinite(size) && !is_too_wide(size, std::max(-low, high)));
   }
 };
 
 /// The range itself, or that of the widest field of a packed word.
 Span span_of(const Allowed& allowed) {
+  if (!allowed.anything && allowed.fields == references::Fields::whole)
+    return {allowed.low.to_double(), allowed.high.to_double()};
   std::optional<Span> widest;
   allowed.for_each_span([&widest](double low, double high) {
     const Span field{low, high};
@@ -49,26 +50,31 @@ bool is_judged_by_itself(const Allowed& allowed, const Span& span, numeric::Scal
 
 }  // namespace
 
-WidthCensus::WidthCensus(const ViewScalars& scalars, bool function)
-    : scalars_(scalars), function_(function), computed_(scalars.slots().size()), squares_(scalars.slots().size()) {}
+double widest_judged(double scale) { return scale / scale_per_width; }
+
+bool is_judged(const Allowed& allowed, double scale) {
+  const Span span = span_of(allowed);
+  return is_judged_by_itself(allowed, span, allowed.low.type) || !is_too_wide(span.width(), scale);
+}
+
+WidthCensus::WidthCensus(const ViewScalars& scalars, const analysis::Samples* samples)
+    : scalars_(scalars), samples_(samples), computed_(scalars.slots().size()), squares_(scalars.slots().size()) {}
 
 void WidthCensus::add(const ViewSite& site, const Allowed& allowed) {
   ++total_;
-  if (function_ && allowed.anything) {
+  if (samples_ != nullptr && allowed.anything) {
     ++outside_domain_;
+    const std::uint64_t sample = site.index / (scalars_.size() / samples_->meant.size());
+    meant_undefined_ += samples_->meant[sample] ? 1 : 0;
+    if (samples_->meant[sample] && !samples_->subnormal[sample])
+      ++undefined_.try_emplace(allowed.origin, allowed, 0).first->second.second;
     return;
   }
   const Span span = span_of(allowed);
   const bool judged = is_judged_by_itself(allowed, span, site.type);
   // Every result of a function is its work, also where it only picks an argument or compares two.
-  if (!allowed.computed && judged && !function_) return;
-  ++computed_[site.slot];
-  // The end nearest to zero, so that wide ranges do not raise the scale that they are measured by.
-  if (const long double least = span.least(); std::isfinite(least)) {
-    Squares& squares = squares_[scalars_.slots()[site.slot].member];
-    squares.sum += least * least;
-    ++squares.count;
-  }
+  if (!allowed.computed && judged && samples_ == nullptr) return;
+  add_computed(site, span.least());
   if (!judged) {
     doubts_.push_back({span.width(), site.slot, allowed.origin});
     examples_.try_emplace(allowed.origin, allowed);
@@ -79,13 +85,15 @@ WidthCensus::Summary WidthCensus::summary() const {
   std::vector<double> rms;
   rms.reserve(squares_.size());
   for (const Squares& squares : squares_) {
-    rms.push_back(squares.count == 0 ? 0 : static_cast<double>(std::sqrt(squares.sum / squares.count)));
+    rms.push_back(
+        squares.count == 0 ? 0 : static_cast<double>(std::sqrt((squares.of_words + squares.of_wider) / squares.count)));
   }
-  Summary result{.unjudged = outside_domain_};
+  Summary result{.unjudged = outside_domain_, .meant_undefined = meant_undefined_};
+  for (const ViewScalars::Slot& slot : scalars_.slots()) result.scales.push_back(rms[slot.member]);
   std::vector<std::uint64_t> unjudged(computed_.size());
   std::map<std::uint32_t, std::uint64_t> by_origin;
   for (const Doubt& doubt : doubts_) {
-    if (doubt.width * scale_per_width <= rms[scalars_.slots()[doubt.slot].member]) continue;
+    if (!is_too_wide(doubt.width, rms[scalars_.slots()[doubt.slot].member])) continue;
     ++result.unjudged;
     ++unjudged[doubt.slot];
     ++by_origin[doubt.origin];
@@ -100,6 +108,10 @@ WidthCensus::Summary WidthCensus::summary() const {
     const auto commonest = std::ranges::max_element(by_origin, {}, [](const auto& entry) { return entry.second; });
     result.examples.push_back(examples_.at(commonest->first));
     by_origin.erase(commonest);
+  }
+  const auto meant = samples_ == nullptr ? 0 : static_cast<std::uint64_t>(std::ranges::count(samples_->meant, true));
+  for (const auto& [origin, found] : undefined_) {
+    if (found.second * samples_per_warning >= meant) result.undefined_examples.push_back(found.first);
   }
   return result;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -12,10 +13,12 @@
 #include <vector>
 
 #include "harness/front/glsl/kernel_source.hpp"
+#include "harness/model/buffer_spec.hpp"
 #include "harness/model/contents.hpp"
 #include "harness/model/plan.hpp"
 #include "harness/model/sweep.hpp"
 #include "harness/model/value.hpp"
+#include "harness/runtime/memory.hpp"
 #include "harness/shader/module.hpp"
 
 namespace glparity::model {
@@ -28,26 +31,11 @@ struct Requirements {
   std::vector<std::pair<std::string, std::function<bool(const shader::Limits&)>>> limits;  ///< in words, and as a test
 };
 
-/// What makes a buffer an image. Whatever is unset comes from its first binding, or from its file.
-struct ImageSpec {
-  const shader::ImageFormat* format = nullptr;
-  std::optional<shader::ImageDimension> dimension;
-  std::vector<Value> size;  ///< one to three axes
-  std::uint32_t levels = 1;
-  shader::SamplerState sampler;
-};
-
-/// A buffer or an image. With neither `contents` nor `bytes` it is an output.
-struct BufferSpec {
-  std::string name;
-  std::string type;            ///< of an element, as GLSL spells it; empty: the first binding gives the type
-  std::optional<Value> count;  ///< array elements
-  std::vector<Contents> contents;
-  /// Instead of all the above: exactly these bytes, of any size. An image holds them as ImageFormat describes.
-  std::optional<std::vector<std::byte>> bytes;
-  std::optional<ImageSpec> image;
-  int line = 0;
-  std::string counted_member;  ///< the array that `count` was written for, if not for the buffer as a whole
+/// One level of an image, or some bytes of a buffer. With nothing set, all of it.
+struct BoundPart {
+  std::optional<Value> level;
+  std::optional<Value> offset;
+  std::optional<Value> size;
 };
 
 /// A buffer for a block, by the block's name, its instance name or the name of its only member; or for an image.
@@ -55,6 +43,7 @@ struct NamedBinding {
   std::string resource;
   std::string buffer;
   int line = 0;
+  BoundPart part;
 };
 
 /// A buffer at one of GL's numbered binding points, or an image in an image or texture unit.
@@ -65,7 +54,24 @@ struct NumberedBinding {
   std::optional<shader::SamplerState> sampler;  ///< replaces the image's own
 };
 
-/// One or more runs of a kernel.
+/// An attribute that goes from one corner of a rectangle to the opposite one, as piglit's do.
+struct FixedAttribute {
+  std::string name;  ///< empty: whichever has location 0
+  std::array<double, 4> from{};
+  std::array<double, 4> to{};
+};
+
+/// What a fragment shader is drawn with.
+struct Draw {
+  std::shared_ptr<const glsl::KernelSource> vertex;  ///< may be null
+  /// Without `vertex`, the inputs of the fragment shader. Each is one value, or has `from` and `to`, or `corners`.
+  Value::Table varyings;
+  std::vector<FixedAttribute> attributes;  ///< if there are any, `vertex` gets no others
+  std::vector<Value> size;                 ///< of a shader without outputs
+  std::string target;                      ///< the image for the first output, whatever its name
+};
+
+/// One or more runs of a kernel, a vertex shader or a fragment shader.
 struct Dispatch {
   std::shared_ptr<const glsl::KernelSource> kernel;  ///< the value of a define may be the name of a parameter
   std::shared_ptr<const runtime::Twin> twin;         ///< of a kernel from a plugin
@@ -90,6 +96,8 @@ struct Dispatch {
   /// Two resources that exchange their buffers after each run.
   std::optional<std::pair<std::string, std::string>> swap;
   int line = 0;
+  Draw draw;               ///< of a fragment shader, which needs no other size
+  Value::Table constants;  ///< specialisation constants, by name or id
 };
 
 /// Stores whole 32-bit words in a buffer, between dispatches.
@@ -136,19 +144,30 @@ struct CheckSpec {
   bool initial = false;
   Tolerance tolerance;
   bool unordered = false;
+  bool ideal = false;  ///< `equals` is the true result; an algorithm always is
   int line = 0;
 };
 
-/// One argument of a function case.
+/// A predicate that must be true of the buffers after the last step.
+struct PropertySpec {
+  std::string holds;           ///< GLSL
+  std::optional<Value> over;   ///< `i` counts from 0 to below this
+  glsl::KernelSource options;  ///< the case's defines, and no units
+  int line = 0;
+};
+
+/// One argument of a function case, or a member of one that is a structure.
 struct FunctionInput {
   std::string name;
-  std::string type;  ///< "vec3", "mediump float"
+  std::string type;  ///< "vec3", "mediump float", or a structure of the library; empty for a member
   std::optional<Value> min;
   std::optional<Value> max;
   std::optional<Value> values;  ///< only these, instead of samples
   /// Samples also come from outside `min` and `max`: from every exponent, with infinities and NaN.
   bool everywhere = false;
   int line = 0;
+  bool unit = false;                   ///< a vector of length 1
+  std::vector<FunctionInput> members;  ///< those of a structure that have values of their own
 };
 
 /// An expression to evaluate on many inputs. The harness writes the kernel and the buffers. Inputs outside a
@@ -160,7 +179,20 @@ struct FunctionCall {
   std::optional<Value> count;  ///< of samples
   std::string against;         ///< an expression of the same inputs, evaluated as real numbers
   std::optional<Contents> equals;
+  bool ideal = false;  ///< of `equals`; `against` always is
   Tolerance tolerance;
+  int line = 0;
+  Globals globals;
+};
+
+/// Dispatches that run in turn, round after round.
+struct Sequence {
+  std::size_t first = 0;  ///< among the steps of its script
+  std::size_t count = 0;
+  Value repeat;
+  std::string counter;  ///< the name under which its dispatches see the number of the round, from 0
+  /// Pairs of buffers or images that take each other's place after each round.
+  std::vector<std::pair<std::string, std::string>> swaps;
   int line = 0;
 };
 
@@ -169,12 +201,16 @@ struct Script {
   std::vector<BufferSpec> buffers;
   std::vector<CaseStep> steps;
   std::vector<CheckSpec> checks;
+  std::vector<Sequence> sequences;
+  std::vector<PropertySpec> properties;
 };
 
 /// A kernel that comes without a case. Its resources get seeded random inputs, or an output, to match, and its size is
 /// the parameter `invocations`.
 struct BareKernel {
   Dispatch dispatch;
+  bool guesses = false;                              ///< uniforms that nothing sets get a guess
+  std::optional<std::array<std::uint64_t, 2>> size;  ///< of a fragment shader
 };
 
 enum class Expect : std::uint8_t {
@@ -199,12 +235,14 @@ struct Case {
   std::vector<std::string> labels;
   std::vector<std::string> on;     ///< the backends that it is meant for; empty: all
   std::vector<std::string> allow;  ///< as written: "race", "domain:smoothstep", "out-of-bounds@life.glsl:47"
+  std::vector<std::string> deny;   ///< in the same form
   std::optional<double> timeout;   ///< in seconds
   Requirements requirements;
 
   Value::Table params;                ///< with the `[matrix]` values and the command line's `--set` in place
   std::optional<std::uint64_t> seed;  ///< from the command line; it changes all random contents
   std::variant<Script, BareKernel, PiglitTest, FunctionCall, Sweep> body;
+  std::filesystem::path snapshots;  ///< the folder of its snapshots
 };
 
 }  // namespace glparity::model

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/model/circumstance.hpp"
 #include "harness/numeric/scalar.hpp"
 
 namespace glparity::model {
@@ -57,11 +58,17 @@ struct SweepFigures {
   std::string scope;      ///< the inputs and the reference in words, equal in all parts
   std::string tolerance;  ///< empty if the allowed range decides
   bool sampled = false;
-  bool referenced = true;  ///< false if results were only compared with those of `cpu`
-  std::string parts;       ///< '1' for each part of the inputs that is done, else '0'
+  bool referenced = true;       ///< false if results were only compared with those of `cpu`
+  bool bounded = false;         ///< the user gave every input a range, and does not allow undefined ones there
+  double undefined_probes = 0;  ///< the share of the screened inputs that have a finding about operands
+  std::string parts;            ///< '1' for each part of the inputs that is done, else '0'
 
   std::uint64_t components = 1;  ///< the counts below are of results: so many for each input
   std::uint64_t failed = 0;
+  bool failed_at_least = false;  ///< so many failed that the rest were no longer held to the reference
+  // Of the failures whose ranges were looked at; under a tolerance those are only some.
+  std::uint64_t unreachable = 0;   ///< the reference is outside the range
+  std::uint64_t not_finite = 0;    ///< where the reference is finite
   std::uint64_t undefined = 0;     ///< outside the domain, or otherwise without any promise
   std::uint64_t too_wide = 0;      ///< inaccurate, and inside a range that says little
   std::uint64_t beyond_bound = 0;  ///< in the allowed range only because that is rounded outward
@@ -72,7 +79,8 @@ struct SweepFigures {
   std::vector<SweepCase> worst;
   std::vector<SweepCase> worst_abs;
   std::vector<SweepCase> worst_beyond_bound;
-  std::vector<SweepCase> failures;
+  std::vector<SweepCase> failures;          ///< those outside their range before the others
+  std::vector<Circumstance> circumstances;  ///< of those
 };
 
 /// What `glparity bench` adds to a result.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/front/glsl/kernel_source.hpp"
+#include "harness/model/buffer_spec.hpp"
 #include "harness/model/plan.hpp"
 #include "harness/shader/source.hpp"
 
@@ -35,6 +36,8 @@ struct Sweep {
   std::uint64_t seed = 0;
   std::filesystem::path file = "expression";  ///< for messages
   int line = 1;
+  Globals globals;
+  Value::Table params;  ///< for the arithmetic in `globals`
 };
 
 }  // namespace glparity::model

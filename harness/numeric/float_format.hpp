@@ -31,10 +31,25 @@ inline constexpr FloatFormat binary16{-14, 15, 10};
 inline constexpr FloatFormat binary32{-126, 127, 23};
 inline constexpr FloatFormat binary64{-1022, 1023, 52};
 
-constexpr const FloatFormat& format_of(Scalar type) { return type == Scalar::f64 ? binary64 : binary32; }
+constexpr const FloatFormat& format_of(Scalar type) {
+  return type == Scalar::f64 ? binary64 : type == Scalar::f16 ? binary16 : binary32;
+}
+
+/// The neighbour of `x` among the floats of that type.
+double next_toward(Scalar type, double x, double target);
 
 /// Rounds to the nearest binary16, ties to even.
 std::uint16_t to_half(float value);
 float from_half(std::uint16_t bits);
+
+/// `from_half(to_half(value))` without a branch, so that a loop over it becomes vector code.
+inline float nearest_half(float value) {
+  const float size = std::fabs(value);
+  const auto bits = std::bit_cast<std::uint32_t>(size);
+  const auto normal = std::bit_cast<float>((bits + 0xfff + ((bits >> 13) & 1)) & ~0x1fffU);
+  // Floats from 0.5 to 1 have the step of the subnormal halves.
+  const float finite = size < 0x1p-14F ? (size + 0.5F) - 0.5F : normal;
+  return std::isnan(value) ? NAN : std::copysign(size >= 65520 ? INFINITY : finite, value);
+}
 
 }  // namespace glparity::numeric

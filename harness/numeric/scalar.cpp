@@ -1,9 +1,12 @@
 #include "harness/numeric/scalar.hpp"
+#include "harness/numeric/float_format.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <limits>
 
@@ -12,7 +15,8 @@ namespace {
 
 /// Calls `function` with the C++ value that `number` stands for.
 template <class Function>
-auto with_value(const Number& number, Function function) {
+auto with_value(const Number& given, Function function) {
+  const Number number = given.held();
   switch (number.type) {
     case Scalar::i32:
       return function(number.as<std::int32_t>());
@@ -26,20 +30,33 @@ auto with_value(const Number& number, Function function) {
       return function(number.as<float>());
     case Scalar::f64:
       return function(number.as<double>());
-    case Scalar::boolean:
-      break;
+    default:
+      return function(number.bits != 0);
   }
-  return function(number.bits != 0);
+}
+
+Number small_from_double(Scalar type, double value) {
+  if (type == Scalar::f16) {
+    // In one step: by way of a float, a value beside a tie would become that tie.
+    const double step = binary16.ulp(value);
+    return {type, to_half(static_cast<float>(std::clamp(std::nearbyint(value / step) * step, -1e6, 1e6)))};
+  }
+  const auto most = static_cast<double>(mask_of(type) >> (is_signed_integer(type) ? 1 : 0));
+  return Number::from_double(Scalar::i32, std::clamp(value, is_signed_integer(type) ? -most - 1 : 0, most))
+      .stored_as(type);
 }
 
 }  // namespace
 
 std::string_view glsl_name(Scalar type) {
-  constexpr std::array<std::string_view, 7> names{"bool", "int", "uint", "int64_t", "uint64_t", "float", "double"};
+  constexpr std::array<std::string_view, all_scalars.size()> names{"bool",     "int",     "uint",    "int64_t",
+                                                                   "uint64_t", "float",   "double",  "float16_t",
+                                                                   "int8_t",   "uint8_t", "int16_t", "uint16_t"};
   return names.at(static_cast<std::size_t>(type));
 }
 
 Number Number::from_double(Scalar type, double value) {
+  if (is_small(type)) return small_from_double(type, value);
   return with_value(Number{type, 0}, [value]<class T>(T) {
     if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
       using Range = std::numeric_limits<T>;
@@ -60,11 +77,26 @@ Number Number::load(Scalar type, const void* bytes) {
 
 void Number::store(void* bytes) const { std::memcpy(bytes, &bits, size_of(type)); }
 
+Number Number::held() const {
+  if (!is_small(type)) return *this;
+  if (type == Scalar::f16) return of(from_half(static_cast<std::uint16_t>(bits)));
+  const std::uint64_t sign = is_signed_integer(type) ? (mask_of(type) / 2) + 1 : 0;
+  return {held_as(type), static_cast<std::uint32_t>((bits ^ sign) - sign)};
+}
+
+Number Number::stored_as(Scalar small) const {
+  return {small, small == Scalar::f16 ? to_half(as<float>()) : bits & mask_of(small)};
+}
+
 double Number::to_double() const {
   return with_value(*this, [](auto value) { return static_cast<double>(value); });
 }
 
 std::string Number::decimal() const {
+  for (int digits = 1; type == Scalar::f16 && digits <= 5; ++digits) {
+    const double rounded = std::strtod(fmt::format("{:.{}g}", to_double(), digits).c_str(), nullptr);
+    if (from_double(type, rounded) == *this) return fmt::format("{}", rounded);
+  }
   return with_value(*this, [](auto value) { return fmt::format("{}", value); });
 }
 

@@ -1,4 +1,5 @@
 find_package(PNG REQUIRED)
-glparity_component(plan COLD PUBLIC glparity_read PRIVATE glparity_exact TEST_LIBRARIES PNG::PNG)
-# It makes the inputs of function cases, value by value.
-set_source_files_properties(function_inputs.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+glparity_component(plan COLD PUBLIC glparity_read PRIVATE glparity_analysis glparity_cpu glparity_exact TEST_LIBRARIES PNG::PNG)
+# They make the inputs of function cases, value by value.
+set_source_files_properties(function_inputs.cpp input_column.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)

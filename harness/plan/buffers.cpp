@@ -6,6 +6,8 @@
 
 #include "harness/base/suggest.hpp"
 #include "harness/data/case_limits.hpp"
+#include "harness/data/encode.hpp"
+#include "harness/data/mipmaps.hpp"
 #include "harness/data/resources.hpp"
 #include "harness/data/types.hpp"
 #include "harness/data/values.hpp"
@@ -42,7 +44,12 @@ Buffers::Buffers(const model::Script& script, const std::vector<const shader::Re
     buffer.view.name = spec.name;
     buffer.view.memory = buffers_.size();
     for (const model::Contents& contents : spec.contents) {
-      buffer.sources.emplace_back(contents, part(buffer, contents.member, contents.line), scope, seed);
+      model::View view = part(buffer, contents.member, contents.line);
+      if (view.image && spec.image.value().mipmaps) {
+        view.image->levels = 1;
+        view.type = view.image->host_type();
+      }
+      buffer.sources.emplace_back(contents, view, scope, seed);
     }
     settle_length(spec, buffer);
     buffer.bytes =
@@ -129,22 +136,37 @@ model::View Buffers::find(const std::string& name, int line) const {
               line);
 }
 
+std::vector<model::Filling> Buffers::fillings() const {
+  std::vector<model::Filling> all;
+  for (std::size_t index = 0; index < buffers_.size(); ++index) {
+    for (std::size_t i = 0; i < buffers_[index].sources.size(); ++i) {
+      const data::ScalarSource& source = buffers_[index].sources[i];
+      const model::Contents& contents = script_.buffers[index].contents[i];
+      const auto* const random = std::get_if<model::Contents::Random>(&contents.form);
+      const data::Elements shape(source.view().type);
+      all.push_back({source.view(), contents.member, source.bounds(), random != nullptr && random->whole, shape.head,
+                     shape.width});
+      all.back().view.type = data::with_length(source.view().type, buffers_[index].length);
+    }
+  }
+  return all;
+}
+
 std::shared_ptr<Memory> Buffers::make_memory(std::size_t index) const {
   const Buffer& buffer = buffers_[index];
-  if (const auto& bytes = script_.buffers[index].bytes) return std::make_shared<Memory>(*bytes);
+  if (const auto& bytes = script_.buffers[index].bytes)
+    return std::make_shared<Memory>(*bytes, script_.buffers[index].roundings);
   if (buffer.sources.empty()) {
-    auto output = std::make_shared<Memory>(Memory::output(buffer.bytes));
-    // A narrow channel cannot hold the mark of an unwritten word.
-    if (buffer.view.image && buffer.view.image->format->bits[0] < 32) std::ranges::fill(output->write(), std::byte{0});
-    return output;
+    const std::optional<shader::ImageShape>& image = buffer.view.image;
+    return std::make_shared<Memory>(image ? Memory::image_output(buffer.bytes, *image->format)
+                                          : Memory::output(buffer.bytes));
   }
-  std::vector<std::byte> bytes(buffer.bytes);
-  for (const data::ScalarSource& source : buffer.sources) {
-    source.generate(buffer.length, [&bytes](const model::KnownValue& value, std::uint64_t offset) {
-      value.number.store(&bytes[offset]);
-    });
-  }
-  return std::make_shared<Memory>(std::move(bytes));
+  std::vector<std::byte> bytes = runtime::zeroed_bytes(buffer.bytes);
+  std::vector<runtime::Rounding> roundings;
+  for (const data::ScalarSource& source : buffer.sources) source.write(buffer.length, bytes, roundings);
+  if (buffer.view.image && script_.buffers[index].image.value().mipmaps)
+    data::generate_mipmaps(*buffer.view.image, bytes);
+  return std::make_shared<Memory>(std::move(bytes), std::move(roundings));
 }
 
 }  // namespace glparity::plan

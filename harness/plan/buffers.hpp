@@ -19,6 +19,7 @@ class Buffers {
           const data::Scope& scope, std::optional<std::uint64_t> seed);
 
   [[nodiscard]] std::shared_ptr<runtime::Memory> make_memory(std::size_t index) const;
+  [[nodiscard]] std::vector<model::Filling> fillings() const;
 
   [[nodiscard]] const model::View& whole(std::size_t index) const { return buffers_[index].view; }
   [[nodiscard]] std::uint64_t bytes(std::size_t index) const { return buffers_[index].bytes; }

@@ -63,6 +63,14 @@ Reduction reduction_named(std::string_view name) {
   return name == "max" ? Reduction::max : Reduction::sum;
 }
 
+/// A parameter of that name comes first, as in any other string.
+bool asks_for_snapshot(const CheckSpec& spec, const Scope& scope) {
+  const auto* const contents = std::get_if<model::Contents>(&spec.equals);
+  const auto* const values = contents != nullptr ? std::get_if<model::Contents::Values>(&contents->form) : nullptr;
+  const auto* const text = values != nullptr ? std::get_if<std::string>(&values->list.data) : nullptr;
+  return text != nullptr && *text == "snapshot" && !scope.is_parameter(*text);
+}
+
 class ReferenceMaker {
  public:
   ReferenceMaker(const CheckSpec& spec, const View& view, const Buffers& buffers, const Job& job, const Scope& scope)
@@ -79,14 +87,14 @@ class ReferenceMaker {
     return known_values(std::move(values));
   }
 
-  Expected operator()(const CheckSpec::OtherBuffer& other) const {
+  Expected operator()(const CheckSpec::OtherBuffer& other) {
     const Operand from = operand(other.name);
     require_same_scalars(from);
     return computed((from.initial ? "initial buffer " : "buffer ") + other.name,
                     [from](const Job& finished) { return from.read(finished); });
   }
 
-  Expected operator()(const model::Algorithm& algorithm) const {
+  Expected operator()(const model::Algorithm& algorithm) {
     const std::string description = fmt::format("{} of {}", algorithm.name, algorithm.of.front());
     const Operand from = operand(algorithm.of.front());
     const std::uint64_t width = data::Elements(from.view.type).width;
@@ -113,8 +121,11 @@ class ReferenceMaker {
     });
   }
 
+  /// Whether the reference that it has made depends on what the kernels write.
+  [[nodiscard]] bool reads_results() const { return reads_results_; }
+
  private:
-  [[nodiscard]] Operand operand(const std::string& name) const {
+  [[nodiscard]] Operand operand(const std::string& name) {
     Operand from{buffers_.find(name, spec_.line), nullptr};
     // A result that is compared with something made from itself could hardly be wrong.
     if (spec_.initial || overlap(from.view, view_)) from.initial = job_.memories[from.view.memory];
@@ -123,6 +134,7 @@ class ReferenceMaker {
       scope_.fail(spec_.line, fmt::format("the reference would be made from `{}`, which {}; give it contents", name,
                                           from.initial ? "starts empty" : "nothing fills"));
     }
+    reads_results_ |= !from.initial && job_.writes(from.view.memory);
     return from;
   }
 
@@ -153,7 +165,7 @@ class ReferenceMaker {
   }
 
   [[nodiscard]] std::function<Numbers(const Job&)> histogram(const model::Algorithm& algorithm, const Operand& from,
-                                                             Scalar result) const {
+                                                             Scalar result) {
     const std::uint64_t bins = data::scalar_count(view_.type);
     std::optional<Operand> edges;
     if (algorithm.of.size() == 2) {
@@ -187,6 +199,7 @@ class ReferenceMaker {
   const Buffers& buffers_;
   const Job& job_;
   const Scope& scope_;
+  bool reads_results_ = false;
 };
 
 }  // namespace
@@ -207,7 +220,17 @@ Check make_check(const CheckSpec& spec, const Buffers& buffers, const Job& job, 
                                ? fmt::format(", as in \"{}.{}\"", spec.buffer, type.members.back().name)
                                : ""));
   }
-  check.expected = std::visit(ReferenceMaker(spec, check.view, buffers, job, scope), spec.equals);
+  check.line = spec.line;
+  if (asks_for_snapshot(spec, scope)) {
+    check.snapshot.emplace();
+    return check;
+  }
+  ReferenceMaker maker(spec, check.view, buffers, job, scope);
+  check.expected = std::visit(maker, spec.equals);
+  if (auto* const reference = std::get_if<model::Reference>(&check.expected)) {
+    reference->ideal = spec.ideal || std::holds_alternative<model::Algorithm>(spec.equals);
+    reference->from_results = maker.reads_results();
+  }
   return check;
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <set>
@@ -58,8 +59,8 @@ TEST_F(Function, SamplesFitTheirPrecision) {
 
 TEST_F(Function, SpecialValuesAreCrossed) {
   const Plan made = plan("[function]\ncall = 'x + y'\ninputs = { x = {}, y = {} }");
-  const Doubles x = numbers(made, made.arguments.at(0));
-  const Doubles y = numbers(made, made.arguments.at(1));
+  const Doubles x = numbers(made, made.buffers.at(0));
+  const Doubles y = numbers(made, made.buffers.at(1));
   std::set<std::pair<double, double>> pairs;
   for (std::size_t i = 0; i < x.size(); ++i) {
     if (!std::isnan(x[i] + 1) && !std::isnan(y[i] + 1)) pairs.emplace(x[i], y[i]);
@@ -93,6 +94,44 @@ TEST_F(Function, AgainstIsEvaluatedInRealNumbers) {
   EXPECT_MENTIONS(error(start + "against = 'vec2(x)'"), "make their shapes agree");
   EXPECT_MENTIONS(error(start + "against = 'sqroot(x)'"), "`against` does not compile");
   EXPECT_MENTIONS(error(start + "against = 'log(-x * x)'"), "no real value for any input");
+}
+
+TEST_F(Function, UnitVectorsHaveLengthOneAndEveryDirectionInTheirBounds) {
+  const Doubles values = samples("{ type = 'vec3', unit = true, min = [-1, -1, 0], max = 1 }");
+  std::set<std::array<double, 3>> seen;
+  double height = 0;
+  for (std::size_t i = 0; i < values.size(); i += 3) {
+    ASSERT_NEAR(std::hypot(values[i], values[i + 1], values[i + 2]), 1, 1e-7);
+    ASSERT_GE(values[i + 2], 0);
+    seen.insert({values[i], values[i + 1], values[i + 2]});
+    if (i / 3 % 4 != 3) height += values[i + 2] / (65536 * 0.75);
+  }
+  EXPECT_NEAR(height, 0.5, 0.01) << "the mean over a hemisphere";
+  EXPECT_GT(seen.size(), 65000);
+  EXPECT_TRUE(seen.contains({0, 0, 1}) && seen.contains({-1, 0, 0}));
+  EXPECT_EQ(buffer(eval("x=unit:vec2(0,-5)")), (Doubles{0, -1}));
+  const std::string start = "[function]\ncall = 'x'\ninputs.x.unit = true\n";
+  EXPECT_MENTIONS(error(start), "`unit` is for a vector of floats");
+  EXPECT_MENTIONS(error(start + "inputs.x.type = 'vec2'\ninputs.x.values = [0, 0]"), "has no direction");
+  EXPECT_MENTIONS(error(start + "inputs.x.type = 'vec2'\ninputs.x.min = 0\ninputs.x.max = 0.5"), "too few unit");
+}
+
+TEST_F(Function, EachMemberOfAStructureHasItsOwnValues) {
+  write("box.glsl", "struct Box { vec2 min; bool on; uint id; float max; };");
+  const std::string start = "[function]\ninclude = 'box.glsl'\ncall = 'x'\ncount = 500\ninputs.x = { type = 'Box', ";
+  const Doubles values =
+      buffer(plan(start + "min = -2, max = -1, members = { id.values = [7], max = { min = 3, max = 4 } } }"));
+  ASSERT_EQ(values.size(), 2500);
+  std::set<double> flags;
+  for (std::size_t i = 0; i < values.size(); i += 5) {
+    ASSERT_TRUE(values[i] >= -2 && values[i + 1] <= -1 && values[i + 3] == 7 && values[i + 4] >= 3) << i;
+    flags.insert(values[i + 2]);
+  }
+  EXPECT_EQ(flags, (std::set<double>{0, 1}));
+  EXPECT_EQ(buffer(plan(start + "values = [{ min = [1, 2], on = true, id = 3, max = 4 }] }")),
+            (Doubles{1, 2, 1, 3, 4}));
+  EXPECT_MENTIONS(error(start + "members.idd.values = [1] }"), "Box has no member `idd`; did you mean `id`?");
+  EXPECT_MENTIONS(error(start + "members.max.members.a = {} }"), "`members` is for a structure");
 }
 
 TEST_F(Function, EvalTakesAFloatUnlessAValueSaysOtherwise) {

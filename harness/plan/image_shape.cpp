@@ -16,9 +16,11 @@ using shader::ImageShape;
 
 namespace {
 
-const shader::ImageFormat* widest_format(Scalar texel) {
-  if (texel == Scalar::f32) return shader::find_image_format("rgba32f");
-  return shader::find_image_format(texel == Scalar::i32 ? "rgba32i" : "rgba32ui");
+const shader::ImageFormat* widest_format(Scalar texel, std::uint32_t channels) {
+  return shader::find_image_format(fmt::format("{}32{}", std::array{"r", "rg", "rgba", "rgba"}.at(channels - 1),
+                                               texel == Scalar::f32   ? "f"
+                                               : texel == Scalar::i32 ? "i"
+                                                                      : "ui"));
 }
 
 /// What a kernel reads from an image of this format.
@@ -69,24 +71,41 @@ ImageShape image_shape(const model::BufferSpec& image, const shader::Resource* f
   size.reserve(spec.size.size());
   for (const model::Value& extent : spec.size) size.push_back(scope.natural(extent, "an image's `size`"));
   if (size.empty()) size = described.size;
+  if (shape.dimension == shader::ImageDimension::cube && size.size() == 2) size.push_back(6);
   // An array of the right length but the wrong shape would fill the image without a word.
-  if (described.format == nullptr && shape.levels == 1 && described.size.size() == size.size() &&
+  if (described.format == nullptr && (shape.levels == 1 || spec.mipmaps) && described.size.size() == size.size() &&
       described.size != size) {
     scope.fail(image.line,
                fmt::format("{} holds an image of {}, but `size` is {}; an array's first axis is the image's last",
                            file->path.string(), spell_size(described.size), spell_size(size)));
   }
   shape.extent = checked_extent(image, size, axes, scope);
+  if (shader::is_cube(shape.dimension) &&
+      (size[0] != size[1] || size[2] % 6 != 0 || (shape.dimension == shader::ImageDimension::cube && size[2] != 6))) {
+    scope.fail(image.line,
+               fmt::format("the image `{}` is {}, but a cube is six square layers", image.name, spell_size(size)));
+  }
 
   const Scalar texel = first_binding != nullptr ? first_binding->type.scalar : Scalar::f32;
   if (shape.format == nullptr && first_binding != nullptr) shape.format = first_binding->format;
   if (shape.format == nullptr && texel == Scalar::f32) shape.format = described.format;
-  if (shape.format == nullptr) shape.format = widest_format(texel);
+  if (shape.format == nullptr && first_binding != nullptr && first_binding->is_shadow)
+    shape.format = shader::find_image_format("depth32f");
+  if (shape.format == nullptr)
+    shape.format =
+        widest_format(texel, first_binding != nullptr && first_binding->port ? first_binding->port->channels : 4);
 
   const std::uint32_t longest =
       *std::max_element(shape.extent.begin(), shape.extent.begin() + shader::spatial_axes(shape.dimension));
-  const auto most_levels =
-      shape.dimension == shader::ImageDimension::buffer ? 1U : static_cast<unsigned>(std::bit_width(longest));
+  const bool is_flat =
+      shape.dimension == shader::ImageDimension::buffer || shape.dimension == shader::ImageDimension::rectangle;
+  const auto most_levels = is_flat ? 1U : static_cast<unsigned>(std::bit_width(longest));
+  const auto repeats = [](shader::SamplerState::Wrap wrap) {
+    return wrap == shader::SamplerState::Wrap::repeat || wrap == shader::SamplerState::Wrap::mirrored_repeat;
+  };
+  if (shape.dimension == shader::ImageDimension::rectangle && std::ranges::any_of(spec.sampler.wrap, repeats))
+    scope.fail(image.line, "a rectangle texture cannot repeat; change its `wrap`");
+  if (spec.mipmaps && shape.levels == 1) shape.levels = most_levels;
   if (shape.levels > most_levels) {
     scope.fail(image.line, fmt::format("an image of {} has at most {} `levels`", spell_size(size), most_levels));
   }
@@ -98,6 +117,15 @@ void check_image_binding(const std::string& name, const ImageShape& shape, const
   if (shape.dimension != resource.dimension) {
     scope.fail(line, fmt::format("the image `{}` and the {} differ in their dimension; give each an image of its own",
                                  name, data::describe(resource)));
+  }
+  using Content = shader::ImageFormat::Content;
+  const Content content = shape.format->content;
+  if (resource.is_shadow ? content != Content::depth
+                         : resource.kind == shader::Resource::Kind::image && content != Content::plain &&
+                               (content == Content::depth || !resource.port)) {
+    scope.fail(line, fmt::format("the image `{}` is {}, which the {} cannot take; {}", name, shape.format->name,
+                                 data::describe(resource),
+                                 resource.is_shadow ? "use depth16 or depth32f" : "change its `format`"));
   }
   if (resource.format != nullptr ? resource.format != shape.format
                                  : texel_scalar(*shape.format) != resource.type.scalar) {

@@ -5,11 +5,16 @@
 #include <algorithm>
 
 #include "harness/base/errors.hpp"
+#include "harness/data/layout_notes.hpp"
+#include "harness/data/resources.hpp"
+#include "harness/data/texels.hpp"
 #include "harness/data/types.hpp"
 #include "harness/plan/bare_script.hpp"
 #include "harness/plan/checks.hpp"
 #include "harness/plan/function_plan.hpp"
 #include "harness/plan/launches.hpp"
+#include "harness/plan/properties.hpp"
+#include "harness/plan/rectangles.hpp"
 
 namespace glparity::plan {
 
@@ -43,18 +48,40 @@ std::vector<const shader::Resource*> first_bindings(const Script& script,
                                                     const std::vector<BoundDispatch>& dispatches) {
   std::vector<const shader::Resource*> first(script.buffers.size());
   for (const BoundDispatch& bound : dispatches) {
+    if (!bound.vertex.empty())
+      std::ranges::transform(first, first_bindings(script, bound.vertex), first.begin(),
+                             [](const auto* known, const auto* own) { return known != nullptr ? known : own; });
     for (std::size_t i = 0; i < bound.choices.size(); ++i) {
       const std::optional<std::size_t> buffer = bound.choices[i].buffer;
-      if (buffer && first[*buffer] == nullptr) first[*buffer] = &bound.module->resources[i];
+      if (buffer && !bound.choices[i].is_alias && first[*buffer] == nullptr)
+        first[*buffer] = &bound.module->resources[i];
     }
   }
   return first;
 }
 
+bool is_raw_file(const model::Contents& contents) {
+  const auto* const file = std::get_if<model::Contents::File>(&contents.form);
+  return file != nullptr && contents.member.empty() && data::extension_of(file->path) != ".npy";
+}
+
+/// Empty unless the case, and not the block, says where the values of a buffer lie, and the block has padding.
+std::string layout_hint(const model::BufferSpec& spec, const model::View& buffer, const shader::Resource& block) {
+  if (spec.image || (spec.type.empty() && std::ranges::none_of(spec.contents, is_raw_file))) return "";
+  const shader::Type payload = data::payload_of(block).type;
+  const bool has_its_type = payload.kind == shader::Type::Kind::array && payload.element().name == spec.type &&
+                            payload.stride == buffer.type.stride;
+  const std::string padding = has_its_type ? "" : data::first_padding(block.type, block.name);
+  if (padding.empty()) return "";
+  return fmt::format("`{}` is given as {}, so it must hold the padding of the {}: {}", spec.name,
+                     spec.type.empty() ? "raw bytes" : "an array of " + spec.type, data::describe(block), padding);
+}
+
 class Planner {
  public:
   Planner(const Case& test, const Script& script, UniformSource uniforms, const Target& target)
-      : script_(script),
+      : file_(test.file),
+        script_(script),
         uniforms_(uniforms),
         scope_(test, target.limits),
         dispatches_(bind_dispatches(script, uniforms, target, scope_)),
@@ -68,17 +95,42 @@ class Planner {
       plan_.job.memories[i] = buffers_.make_memory(i);
       plan_.buffers.push_back(buffers_.whole(i));
     }
+    place_rectangles(plan_.job);
     for (const model::CheckSpec& check : script_.checks)
       plan_.checks.push_back(make_check(check, buffers_, plan_.job, scope_));
+    for (const model::PropertySpec& property : script_.properties)
+      plan_.properties.push_back(make_property(property, file_, plan_, scope_));
+    add_layout_hints();
+    plan_.fillings = buffers_.fillings();
     return std::move(plan_);
   }
 
  private:
+  void add_layout_hints() {
+    for (const BoundDispatch& bound : dispatches_) {
+      for (std::size_t i = 0; i < bound.choices.size(); ++i) {
+        const std::optional<std::size_t> buffer = bound.choices[i].buffer;
+        const std::string hint =
+            buffer ? layout_hint(script_.buffers[*buffer], plan_.buffers[*buffer], bound.module->resources[i]) : "";
+        if (!hint.empty() && std::ranges::count(plan_.layout_hints, hint) == 0) plan_.layout_hints.push_back(hint);
+      }
+    }
+  }
+
   void add_steps() {
     Launcher launcher(script_, uniforms_, buffers_, scope_, plan_.job);
     const auto is_probe = [](const model::CaseStep& step) { return std::holds_alternative<Probe>(step); };
     auto bound = dispatches_.begin();
     for (auto step = script_.steps.begin(); step != script_.steps.end(); ++step) {
+      const auto sequence = std::ranges::find(script_.sequences, static_cast<std::size_t>(step - script_.steps.begin()),
+                                              &model::Sequence::first);
+      if (sequence != script_.sequences.end()) {
+        const auto count = static_cast<std::ptrdiff_t>(sequence->count);
+        launcher.add(*sequence, {bound, bound + count});
+        bound += count;
+        step += count - 1;
+        continue;
+      }
       if (const auto* const dispatch = std::get_if<model::Dispatch>(&*step)) launcher.add(*dispatch, *bound++);
       if (const auto* const write = std::get_if<model::Write>(&*step)) add_write(*write);
       if (is_probe(*step)) add_probe(std::get<Probe>(*step), std::all_of(step, script_.steps.end(), is_probe));
@@ -132,6 +184,7 @@ class Planner {
     plan_.checks.push_back({std::move(view), std::move(reference), probe.tolerance});
   }
 
+  const std::filesystem::path& file_;
   const Script& script_;
   UniformSource uniforms_;
   data::Scope scope_;
@@ -145,9 +198,9 @@ struct BodyPlanner {
   Plan operator()(const Script& script) const { return Planner(test, script, UniformSource::case_file, target).plan(); }
 
   Plan operator()(const model::BareKernel& bare) const {
-    const Script script =
-        with_bare_buffers({.steps = {bare.dispatch}}, {std::string("invocations")}, {test, target.limits}, target);
-    return Planner(test, script, UniformSource::command_line, target).plan();
+    return plan_bare_kernel(bare, {test, target.limits}, target, [this](const Script& script) {
+      return Planner(test, script, UniformSource::command_line, target).plan();
+    });
   }
 
   Plan operator()(const model::PiglitTest& piglit) const {
@@ -158,7 +211,7 @@ struct BodyPlanner {
     // The program is linked all the same: a launch of no groups does that, with whatever buffers it takes.
     Script script = piglit.script;
     script.steps.insert(script.steps.begin(), model::Dispatch{.kernel = piglit.kernel, .groups = {{std::int64_t{0}}}});
-    script = with_bare_buffers(std::move(script), {std::int64_t{1}}, {test, target.limits}, target);
+    script = with_draft(std::move(script), draft_of({{.kernel = piglit.kernel}}, 1, {test, target.limits}, target));
     return Planner(test, script, UniformSource::gl_state, target).plan();
   }
 
@@ -174,9 +227,18 @@ struct BodyPlanner {
 
 }  // namespace
 
+Plan plan_script(const Case& test, const Script& script, UniformSource uniforms, const Target& target) {
+  return Planner(test, script, uniforms, target).plan();
+}
+
 Plan make_plan(const Case& test, const Target& target) {
   check_requirements(test.requirements, target);
-  return std::visit(BodyPlanner{test, target}, test.body);
+  Plan plan = std::visit(BodyPlanner{test, target}, test.body);
+  for (model::Check& check : plan.checks) {
+    check.file = test.file.string();
+    if (check.snapshot) check.snapshot = test.snapshots;
+  }
+  return plan;
 }
 
 }  // namespace glparity::plan

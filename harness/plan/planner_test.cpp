@@ -30,6 +30,29 @@ TEST_F(Planner, BindsByBlockInstanceOrMemberName) {
   EXPECT_EQ(launch(array).bindings.at(1).memory, 0);
 }
 
+TEST_F(Planner, RepeatsASequenceWithItsCounterAndSwaps) {
+  static_cast<void>(dispatch(two_blocks, copy));
+  const std::string step = "[[dispatch.sequence]]\nkernel = 'kernel.comp'\n" + bound;
+  const std::string steps = step + "groups = 'stage + 1'\n" + step + "repeat = 'stage'\ngroups = '10 * stage + pass'\n";
+  const std::string start = two_buffers + "[[dispatch]]\nrepeat = 3\n";
+  const Plan made = plan(start + "counter = 'stage'\nswap = ['a', 'b']\n" + steps + dispatch(two_blocks, copy) + bound);
+  std::string runs;
+  for (std::size_t i = 0; i < made.job.steps.size(); ++i) {
+    runs += std::to_string(launch(made, i).groups[0]) + (launch(made, i).bindings.at(0).memory == 0 ? "a " : "b ");
+  }
+  EXPECT_EQ(runs, "1a 2b 10b 3a 20a 21a 1a ");
+
+  EXPECT_MENTIONS(error(start + steps), "`stage` is not a parameter");
+  EXPECT_MENTIONS(error(start + "counter = 'pass'\n" + steps), "`pass` cannot count the rounds");
+  EXPECT_MENTIONS(error(start + "swap = ['a']\n" + steps), "the names of two buffers");
+  EXPECT_MENTIONS(error(start + "swap = [['a', 'c']]\n" + steps), "the case has no buffer `c`");
+  EXPECT_MENTIONS(error(start + "swap = ['a', 'a']\n" + steps), "names `a` twice");
+  EXPECT_MENTIONS(error(start + "sequence = []"), "this sequence is empty");
+  EXPECT_MENTIONS(error(start + step + "sequence = []"), "a sequence cannot hold another");
+  EXPECT_MENTIONS(error(two_buffers + "[[dispatch]]\nrepeat = 60000\n" + step + "groups = 1\nrepeat = 2"),
+                  "more runs than the limit");
+}
+
 TEST_F(Planner, RefusesWrongBindings) {
   const std::string start = two_buffers + dispatch(two_blocks, copy);
   EXPECT_MENTIONS(error(start + "bind = { data = 'a' }"), "case.toml:9: `data` could mean the storage block `In` or");
@@ -79,11 +102,38 @@ TEST_F(Planner, RefusesBadArithmetic) {
   EXPECT_MENTIONS(with("1 / (length - 1)"), "divides by zero");
   EXPECT_MENTIONS(with("pow(2, 63) * 4"), "does not fit in 64 bits");
   EXPECT_MENTIONS(with("loop"), "depends on itself");
-  EXPECT_MENTIONS(with("half * 2"), "not an integer");
+  EXPECT_MENTIONS(with("half * 3"), "must be a whole number, 0 or more, but is 1.5");
+  EXPECT_MENTIONS(with("half << 1"), "`<<` takes integers");
+  EXPECT_MENTIONS(with("1.0 / (length - 1)"), "divides by zero");
+  EXPECT_MENTIONS(with("min(1, sqrt(-half))"), "`sqrt` gives no finite number");
+  EXPECT_MENTIONS(with("1.5f * 2"), "expected an operator at `f * 2`");
   EXPECT_MENTIONS(with("1 2"), "expected an operator at `2`");
   EXPECT_MENTIONS(with("-1"), "0 or more");
   EXPECT_MENTIONS(with(std::string(100000, '(')), "nests deeper");
   EXPECT_MENTIONS(with("1000000"), "the limit is 100000");
+}
+
+TEST_F(Planner, ArithmeticIsInFloatsOnlyWhereItHasOne) {
+  const std::vector<std::pair<std::string, double>> rows{{"1.0 / width", 0.125},
+                                                         {"1 / width", 0},
+                                                         {"half * 3", 1.5},
+                                                         {"1 / two", 0},
+                                                         {"1.0 * 1 / two", 0.5},
+                                                         {"half + 1 / two", 1},
+                                                         {"half + 1 / width", 0.5},
+                                                         {"-.5e1 + 0x1p-1", -4.5},
+                                                         {"0x1e+2", 32},
+                                                         {"sqrt(width * 2)", 4},
+                                                         {"pow(4, -half)", 0.5},
+                                                         {"ceil(width / 3.0) << 1", 6},
+                                                         {"floor(-half)", -1},
+                                                         {"half < 1 ? min(half, 2) : 1 / 0.0", 0.5}};
+  for (const auto& [text, value] : rows) {
+    const model::Plan made =
+        plan("params = { width = 8, half = 0.5, two = 2.0 }\nbuffer.b = { type = 'float', values = ['" + text + "'] }" +
+             dispatch(""));
+    EXPECT_EQ(buffer(made), Doubles{value}) << text;
+  }
 }
 
 TEST_F(Planner, RepeatsSwapsAndVariesUniforms) {

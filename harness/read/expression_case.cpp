@@ -8,9 +8,12 @@
 #include <cstdlib>
 
 #include "harness/base/errors.hpp"
+#include "harness/data/case_limits.hpp"
 #include "harness/data/types.hpp"
 #include "harness/data/values.hpp"
 #include "harness/front/glsl/kernel_source.hpp"
+#include "harness/read/toml/read_globals.hpp"
+#include "harness/shader/target.hpp"
 
 namespace glparity::read {
 
@@ -69,52 +72,88 @@ Value::List spread(const Value& value, const Type& type) {
   return values;
 }
 
-FunctionInput parse_input(const std::string& argument) {
-  const auto fail = [&argument](std::string_view why) {
-    throw InputError(
-        fmt::format("{}: {}; write values like x=1.5, n=32u, k=-7i, v=vec2(300,400) or h=mediump:300", argument, why));
-  };
-  std::string text = argument;
-  std::erase(text, ' ');
-  const std::size_t equals = text.find('=');
-  FunctionInput input{.name = text.substr(0, equals)};
-  if (equals == std::string::npos || !data::is_identifier(input.name)) fail("this is not NAME=VALUE");
-  text.erase(0, equals + 1);
-  if (const std::size_t colon = text.find(':'); colon != std::string::npos) {
-    input.type = text.substr(0, colon) + " ";
-    text.erase(0, colon + 1);
+/// Reads "1.5", "vec2(300,400)" or "Light(vec3(1),2)".
+class ArgumentParser {
+ public:
+  explicit ArgumentParser(const std::string& argument) : argument_(argument), rest_(argument) {
+    std::erase(rest_, ' ');
   }
-  const std::size_t open = text.ends_with(')') ? text.find('(') : std::string::npos;
-  const std::string components = open == std::string::npos ? text : text.substr(open + 1, text.size() - open - 2);
 
-  Value::List values;
-  for (std::size_t start = 0; start <= components.size();) {
-    const std::size_t comma = std::min(components.find(',', start), components.size());
-    const std::optional<Literal> literal = parse_literal(components.substr(start, comma - start));
-    if (!literal) fail(fmt::format("`{}` is not a number", components.substr(start, comma - start)));
-    if (values.empty())
-      input.type += open == std::string::npos ? numeric::glsl_name(literal->type) : text.substr(0, open);
-    values.push_back(literal->value);
-    start = comma + 1;
+  FunctionInput input() {
+    FunctionInput input{.name = take_until("=")};
+    if (!accept('=') || !data::is_identifier(input.name)) fail("this is not NAME=VALUE");
+    while (rest_.find(':') != std::string::npos) {
+      const std::string qualifier = take_until(":");
+      accept(':');
+      if (qualifier == "unit") {
+        input.unit = true;
+      } else {
+        input.type += qualifier + " ";
+      }
+    }
+    const auto [value, type] = typed_value(0);
+    if (!rest_.empty()) fail(fmt::format("`{}` follows the value", rest_));
+    input.type += type;
+    if (input.type != type && !data::parse_type(input.type))
+      fail(fmt::format("`{}` is not a scalar, vector or matrix type", input.type));
+    input.values = Value{Value::List{value}};
+    return input;
   }
-  const std::optional<Type> type = data::parse_type(input.type);
-  if (!type) fail(fmt::format("`{}` is not a scalar, vector or matrix type", input.type));
-  if (values.size() == 1) values = spread(values.front(), *type);
-  if (values.size() != data::scalar_count(*type))
-    fail(fmt::format("a {} does not take {} numbers", type->name, values.size()));
-  input.values = Value{std::move(values)};
-  return input;
-}
+
+ private:
+  [[noreturn]] void fail(std::string_view why) const {
+    throw InputError(
+        fmt::format("{}: {}; write values like x=1.5, n=32u, k=-7i, v=vec2(300,400) or h=mediump:300", argument_, why));
+  }
+
+  std::string take_until(std::string_view stops) {
+    std::string start = rest_.substr(0, rest_.find_first_of(stops));
+    rest_.erase(0, start.size());
+    return start;
+  }
+
+  bool accept(char c) {
+    const bool found = rest_.starts_with(c);
+    if (found) rest_.erase(0, 1);
+    return found;
+  }
+
+  std::pair<Value, std::string> typed_value(std::size_t depth) {
+    if (depth > data::max_nesting) fail("it nests too deeply");
+    const std::string word = take_until("(,)");
+    if (!accept('(')) {
+      const std::optional<Literal> literal = parse_literal(word);
+      if (!literal) fail(fmt::format("`{}` is not a number", word));
+      return {literal->value, std::string(numeric::glsl_name(literal->type))};
+    }
+    Value::List parts{typed_value(depth + 1).first};
+    while (accept(',')) parts.push_back(typed_value(depth + 1).first);
+    if (!accept(')')) fail("a `)` is missing");
+    // The library says what any other name is.
+    if (const std::optional<Type> type = data::parse_type(word)) {
+      if (parts.size() == 1) parts = spread(parts.front(), *type);
+      if (parts.size() != data::scalar_count(*type) || std::ranges::any_of(parts, data::is_composite))
+        fail(fmt::format("a {} takes 1 or {} numbers", type->name, data::scalar_count(*type)));
+    }
+    return {{std::move(parts)}, word};
+  }
+
+  const std::string& argument_;
+  std::string rest_;
+};
 
 }  // namespace
 
 model::Case expression_case(const std::string& expression, std::span<const std::string> arguments,
                             std::span<const std::filesystem::path> includes, const model::Overrides& overrides) {
-  model::FunctionCall function{
-      .call = expression, .library = {{}, overrides.defines, overrides.include_directories}, .line = 1};
+  model::FunctionCall function{.call = expression,
+                               .library = {{}, overrides.defines, overrides.include_directories},
+                               .line = 1,
+                               .globals = toml::globals_from_arguments(overrides)};
+  function.library.stage = overrides.stage.value_or(shader::Stage::compute);
   for (const std::filesystem::path& path : includes) function.library.units.push_back(glsl::read_source(path));
   for (const std::string& argument : arguments) {
-    FunctionInput input = parse_input(argument);
+    FunctionInput input = ArgumentParser(argument).input();
     if (std::ranges::count(function.inputs, input.name, &FunctionInput::name) != 0) {
       throw InputError(fmt::format("`{}` has two values; keep one", input.name));
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <set>
 
@@ -10,6 +11,7 @@
 #include "harness/base/files.hpp"
 #include "harness/base/suggest.hpp"
 #include "harness/data/case_limits.hpp"
+#include "harness/data/texels.hpp"
 #include "harness/data/values.hpp"
 #include "harness/read/bare_kernel.hpp"
 #include "harness/read/piglit/piglit.hpp"
@@ -26,8 +28,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_case_file(const fs::path& path) { return path.extension() == ".toml"; }
-bool is_piglit_test(const fs::path& path) { return path.extension() == ".shader_test"; }
+bool is_case_file(const fs::path& path) { return data::extension_of(path) == ".toml"; }
+bool is_piglit_test(const fs::path& path) { return data::extension_of(path) == ".shader_test"; }
 
 struct FoundFile {
   fs::path path;
@@ -40,14 +42,26 @@ std::string safe_name(std::string name) {
   return name;
 }
 
-std::vector<fs::path> files_below(const fs::path& folder) {
+/// A folder that is reached twice, through a link, counts once: by its own path if it has one here.
+std::vector<fs::path> files_below(const fs::path& root) {
   std::vector<fs::path> files;
-  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
-    // Editors and archivers leave hidden copies, such as `.#a.toml` and `._a.toml`.
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if ((is_case_file(*entry) || is_piglit_test(*entry)) && !entry->is_directory()) {
-      files.push_back(*entry);
+  std::set<fs::path> seen;
+  std::deque<fs::path> folders{root};
+  while (!folders.empty()) {
+    const fs::path folder = std::move(folders.front());
+    folders.pop_front();
+    if (!seen.insert(fs::canonical(folder)).second) continue;
+    std::vector<fs::directory_entry> entries(fs::directory_iterator(folder), {});
+    std::ranges::sort(entries, std::less());
+    for (const fs::directory_entry& entry : entries) {
+      // Editors and archivers leave hidden copies, such as `.#a.toml` and `._a.toml`.
+      if (entry.path().filename().string().starts_with('.')) continue;
+      std::error_code ignored;
+      if (entry.is_directory(ignored)) {
+        folders.insert(entry.is_symlink() ? folders.end() : folders.begin(), entry.path());
+      } else if (is_case_file(entry) || is_piglit_test(entry)) {
+        files.push_back(entry);
+      }
     }
   }
   std::ranges::sort(files);
@@ -92,20 +106,23 @@ void make_names_unique(std::vector<FoundFile>& files) {
 }
 
 /// Keeps the last file, as the cases of a matrix are loaded one after another.
-const Matrix& matrix_of(const fs::path& file, const model::Overrides& overrides) {
+const Matrix& matrix_of(const fs::path& file, const std::shared_ptr<const std::string>& text,
+                        const model::Overrides& overrides) {
   struct Parsed {
     fs::path file;
-    std::string text;
+    std::shared_ptr<const std::string> text;
     model::Overrides overrides;
     Matrix matrix;
   };
   thread_local std::optional<Parsed> last;
-  std::string text = base::read_file(file, data::max_case_file_bytes);
-  if (!last || last->file != file || last->text != text || last->overrides != overrides) {
-    Matrix matrix(toml::parse_toml(text, file), file, overrides);
-    last = Parsed{file, std::move(text), overrides, std::move(matrix)};
+  if (!last || last->file != file || (last->text != text && *last->text != *text) || last->overrides != overrides) {
+    last = Parsed{file, text, overrides, Matrix(toml::parse_toml(*text, file), file, overrides)};
   }
   return last->matrix;
+}
+
+std::shared_ptr<const std::string> text_of(const fs::path& file) {
+  return std::make_shared<const std::string>(base::read_text(file, data::max_case_file_bytes));
 }
 
 /// The options that a selection of cases has a use for.
@@ -128,8 +145,15 @@ struct Uses {
   }
 };
 
+model::Value::Table uniforms_of_call(const Case& test) {
+  if (const auto* const function = std::get_if<model::FunctionCall>(&test.body)) return function->globals.set;
+  const auto* const sweep = std::get_if<model::Sweep>(&test.body);
+  return sweep != nullptr ? sweep->globals.set : model::Value::Table{};
+}
+
 void add_variants(const FoundFile& file, const model::Overrides& overrides, std::vector<CaseRef>& refs, Uses& uses) {
-  const Matrix& matrix = matrix_of(file.path, overrides);
+  const std::shared_ptr<const std::string> contents = text_of(file.path);
+  const Matrix& matrix = matrix_of(file.path, contents, overrides);
   for (const auto& [name, text] : overrides.set) {
     if (matrix.has_axis(name)) uses.parameters.insert(name);
   }
@@ -138,8 +162,10 @@ void add_variants(const FoundFile& file, const model::Overrides& overrides, std:
     const toml::Variant variant = matrix.variant(i);
     Case test = toml::read_case(variant.document, file.path, overrides);
     for (const model::Field& parameter : test.params) uses.parameters.insert(parameter.name);
+    for (const model::Field& uniform : uniforms_of_call(test)) uses.parameters.insert(uniform.name);
     uses.invocations = uses.invocations || std::holds_alternative<model::FunctionCall>(test.body);
-    refs.push_back({safe_name(file.name + variant.suffix), file.path, i, std::move(test.labels), std::move(test.on)});
+    refs.push_back(
+        {safe_name(file.name + variant.suffix), file.path, i, std::move(test.labels), std::move(test.on), contents});
   }
 }
 
@@ -156,7 +182,11 @@ void refuse_equal_names(const std::vector<CaseRef>& refs) {
 
 Case read_any(const CaseRef& ref, const model::Overrides& overrides) {
   if (is_case_file(ref.file)) {
-    return toml::read_case(matrix_of(ref.file, overrides).variant(ref.variant).document, ref.file, overrides);
+    const toml::Variant variant =
+        matrix_of(ref.file, ref.text ? ref.text : text_of(ref.file), overrides).variant(ref.variant);
+    Case test = toml::read_case(variant.document, ref.file, overrides);
+    test.snapshots = folder_below(fs::path(ref.file).replace_extension(".snapshots"), variant.suffix);
+    return test;
   }
   if (is_piglit_test(ref.file))
     return piglit::read_piglit(base::read_file(ref.file, data::max_case_file_bytes), ref.file, overrides);
@@ -188,6 +218,18 @@ std::vector<CaseRef> find_cases(std::span<const fs::path> paths, const model::Ov
   if (!refs.empty()) uses.refuse_unused(overrides);
   refuse_equal_names(refs);
   return refs;
+}
+
+fs::path folder_below(fs::path root, const std::string& name) {
+  for (const auto& part : fs::path(name).relative_path()) root /= part == ".." ? "__" : part;
+  return root;
+}
+
+bool holds_cases(const fs::path& path) { return !fs::is_directory(path) || !files_below(path).empty(); }
+
+std::optional<model::Value> load_document(const CaseRef& ref, const model::Overrides& overrides) {
+  if (!is_case_file(ref.file)) return std::nullopt;
+  return matrix_of(ref.file, ref.text ? ref.text : text_of(ref.file), overrides).variant(ref.variant).document;
 }
 
 Case load_case(const CaseRef& ref, const model::Overrides& overrides) {

@@ -1,7 +1,7 @@
 #include "harness/data/random.hpp"
 #include "harness/front/glsl/kernel_source.hpp"
 #include "harness/plan/case_fixture.hpp"
-#include "harness/read/new_case.hpp"
+#include "harness/plan/new_case.hpp"
 
 namespace glparity::read {
 
@@ -111,7 +111,7 @@ void main() {
 
 TEST_F(Load, ANewCaseRunsAsItIs) {
   const auto kernel = write("shaders/it's \"new\".comp", rich_kernel);
-  const Plan made = plan_file(write("tests/new.toml", new_case_text(kernel, folder / "tests")));
+  const Plan made = plan_file(write("tests/new.toml", plan::new_case(kernel, folder / "tests").text));
   EXPECT_EQ(launch(made).groups, (std::array<std::uint32_t, 3>{4, 4, 1}));
   EXPECT_EQ(made.checks.size(), 3);
   EXPECT_EQ(buffer(made, 0).size(), 1 + (3 * 1024));

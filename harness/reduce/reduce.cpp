@@ -23,6 +23,12 @@ using shader::Target;
 
 namespace {
 
+run::TrialOptions without_findings() {
+  run::TrialOptions options;
+  options.judge.policy.looks = false;
+  return options;
+}
+
 using Axes = std::array<std::uint32_t, 3>;
 
 /// Runs on `cpu` that clearing the inputs of one memory may take.
@@ -64,7 +70,7 @@ std::optional<Reduced> isolate(const Outcome& outcome, runtime::Executor& backen
     if (outcome.result.cause == model::Cause::driver) {
       const model::Plan plan{.job = job, .buffers = outcome.plan->buffers};
       const Outcome single =
-          run::Trial([&](const Target&) -> const model::Plan& { return plan; }, {.findings = false}).run(backend);
+          run::Trial([&](const Target&) -> const model::Plan& { return plan; }, without_findings()).run(backend);
       if (single.result.cause == model::Cause::driver && single.witness) {
         return Reduced{job, *single.witness, value_in(*single.finished, single.witness->place)};
       }
@@ -88,7 +94,10 @@ Job with_groups(const Job& whole, const Axes& first, const Axes& count, const Ta
     RE2::GlobalReplace(&text, R"(\bgl_WorkGroupID\b)", fmt::format("(\\0 + {})", vector(first)));
     RE2::GlobalReplace(&text, R"(\bgl_GlobalInvocationID\b)", fmt::format("(\\0 + {})", vector(invocation)));
     source.units.push_back({"reduced.comp", std::move(text)});
+    source.units.back().last_own_line = launch.module->source.files.front().last_own_line;
   }
+  for (const shader::Constant& constant : launch.module->constants)
+    source.constants.emplace_back(constant.key(), constant.value.decimal());
   launch.module = glsl::compile(source, target);
   launch.groups = count;
   return {whole.memories, {std::move(launch)}};
@@ -97,7 +106,7 @@ Job with_groups(const Job& whole, const Axes& first, const Axes& count, const Ta
 /// Halves the work groups along each axis, for as long as one half gives the witness its value on `cpu`.
 Job cut_groups(const Job& whole, const ScalarPlace& place, runtime::Executor& cpu, const Target& target) {
   const Number right = value_in(finished_by(cpu, whole), place);
-  if (right == value_in(whole, place)) return whole;
+  if (right == value_in(whole, place) || launch_of(whole).module->source.units.empty()) return whole;
   Job best = whole;
   Axes first{};
   Axes count = launch_of(whole).groups;
@@ -126,10 +135,12 @@ struct Word {
 
 std::vector<Word> words_changed(const Job& job, const Job& finished) {
   std::vector<Word> words;
+  const std::vector<std::uint32_t> granules = job.granules();
   for (std::size_t memory = 0; memory < job.memories.size(); ++memory) {
+    const std::uint32_t size = granules[memory];
     for (std::uint64_t at = 0;
-         job.memories[memory] != finished.memories[memory] && at + 4 <= job.memories[memory]->size(); at += 4) {
-      const ScalarPlace place{memory, at, numeric::Scalar::u32};
+         job.memories[memory] != finished.memories[memory] && at + size <= job.memories[memory]->size(); at += size) {
+      const ScalarPlace place{memory, at, numeric::integer_type(size, false)};
       if (value_in(finished, place) != value_in(job, place)) words.push_back({place, value_in(finished, place)});
     }
   }

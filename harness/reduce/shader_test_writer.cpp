@@ -4,12 +4,10 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "harness/base/errors.hpp"
-#include "harness/judge/compare.hpp"
-#include "harness/report/text.hpp"
+#include "harness/reduce/probes.hpp"
 
 namespace glparity::reduce {
 
@@ -24,11 +22,8 @@ namespace {
 using Bytes = std::span<const std::byte>;
 
 std::string opening(const shader::Language& language, std::vector<std::string> units, const Result& result) {
-  std::string comment = report::printable(
-      fmt::format("Written by glparity, on {} ({}):\n{}", result.device, result.driver, result.message));
-  RE2::GlobalReplace(&comment, "(?m)^", "# ");
   const int version = language.es ? language.version : std::max(language.version, 330);
-  std::string text = fmt::format("{0}\n\n[require]\nGL{1} >= {2}.{3}\nGLSL{1} >= {2}.{3}0\n", comment,
+  std::string text = fmt::format("{0}\n\n[require]\nGL{1} >= {2}.{3}\nGLSL{1} >= {2}.{3}0\n", heading(result),
                                  language.es ? " ES" : "", version / 100, version / 10 % 10);
   for (std::string& unit : units) {
     RE2::GlobalReplace(&unit, R"((?m)^\[)", " [");  // in the first column it would open a section
@@ -99,8 +94,8 @@ std::string set_buffer(const Resource& resource, int binding, Bytes bytes) {
   return text;
 }
 
-std::string probes(const Reduced& reduced, const Resource& resource, int binding) {
-  const auto& [place, low, high] = reduced.witness;
+std::string probes_at(const Reduced& reduced, const Resource& resource, int binding) {
+  const ranges::ScalarPlace& place = reduced.witness.place;
   const bool counters = resource.kind == Resource::Kind::atomic_counters;
   const auto probe = [&](std::string_view comparison, Number bound) {
     if (counters)
@@ -110,17 +105,7 @@ std::string probes(const Reduced& reduced, const Resource& resource, int binding
     return fmt::format("probe ssbo {} {} {} {} {}\n", type.substr(0, type.find('_')), binding, place.offset, comparison,
                        bound.type == Scalar::u32 ? bound.hex() : bound.decimal());
   };
-  const std::string text =
-      fmt::format("\n# {}{} is {} ({})\n", resource.name, shader::path_at(resource.type, place.offset),
-                  reduced.wrong.decimal(), reduced.wrong.hex());
-  const bool outside =
-      judge::ordinal(reduced.wrong) < judge::ordinal(low) || judge::ordinal(reduced.wrong) > judge::ordinal(high);
-  if (outside && place.type != Scalar::boolean && !std::isnan(low.to_double() - high.to_double())) {
-    return text + probe(">=", low) + probe("<=", high);
-  }
-  // The sign of a zero, a NaN or one field of a packed word shows only in the bits.
-  const Scalar bits = numeric::size_of(place.type) == 8 ? Scalar::u64 : Scalar::u32;
-  return text + (low == high ? probe("==", {bits, low.bits}) : probe("!=", {bits, reduced.wrong.bits}));
+  return probes(reduced, resource, place.offset, probe);
 }
 
 /// The binding point of each resource. shader_runner cannot assign one, so blocks without get it in their source.
@@ -171,7 +156,7 @@ std::string shader_test_for(const Reduced& reduced, const Result& result) {
     if (resource.kind == Resource::Kind::loose_uniforms)
       RE2::PartialMatch(commands, R"((\S+\[[1-9]\d*\]) )", &loose_element);
     inputs += commands;
-    if (*memory == reduced.witness.place.memory && resource.written) checks = probes(reduced, resource, bindings[i]);
+    if (*memory == reduced.witness.place.memory && resource.written) checks = probes_at(reduced, resource, bindings[i]);
   }
   const bool has_block =
       std::ranges::count(launch.module->resources, Resource::Kind::uniform_block, &Resource::kind) > 0;

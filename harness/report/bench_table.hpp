@@ -9,7 +9,7 @@
 
 namespace glparity::report {
 
-/// The times of `glparity bench`: for each case its backends, and their speed against `cpu`.
+/// The times of `glparity bench`: for each case its backends, and their speed against `cpu`. Or those of `diff`.
 class BenchTable {
  public:
   /// Ignores a result that was not timed.
@@ -20,6 +20,7 @@ class BenchTable {
 
  private:
   std::map<std::string, std::vector<std::pair<std::string, model::BenchFigures>>> cases_;
+  std::map<std::string, std::string> comparisons_;  ///< by case: its rows
 };
 
 }  // namespace glparity::report

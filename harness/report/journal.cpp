@@ -30,6 +30,13 @@ void Journal::add(std::uint64_t position, const model::Result& result) {
   errno = ENOSPC;  // the reason for a short write, which sets none
   if (std::cmp_not_equal(pwrite(fileno(file_.get()), bytes.data(), bytes.size(), static_cast<off_t>(end_)),
                          bytes.size())) {
+    // The document had room to end here before.
+    const int reason = errno;
+    const int file = fileno(file_.get());
+    if (pwrite(file, closing_.data(), closing_.size(), static_cast<off_t>(end_)) < 0 ||
+        ftruncate(file, static_cast<off_t>(end_ + closing_.size())) != 0)
+      throw_unwritable(path_);
+    errno = reason;
     throw_unwritable(path_);
   }
   entries_.push_back({position, end_ + separator.size(), line.size()});

@@ -8,6 +8,7 @@
 
 #include "harness/base/errors.hpp"
 #include "harness/base/files.hpp"
+#include "harness/model/picture.hpp"
 
 namespace glparity::report {
 
@@ -37,11 +38,60 @@ void fields(auto& visit, analysis::Finding& finding) {
   visit("count", finding.count, Need::always);
 }
 
+void fields(auto& visit, analysis::SourceText& source) {
+  visit("file", source.file, Need::required);
+  visit("first_line", source.first_line, Need::required);
+  visit("text", source.text, Need::required);
+}
+
+void fields(auto& visit, analysis::BranchCounts& branch) {
+  visit("line", branch.line, Need::required);
+  visit("taken", branch.taken, Need::required);
+}
+
+void fields(auto& visit, analysis::FileCoverage& file) {
+  visit("file", file.file, Need::required);
+  visit("lines", file.lines, Need::required);
+  visit("in_part", file.in_part);
+  visit("branches", file.branches);
+  visit("sources", file.sources);
+}
+
+void fields(auto& visit, model::Find& find) {
+  visit("kind", find.kind);
+  visit("file", find.file, Need::required);
+  visit("line", find.line, Need::required);
+  visit("inputs", find.inputs, Need::always);
+  visit("saved", find.saved);
+}
+
+void fields(auto& visit, model::Picture::Pane& pane) {
+  visit("title", pane.title);
+  visit("words", pane.words);
+}
+
+void fields(auto& visit, model::Picture& picture) {
+  visit("name", picture.name, Need::required);
+  visit("format", picture.format, Need::required);
+  visit("scalar", picture.scalar, Need::required);
+  visit("ones", picture.ones, Need::required);
+  visit("level", picture.level, Need::required);
+  visit("width", picture.width, Need::required);
+  visit("height", picture.height, Need::required);
+  visit("cell", picture.cell, Need::required);
+  visit("pixels", picture.pixels, Need::required);
+  visit("marks", picture.marks, Need::required);
+  visit("backend", picture.backend, Need::required);
+  visit("cpu", picture.cpu, Need::required);
+  visit("simulated", picture.simulated, Need::required);
+}
+
 void fields(auto& visit, model::Mismatch& mismatch) {
   visit("path", mismatch.path, Need::required);
   visit("actual", mismatch.actual);
   visit("expected", mismatch.expected);
   visit("allowed", mismatch.allowed);
+  visit("spread", mismatch.spread);
   visit("error", mismatch.error);
   visit("arguments", mismatch.arguments);
 }
@@ -52,6 +102,7 @@ void fields(auto& visit, model::Component& component) {
   visit("low", component.low, Need::required);
   visit("high", component.high, Need::required);
   visit("allowed", component.allowed);
+  visit("spread", component.spread);
 }
 
 void fields(auto& visit, model::BinadeError& binade) {
@@ -82,6 +133,11 @@ void fields(auto& visit, model::SweepCensus& census) {
   visit("nan", census.nan);
 }
 
+void fields(auto& visit, model::Circumstance& circumstance) {
+  visit("kind", circumstance.kind, Need::required);
+  visit("text", circumstance.text);
+}
+
 void fields(auto& visit, model::SweepFigures& sweep) {
   visit("inputs", sweep.inputs, Need::required);
   visit("max_ulp", sweep.max_ulp, Need::always);
@@ -97,6 +153,12 @@ void fields(auto& visit, model::SweepFigures& sweep) {
   visit("parts", sweep.parts);
   visit("results_per_input", sweep.components, Need::always);
   visit("failed", sweep.failed);
+  visit("failed_at_least", sweep.failed_at_least);
+  visit("unreachable", sweep.unreachable);
+  visit("not_finite", sweep.not_finite);
+  visit("bounded", sweep.bounded);
+  visit("undefined_probes", sweep.undefined_probes);
+  visit("circumstances", sweep.circumstances);
   visit("undefined", sweep.undefined);
   visit("too_wide", sweep.too_wide);
   visit("beyond_bound", sweep.beyond_bound);
@@ -129,7 +191,9 @@ void fields(auto& visit, Result& result) {
   visit("reason", result.reason);
   visit("message", result.message, Need::always);
   visit("judged", result.judged, Need::always);
+
   visit("unjudged", result.unjudged, Need::always);
+  visit("unwritten", result.unwritten);
   visit("mismatched", result.mismatched);
   visit("error_ulp", result.error_ulp);
   visit("seconds", result.seconds, Need::always);
@@ -144,8 +208,15 @@ void fields(auto& visit, Result& result) {
   visit("hardware", result.hardware);
   visit("bad_input", result.bad_input);
   visit("components", result.components);
+  visit("coverage", result.coverage);
+  visit("finds", result.finds);
+  visit("pictures", result.pictures);
+  visit("inputs_tried", result.inputs_tried);
   visit.flattened("inputs", result.sweep);
+  if (!result.sweep) visit("sampled", result.sampled);  // a sweep has had a flag of that name
   visit.flattened("dispatch_seconds", result.bench);
+  visit("difference", result.difference);
+  visit("old", result.old_bench);
 }
 
 void fields(auto& visit, Shard& shard) {
@@ -168,6 +239,7 @@ void fields(auto& visit, RunRecord& run) {
   visit("shard", run.shard);
   visit("backends", run.backends, Need::always);
   visit("problems", run.problems);
+  visit("sources", run.sources);
   visit("complete", run.complete, Need::always);
 }
 
@@ -184,7 +256,7 @@ Json real(double value) {
 Json plain_value(Number number) {
   if (numeric::is_float(number.type)) return real(number.to_double());
   if (number.type == Scalar::boolean) return number.bits != 0;
-  if (number.type == Scalar::i32) return number.as<std::int32_t>();
+  if (held_as(number.type) == Scalar::i32) return number.held().as<std::int32_t>();
   return number.type == Scalar::i64 ? Json(number.as<std::int64_t>()) : Json(number.bits);
 }
 
@@ -201,6 +273,8 @@ struct Writer {
       return name_of(value);
     } else if constexpr (std::is_same_v<T, Number>) {
       return {{"value", plain_value(value)}, {"bits", value.hex()}, {"type", numeric::glsl_name(value.type)}};
+    } else if constexpr (std::is_same_v<T, analysis::LineCount>) {
+      return Json::array({value.line, value.runs});  // there are many
     } else if constexpr (Optional<T>) {
       return value ? encode(*value) : Json();
     } else if constexpr (List<T>) {
@@ -245,8 +319,15 @@ void decode_enum(const std::string& name, model::Cause& value) { decode_name(nam
 void decode_enum(const std::string& name, model::Expectation& value) {
   decode_name(name, value, model::find_expectation);
 }
+void decode_enum(const std::string& name, model::Difference& value) {
+  decode_name(name, value, model::find_difference);
+}
 void decode_enum(const std::string& name, analysis::FindingKind& value) {
   decode_name(name, value, analysis::find_finding_kind);
+}
+
+void decode_enum(const std::string& name, model::Circumstance::Kind& value) {
+  decode_name(name, value, model::find_circumstance);
 }
 
 double decode_real(const Json& json) {
@@ -256,11 +337,9 @@ double decode_real(const Json& json) {
 }
 
 Number decode_number(const std::string& type, const std::string& bits) {
-  Number number{Scalar::boolean, 0};
-  while (numeric::glsl_name(number.type) != type) {
-    expect(number.type != Scalar::f64, "of a scalar type of GLSL");
-    number.type = static_cast<Scalar>(static_cast<int>(number.type) + 1);
-  }
+  const auto* const named = std::ranges::find(numeric::all_scalars, type, numeric::glsl_name);
+  expect(named != numeric::all_scalars.end(), "of a scalar type of GLSL");
+  Number number{*named, 0};
   const char* const end = bits.data() + bits.size();
   expect(bits.starts_with("0x") && std::from_chars(bits.data() + 2, end, number.bits, 16).ptr == end,
          "a value with its bits in hex");
@@ -287,6 +366,10 @@ struct Reader {
       std::string name;
       decode(json, name);
       decode_enum(name, value);
+    } else if constexpr (std::is_same_v<T, analysis::LineCount>) {
+      expect(json.is_array() && json.size() == 2, "pairs of a line and a count");
+      decode(json[0], value.line);
+      decode(json[1], value.runs);
     } else if constexpr (Optional<T>) {
       decode(json, value.emplace());
     } else if constexpr (List<T>) {
@@ -346,6 +429,10 @@ std::string to_json(const Result& result) {
   for (const model::Component& component : result.components) {
     json["values"].push_back(plain_value(component.value));
     json["allowed"].push_back(Json::array({plain_value(component.low), plain_value(component.high)}));
+  }
+  if (!result.coverage.empty()) json["unreached"] = Json::array();
+  for (const analysis::FileCoverage& file : result.coverage) {
+    for (const int line : file.unreached()) json["unreached"].push_back({{"file", file.file}, {"line", line}});
   }
   return dump(json);
 }

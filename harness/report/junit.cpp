@@ -1,4 +1,5 @@
 #include "harness/report/junit.hpp"
+#include "harness/report/coverage_text.hpp"
 
 #include <fmt/format.h>
 
@@ -41,7 +42,7 @@ void add_outcome(pugi::xml_node test, const Result& result) {
     add_reason(test, "skipped", result.message, result.message);
   } else if (result.expectation == model::Expectation::expected) {
     add_reason(test, "skipped", "expected failure: " + result.message, to_text(result));
-  } else if (result.expectation || !details(result).empty()) {
+  } else if (result.expectation || !details(result).empty() || !unreached_lines(result).empty()) {
     test.append_child("system-out").text() = to_text(result).c_str();
   }
 }

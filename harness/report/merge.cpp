@@ -54,6 +54,7 @@ void add_run(RunRecord& all, const NamedReport& part) {
   const auto is_sweep = [](const Result& result) { return result.sweep && !sweeps::is_complete(*result.sweep); };
   if (!run.complete && std::ranges::none_of(part.report.results, is_sweep))
     all.problems.push_back(part.file + " is incomplete: its run was cut short");
+  analysis::add_sources(all.sources, run.sources);
   if (run.seed != all.seed) all.seed.reset();
 }
 

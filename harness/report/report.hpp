@@ -36,7 +36,8 @@ struct RunRecord {
   std::optional<Shard> shard;
   std::vector<BackendRecord> backends;
   std::vector<std::string> problems;  ///< what fails the run apart from its results, such as an unmet `--require`
-  bool complete = true;               ///< false if the run was cut short
+  std::vector<analysis::SourceText> sources;  ///< taken out of the results' coverage, so that each is there once
+  bool complete = true;                       ///< false if the run was cut short
 };
 
 struct Report {

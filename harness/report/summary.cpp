@@ -25,6 +25,11 @@ void Summary::add(const model::Result& result) {
   ++by_kind_[{result.status, qualifier_of(result)}];
   failed_ |= result.fails_run();
   bad_input_ |= result.bad_input;
+  if (counts_values(result) && result.unjudged + result.unwritten > 0) {
+    ++partly_checked_;
+    unjudged_ += result.unjudged;
+    unwritten_ += result.unwritten;
+  }
   if (result.status == model::Status::skip) {
     ++skips_[result.message][result.backend];
   } else {
@@ -70,6 +75,10 @@ std::string Summary::text(const RunRecord& run) const {
     if (++shown <= max_skip_reasons) text += reason.second;
   }
   if (shown > max_skip_reasons) text += fmt::format("and skips for {} more reasons\n", shown - max_skip_reasons);
+  if (partly_checked_ > 0) {
+    text += fmt::format("values in {} result{}: {}\n", partly_checked_, partly_checked_ == 1 ? "" : "s",
+                        unchecked_values(unjudged_, unwritten_));
+  }
   for (const std::string& problem : run.problems) text += fmt::format("error: {}\n", problem);
   if (!run.complete) text += "error: the run is incomplete\n";
   return printable(text + counts() + (ran_.empty() && total_ > 0 ? ": nothing ran\n" : "\n"));

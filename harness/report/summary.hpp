@@ -25,13 +25,16 @@ class Summary {
 
   /// "12 pass, 1 fail (driver), 2 skip".
   [[nodiscard]] std::string counts() const;
-  /// The skips by reason, the run's problems and the counts, in lines.
+  /// The skips by reason, the values that were not judged, the run's problems and the counts, in lines.
   [[nodiscard]] std::string text(const RunRecord& run) const;
 
  private:
   std::uint64_t total_ = 0;
   bool failed_ = false;
   bool bad_input_ = false;
+  std::uint64_t partly_checked_ = 0;  ///< results with values of the next two kinds
+  std::uint64_t unjudged_ = 0;
+  std::uint64_t unwritten_ = 0;
   std::map<std::pair<model::Status, std::string>, std::uint64_t> by_kind_;
   std::map<std::string, std::uint64_t> ran_;
   std::map<std::string, std::map<std::string, std::uint64_t>> skips_;  ///< by reason, then by backend

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "harness/report/coverage_text.hpp"
+
 namespace glparity::report {
 
 using analysis::Finding;
@@ -49,6 +51,7 @@ std::string mismatch_line(const model::Mismatch& mismatch) {
   if (mismatch.expected) line += ", expected " + both_forms(*mismatch.expected);
   if (!mismatch.error.empty()) line += ": " + mismatch.error;
   if (!mismatch.allowed.empty()) line += "; allowed: " + mismatch.allowed;
+  if (!mismatch.spread.empty()) line += "; spread: " + mismatch.spread;
   if (!mismatch.arguments.empty()) line += "; at " + mismatch.arguments;
   return line;
 }
@@ -58,9 +61,16 @@ std::string component_lines(const Result& result) {
   std::string text;
   for (const model::Component& component : result.components) {
     const std::string label = component.path.empty() ? "" : component.path + ": ";
-    text += fmt::format("{}{:<28}  allowed: {}\n", label, both_forms(component.value), component.allowed);
+    text += fmt::format("{}{:<28}  allowed: {}{}{}\n", label, both_forms(component.value), component.allowed,
+                        component.spread.empty() ? "" : "  spread: ", component.spread);
   }
   return text;
+}
+
+std::string find_line(const model::Find& find) {
+  std::string line = fmt::format("found {} at {}:{} with {}", find.kind ? name_of(*find.kind) : "new code", find.file,
+                                 find.line, find.inputs.empty() ? "the first inputs" : find.inputs);
+  return find.saved.empty() ? line : line + "; saved as " + find.saved;
 }
 
 bool has_short_form(const Result& result) {
@@ -84,25 +94,24 @@ std::string printable(std::string_view text) {
   return out;
 }
 
-std::string headline(const Finding& finding) {
-  const std::string_view kind = name_of(finding.kind);
-  std::string text = finding.line > 0 ? fmt::format("{}:{}: ", finding.file, finding.line) : finding.file + ": ";
-  if (finding.warning) text += "warning: ";
-  if (!finding.message.starts_with(kind)) text += fmt::format("{}: ", kind);
-  text += finding.message;
-  if (finding.count > 1) text += fmt::format(" ({} times)", finding.count);
-  return text;
+std::string unchecked_values(std::uint64_t unjudged, std::uint64_t unwritten) {
+  const std::string first = unjudged == 0 ? "" : fmt::format("{} unjudged", unjudged);
+  return unwritten == 0 ? first : fmt::format("{}{}{} not written", first, first.empty() ? "" : ", ", unwritten);
 }
 
-std::string headline(const Result& result) {
+bool counts_values(const Result& result) { return result.components.empty() && result.cause != model::Cause::kernel; }
+
+std::string headline(const Result& result, std::string_view backends) {
   std::string text(name_of(result.status));
   std::ranges::transform(text, text.begin(), [](char c) { return static_cast<char>(std::toupper(c)); });
-  text += fmt::format("  {}  {}", result.case_name, result.backend);
+  text += fmt::format("  {}  {}", result.case_name, backends.empty() ? result.backend : backends);
   if (result.cause) text += fmt::format("  {}", name_of(*result.cause));
   if (result.expectation) text += fmt::format("  ({})", name_of(*result.expectation));
   if (has_short_form(result) && !result.message.empty()) text += "  " + result.message;
-  if (result.status == model::Status::pass && result.unjudged > 0 && result.components.empty()) {
-    text += fmt::format("  ({} judged, {} unjudged)", result.judged, result.unjudged);
+  const std::string sampled = result.sampled == 0 ? "" : fmt::format(", {} of them by a sample", result.sampled);
+  if (const std::string rest = unchecked_values(result.unjudged, result.unwritten);
+      !(sampled + rest).empty() && counts_values(result)) {
+    text += fmt::format("  ({} judged{}{}{})", result.judged, sampled, rest.empty() ? "" : ", ", rest);
   }
   return printable(text);
 }
@@ -117,8 +126,10 @@ std::string details(const Result& result) {
   for (const model::Mismatch& mismatch : result.mismatches) add_lines(text, "    ", mismatch_line(mismatch));
   for (const Finding& finding : result.findings) {
     add_lines(text, "  ", headline(finding));
-    if (!finding.line_text.empty()) add_lines(text, "  ", fmt::format("{:>5} | {}", finding.line, finding.line_text));
+    if (finding.line > 0 && !finding.line_text.empty())
+      add_lines(text, "  ", fmt::format("{:>5} | {}", finding.line, finding.line_text));
   }
+  for (const model::Find& find : result.finds) add_lines(text, "  ", find_line(find));
   for (const std::string& advice : result.advice) add_lines(text, "  ", "advice: " + advice);
   if (!result.reason.empty()) add_lines(text, "  ", "expected: " + result.reason);
   add_lines(text, "  log: ", result.log);
@@ -127,7 +138,7 @@ std::string details(const Result& result) {
 }
 
 std::string to_text(const Result& result) {
-  std::string text = headline(result) + "\n" + details(result);
+  std::string text = headline(result) + "\n" + details(result) + unreached_lines(result);
   if (result.went_wrong() && !result.repeat.empty()) text += "  repeat: " + printable(result.repeat) + "\n";
   return text;
 }

@@ -65,7 +65,7 @@ std::optional<ListedStatus> find_listed_status(std::string_view name) {
   return found == listed_statuses.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::string read_list(const std::filesystem::path& file) { return base::read_file(file, max_list_bytes); }
+std::string read_list(const std::filesystem::path& file) { return base::read_text(file, max_list_bytes); }
 
 std::vector<std::string> list_lines(std::string_view text) {
   const std::string clean = base::clean_text(text);
@@ -100,8 +100,14 @@ Baseline parse_baseline(std::string_view text, const std::string& file) {
   return baseline;
 }
 
+std::string listed_name(std::string name) {
+  std::ranges::replace_if(name, [](unsigned char c) { return c == ',' || c < ' '; }, '_');
+  if (name.starts_with('#') || name.starts_with(' ')) name.front() = '_';
+  return name;
+}
+
 const Baseline::Entry* Baseline::find(const std::string& name) const {
-  const auto found = entries.find(name);
+  const auto found = entries.find(listed_name(name));
   return found == entries.end() ? nullptr : &found->second;
 }
 

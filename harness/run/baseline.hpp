@@ -43,4 +43,7 @@ std::string read_list(const std::filesystem::path& file);
 /// Its lines, without white space at their ends.
 std::vector<std::string> list_lines(std::string_view text);
 
+/// A result's name in a baseline: with `_` for what would start a comment, be trimmed, or end its column.
+std::string listed_name(std::string name);
+
 }  // namespace glparity::run

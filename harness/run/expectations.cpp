@@ -28,7 +28,8 @@ bool is_for(const Baseline& baseline, const BackendRecord& backend) {
 
 }  // namespace
 
-Expectations::Expectations(const ExpectationFiles& files) : new_file_(files.write_baseline) {
+Expectations::Expectations(const ExpectationFiles& files)
+    : other_stage_(files.other_stage), new_file_(files.write_baseline) {
   if (std::filesystem::is_directory(files.baseline)) {
     given_folder_ = files.baseline;
   } else if (!files.baseline.empty()) {
@@ -71,7 +72,8 @@ const Baseline::Entry* Expectations::find(const CaseRef& ref, const std::string&
 
 void Expectations::apply(const CaseRef& ref, Result& result) const {
   if (result.bad_input) return;
-  if (const Baseline::Entry* const entry = find(ref, result.backend)) {
+  const bool spared = other_stage_ && !result.went_wrong();
+  if (const Baseline::Entry* const entry = spared ? nullptr : find(ref, result.backend)) {
     result.expectation = expectation_of(result.status, entry->status);
     if (result.expectation == Expectation::expected) {
       result.reason = entry->reason;
@@ -88,8 +90,11 @@ void Expectations::apply(const CaseRef& ref, Result& result) const {
 
 bool Expectations::may_be_flake(const Result& result) {
   // A racy kernel passes now and then; calling that a flake would hide the very thing that was found.
-  return result.findings.empty() && !result.bad_input && result.cause != model::Cause::kernel &&
-         result.status != Status::skip;
+  const auto is_of_kernel = [](const analysis::Finding& finding) {
+    return finding.kind != analysis::FindingKind::weak_check;
+  };
+  return std::ranges::none_of(result.findings, is_of_kernel) && !result.bad_input &&
+         result.cause != model::Cause::kernel && result.status != Status::skip;
 }
 
 void Expectations::record(const Result& result) {
@@ -97,7 +102,7 @@ void Expectations::record(const Result& result) {
   const ListedStatus status = result.status == Status::crash     ? ListedStatus::crash
                               : result.status == Status::timeout ? ListedStatus::timeout
                                                                  : ListedStatus::fail;
-  new_baseline_.entries[result.name()] = {status, result.reason};
+  new_baseline_.entries[listed_name(result.name())] = {status, result.reason};
 }
 
 void Expectations::write_baseline() const {

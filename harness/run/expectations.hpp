@@ -19,6 +19,8 @@ struct ExpectationFiles {
   std::filesystem::path write_baseline;
   std::vector<std::filesystem::path> skips;
   std::vector<std::filesystem::path> flakes;
+  /// Function cases run in another stage than the one they are written for, which need not have a listed bug.
+  bool other_stage = false;
 };
 
 /// What is known about results before they are in: the baseline, the skips and the flakes.
@@ -49,6 +51,8 @@ class Expectations {
   std::map<std::string, Baseline> chosen_;  ///< by backend
   Patterns skips_;
   Patterns flakes_;
+  bool other_stage_;
+
   std::filesystem::path new_file_;
   Baseline new_baseline_;
 };

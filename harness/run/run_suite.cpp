@@ -30,14 +30,14 @@ class Workshop {
   Workshop(const Suite& suite, const RunOptions& options, std::vector<std::string> backends)
       : suite_(suite), options_(options), names_(std::move(backends)), open_(names_.size()) {}
 
-  Result operator()(std::size_t task, std::size_t part, const SetTimeout& set_timeout) {
+  Result operator()(std::size_t task, std::size_t part, const Link& link) {
     Result result;
     try {
       // Waking the parent is only needed to stop counting the driver's start, or to bring in a shorter limit.
       const bool restarts_clock = !open_[part] || options_.timeout;
       if (!open_[part]) open_[part] = options_.open(names_[part]);
-      if (restarts_clock) set_timeout(Timeouts{}.seconds);
-      if (task < suite_.cases.size()) return suite_.run(suite_.cases[task], *open_[part], set_timeout);
+      if (restarts_clock) link.set_timeout(Timeouts{}.seconds);
+      if (task < suite_.cases.size()) return suite_.run(suite_.cases[task], *open_[part], link);
       describe_backend(result, open_[part]->info());
     } catch (const Unsupported& error) {
       result.conclude(Status::skip, error.what());
@@ -79,6 +79,8 @@ class Run {
     if (signal != 0) return exit_by_signal + signal;
     if (record.problems.empty()) require_hardware(record);
     const bool refused = !record.problems.empty();
+    // The cases are tried all the same, and each tells what became of it.
+    std::ranges::move(failed_openings_, std::back_inserter(record.problems));
     reporter_.emplace(options_.reports, std::move(record), refused ? 0 : planned_results());
     if (!refused) signal = run_cases();
 
@@ -102,14 +104,25 @@ class Run {
             record.cpu = opened.device;
             return false;
           }
+          // --device need not name a device of an API that nobody asked for.
+          const bool is_missing =
+              opened.status == Status::skip || (opened.status == Status::fail && is_unasked(options_.backends[part]));
           record.backends.push_back({options_.backends[part], opened.device, opened.driver, opened.hardware,
-                                     opened.status == Status::skip ? opened.message : ""});
-          if (opened.status == Status::fail) record.problems = {opened.message};
+                                     is_missing ? opened.message : ""});
+          if (opened.status == Status::fail && !is_missing) record.problems = {opened.message};
+          if (opened.status == Status::crash || opened.status == Status::timeout) {
+            failed_openings_.push_back(fmt::format("while opening {}: {}", options_.backends[part], opened.message));
+          }
           return false;
         });
   }
 
   static bool has_driver(std::string_view name) { return backends::abilities_of(name).api != nullptr; }
+
+  /// It is there only for some cases, which are its own.
+  [[nodiscard]] bool is_unasked(std::string_view name) const {
+    return options_.vulkan_cases && backends::abilities_of(name).is_vulkan;
+  }
 
   [[nodiscard]] bool applies(std::string_view required) const {
     return !options_.partial || std::ranges::any_of(options_.backends, [&](const std::string& name) {
@@ -123,16 +136,17 @@ class Run {
     for (const runtime::DriverApi* const api : backends::driver_apis())
       apis += fmt::format("{}{}", apis.empty() ? "" : " or ", api->name);
     std::string found = fmt::format("no {} backend is selected", apis);
+    bool has_hardware = false;
     for (const BackendRecord& backend : record.backends) {
-      if (!has_driver(backend.name)) continue;
-      if (backend.hardware) return;
-      if (!backend.device.empty()) {
-        found = backend.device + " is a software device";
-        break;
+      if (!has_driver(backend.name) || (is_unasked(backend.name) && !backend.hardware)) continue;
+      has_hardware = has_hardware || backend.hardware;
+      if (backend.device.empty()) {
+        found = backend.unavailable;
+      } else if (!backend.hardware) {
+        return record.problems.push_back("--require hardware: " + backend.device + " is a software device");
       }
-      found = backend.unavailable;
     }
-    record.problems.push_back("--require hardware: " + found);
+    if (!has_hardware) record.problems.push_back("--require hardware: " + found);
   }
 
   void require_backends() {
@@ -153,16 +167,18 @@ class Run {
     }
   }
 
-  static bool is_meant_for(const CaseRef& ref, const std::string& backend) {
+  [[nodiscard]] bool is_meant_for(const CaseRef& ref, const std::string& backend) const {
+    if (is_unasked(backend) && !options_.vulkan_cases->contains(ref.name)) return false;
     return ref.on.empty() || std::ranges::count(ref.on, backend) > 0;
+  }
+
+  [[nodiscard]] std::uint64_t results_of(const CaseRef& ref) const {
+    return std::ranges::count_if(options_.backends, [&](const std::string& name) { return is_meant_for(ref, name); });
   }
 
   [[nodiscard]] std::uint64_t planned_results() const {
     std::uint64_t count = 0;
-    for (const CaseRef& ref : suite_.cases) {
-      count +=
-          std::ranges::count_if(options_.backends, [&](const std::string& name) { return is_meant_for(ref, name); });
-    }
+    for (const CaseRef& ref : suite_.cases) count += results_of(ref);
     return count;
   }
 
@@ -173,7 +189,11 @@ class Run {
     std::size_t task = 0;
     const int signal = pool_.run(
         [&] { return task < suite_.cases.size() ? std::optional(assign(task++)) : std::nullopt; },
-        [this](std::size_t done, std::size_t part, Result result) { return receive(done, part, std::move(result)); });
+        [this](std::size_t done, std::size_t part, Result result) { return receive(done, part, std::move(result)); },
+        [this](std::size_t running, std::size_t part, const char* stage, double seconds) {
+          reporter_->show_activity(
+              fmt::format("{}@{}: {}, {:.0f} s", suite_.cases[running].name, options_.backends[part], stage, seconds));
+        });
     for (auto& [place, result] : first_attempts_) report(place.first, place.second, std::move(result));
     if (signal == 0 || !suite_.unfinished) return signal;
     for (std::uint64_t position = task * options_.backends.size(); Result& result : suite_.unfinished()) {
@@ -230,6 +250,9 @@ class Run {
   void report(std::size_t task, std::size_t part, Result result) {
     expectations_.record(result);
     reporter_->add((task * options_.backends.size()) + part, std::move(result));
+    if (++reported_[task] < results_of(suite_.cases[task])) return;
+    reported_.erase(task);
+    reporter_->end_case(suite_.cases[task].name);
   }
 
   const Suite& suite_;
@@ -238,12 +261,14 @@ class Run {
   WorkerPool pool_;
   std::optional<report::Reporter> reporter_;
   std::map<std::pair<std::size_t, std::size_t>, Result> first_attempts_;
+  std::vector<std::string> failed_openings_;
+  std::map<std::size_t, std::uint64_t> reported_;  ///< by unfinished task
 };
 
 }  // namespace
 
 std::vector<std::string> parse_required(std::string_view list) {
-  std::vector<std::string> known = backends::default_names();
+  std::vector<std::string> known = backends::kernel_runners();
   known.emplace_back(hardware_requirement);
   return parse_list(list, known, "--require");
 }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct RunOptions {
   std::vector<std::string> required;  ///< backends, and `hardware_requirement`
   /// One of many runs, such as a test of CTest: a required backend need only be there, and only if it is selected.
   bool partial = false;
+  /// If set, a backend for Vulkan gets only the cases of these names.
+  std::optional<std::set<std::string>> vulkan_cases;
   /// Called in the workers. Throws as `backends::open` does.
   std::function<std::unique_ptr<runtime::Executor>(const std::string& name)> open = [](const std::string& name) {
     return backends::open(name);

@@ -10,8 +10,8 @@
 
 #include "harness/base/files.hpp"
 #include "harness/base/test_support.hpp"
+#include "harness/judge/policy.hpp"
 #include "harness/report/json.hpp"
-#include "harness/run/allowance.hpp"
 #include "harness/run/selection.hpp"
 
 namespace glparity::run {
@@ -49,12 +49,15 @@ class SuiteTest : public testing::Test {
     options.reports = {.json = folder.path / "results.json", .out = terminal.get()};
   }
 
-  [[nodiscard]] Result act(const std::string& name, const SetTimeout& set_timeout) const {
+  [[nodiscard]] Result act(const std::string& name, const Link& link) const {
     const bool first_time = !std::filesystem::exists(folder.path / name);
     folder.write(name, "");
+    if (name.starts_with("found")) link.announce({{.kind = analysis::FindingKind::integer, .message = "by 0"}});
+    if (name == "found, then dies") raise(SIGKILL);
     if (name == "dies") std::fputs("last words", stderr);
     if (name == "dies") raise(SIGKILL);
-    if (name == "hangs") set_timeout(0.05);
+    if (name == "hangs") link.enter("waiting in vain");
+    if (name == "hangs") link.set_timeout(0.05);
     if (name == "interrupts") kill(getppid(), SIGINT);
     if (name == "kills") kill(getppid(), SIGKILL);
     if (name == "hangs" || name == "interrupts" || name == "kills") pause();
@@ -67,8 +70,8 @@ class SuiteTest : public testing::Test {
   }
 
   int run(const std::vector<std::string>& names) {
-    Suite suite{.run = [this](const CaseRef& ref, runtime::Executor& backend, const SetTimeout& set_timeout) {
-      return backend.info().name == "gl4.4" ? act(ref.name, set_timeout) : Result{};
+    Suite suite{.run = [this](const CaseRef& ref, runtime::Executor& backend, const Link& link) {
+      return backend.info().name == "gl4.4" ? act(ref.name, link) : Result{};
     }};
     for (const std::string& name : names) suite.cases.push_back({.name = name});
     return run_suite(suite, options);
@@ -109,7 +112,19 @@ TEST_F(SuiteTest, ADeadOrHungWorkerCostsOneResult) {
     EXPECT_EQ(crash.log, "last words");
     EXPECT_EQ(crash.device, "softgpu");
     EXPECT_THAT(crash.message, HasSubstr("signal 9"));
+    for (const Result& result : report().results)
+      EXPECT_EQ(std::ranges::count(result.advice, "it was waiting in vain"), result.status == Status::timeout ? 1 : 0);
   }
+}
+
+TEST_F(SuiteTest, ACrashHidesNoFinding) {
+  EXPECT_EQ(run({"found, then dies", "dies", "a"}), 1);
+  EXPECT_THAT(remarkable(), ElementsAre("found, then dies@gl4.4 fail", "dies@gl4.4 crash"));
+  const Result found = report().results.at(1);
+  EXPECT_EQ(found.cause, model::Cause::kernel);
+  EXPECT_THAT(found.message, HasSubstr("by 0"));
+  EXPECT_THAT(found.log, HasSubstr("signal 9"));
+  expect_each_once(9);
 }
 
 TEST_F(SuiteTest, AnInterruptKeepsWhatIsFinished) {
@@ -154,6 +169,14 @@ TEST_F(SuiteTest, ABaselineCoversOnlyWhatItNames) {
   EXPECT_EQ(run({"dies"}), 1);
   EXPECT_EQ(run({"malformed", "b"}), 2);
   expect_each_once(6);
+}
+
+TEST_F(SuiteTest, AListedBugNeedNotShowInAnotherStage) {
+  options.backends = {"gl4.3"};
+  options.expectations = {.baseline = folder.write("fails.txt", "a@gl4.3,Fail\n"), .other_stage = true};
+  EXPECT_EQ(run({"a"}), 0);
+  options.expectations.other_stage = false;
+  EXPECT_EQ(run({"a"}), 1);
 }
 
 TEST_F(SuiteTest, SkipsAreNotRun) {
@@ -228,7 +251,7 @@ TEST(Allowances, CoverByKindBuiltinOrPlace) {
   const auto covers = [](const std::string& text) {
     const analysis::Finding finding{
         .kind = analysis::FindingKind::domain, .file = "lib/life.glsl", .line = 47, .builtin = "smoothstep"};
-    return parse_allowances({&text, 1}, "--allow").front().covers(finding);
+    return judge::FindingPolicy().allow({&text, 1}, "--allow").allows(finding);
   };
   for (const char* text : {"domain", "domain:smoothstep", "domain@life.glsl:47", "domain:smoothstep@lib/life.glsl"}) {
     EXPECT_TRUE(covers(text)) << text;

@@ -5,7 +5,8 @@
 
 #include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"
-#include "harness/run/blame.hpp"
+#include "harness/judge/causes.hpp"
+#include "harness/run/mishaps.hpp"
 #include "harness/run/worker.hpp"
 
 namespace glparity::run {
@@ -21,7 +22,7 @@ SweepRuns::SweepRuns(const RunOptions& options, SweepControl control)
       control_(std::move(control)) {}
 
 Result SweepRuns::run(const read::CaseRef& ref, const model::Sweep& sweep, std::optional<double> timeout,
-                      Executor& backend, const SetTimeout& set_timeout) {
+                      const judge::FindingPolicy& policy, Executor& backend, const Link& link) {
   const std::string& name = backend.info().name;
   if (backends::abilities_of(name).runs_twins) throw Unsupported("a sweep has no twin");
   if (std::exchange(case_name_, ref.name) != ref.name) {
@@ -31,24 +32,21 @@ Result SweepRuns::run(const read::CaseRef& ref, const model::Sweep& sweep, std::
   if (auto ready = ready_.extract(name)) return std::move(ready.mapped());
 
   SweepControl control = control_;
+  control.policy = policy;
+
   control.progress = [&](const std::vector<Result>& results, double done, std::uint64_t next_part) {
-    if (!timeout && !has_timeout_) set_timeout(Timeouts{}.seconds);
+    if (!timeout && !has_timeout_) link.set_timeout(Timeouts{}.seconds);
     if (control_.progress) control_.progress(results, done, next_part);
   };
-  Result result;
-  try {
-    std::vector<Result> results = run_with_companions(ref, sweep, backend, control);
-    if (control_.progress) control_.progress({}, 1, 0);
-    for (std::size_t i = 1; i < results.size(); ++i) ready_.emplace(results[i].backend, results[i]);
-    return std::move(results.front());
-  } catch (const shader::CompileError& error) {
-    result = judge_compile_error(error, backend, model::Expect::results);
-  } catch (const LimitExceeded& error) {
-    result.fail(model::Cause::limit, error.what());
-  } catch (const DriverError& error) {
-    result.conclude(model::Status::crash, error.what());
-  }
-  return result;
+  std::vector<Result> results;
+  judge::Facts facts;
+  catch_mishaps([&] { results = run_with_companions(ref, sweep, backend, control); }, backend, model::Expect::results,
+                facts);
+  if (facts.has(judge::Symptom::crash)) link.retire();
+  if (results.empty()) return judge::decide(std::move(facts)).result;
+  if (control_.progress) control_.progress({}, 1, 0);
+  for (std::size_t i = 1; i < results.size(); ++i) ready_.emplace(results[i].backend, results[i]);
+  return std::move(results.front());
 }
 
 std::vector<Result> SweepRuns::run_with_companions(const read::CaseRef& ref, const model::Sweep& sweep,

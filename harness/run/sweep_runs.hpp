@@ -20,7 +20,7 @@ class SweepRuns {
 
   /// Without `timeout` or --timeout, a sweep has time for as long as it makes progress. Throws as Suite::run may.
   model::Result run(const read::CaseRef& ref, const model::Sweep& sweep, std::optional<double> timeout,
-                    runtime::Executor& backend, const SetTimeout& set_timeout);
+                    const judge::FindingPolicy& policy, runtime::Executor& backend, const Link& link);
 
  private:
   std::vector<model::Result> run_with_companions(const read::CaseRef& ref, const model::Sweep& sweep,

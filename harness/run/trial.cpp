@@ -7,16 +7,23 @@
 #include <tuple>
 #include <utility>
 
+#include "harness/backends/cpu/cpu_backend.hpp"
 #include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"
-#include "harness/run/blame.hpp"
+#include "harness/judge/circumstances.hpp"
+#include "harness/judge/operations.hpp"
+#include "harness/judge/order.hpp"
+#include "harness/judge/review.hpp"
+#include "harness/run/mishaps.hpp"
 
 namespace glparity::run {
 
 using analysis::Finding;
 using analysis::FindingKind;
+using judge::Analysis;
+using judge::Facts;
+using judge::Symptom;
 using model::Case;
-using model::Cause;
 using model::Result;
 using model::Status;
 using runtime::Executor;
@@ -38,24 +45,46 @@ bool may_follow_target(const Job& job, const Target& target) {
   });
 }
 
-bool is_about_operands(const Finding& finding) {
-  using enum FindingKind;
-  return finding.kind == domain || finding.kind == integer || finding.kind == conversion ||
-         finding.kind == mediump_range;
+/// A finding that both have is kept once, as the graver of the two.
+void add_new_findings(std::vector<Finding>& findings, const std::vector<Finding>& more) {
+  const auto place = [](const Finding& finding) {
+    return std::tie(finding.kind, finding.file, finding.line, finding.builtin);
+  };
+  for (const Finding& finding : more) {
+    const auto known = std::ranges::find(findings, place(finding), place);
+    if (known == findings.end()) {
+      findings.push_back(finding);
+    } else if (known->warning && !finding.warning) {
+      *known = finding;
+    }
+  }
 }
 
-/// Undefined behaviour rather than an undefined value: a driver may crash or hang, and that would hide the finding.
-bool endangers_driver(const Finding& finding) {
-  return !finding.warning &&
-         (finding.kind == FindingKind::barrier_divergence || finding.kind == FindingKind::out_of_bounds);
+/// Where operands have no fixed order, the ranges of each order are as good as those of another.
+Facts examine_in_any_order(Outcome& outcome, const judge::JudgeOptions& options) {
+  Facts facts = judge::examine(*outcome.plan, *outcome.finished, *outcome.analysis, options);
+  if (!facts.has(Symptom::escape) || !facts.has(model::Circumstance::Kind::operand_order)) return facts;
+  for (const shader::OperandOrder order : judge::other_operand_orders) {
+    std::shared_ptr<Analysis> analysis = outcome.analysis->in_order(order);
+    Facts other = judge::examine(*outcome.plan, *outcome.finished, *analysis, options);
+    if (other.has(Symptom::escape)) continue;
+    other.circumstances.push_back({model::Circumstance::Kind::other_order,
+                                   "the backend evaluates operands in another order than cpu, as it may"});
+    outcome.analysis = std::move(analysis);
+    return other;
+  }
+  return facts;
 }
 
 Finding portability_warning(const CompileError& error, const Language& language) {
   const std::string_view log = error.what();
+  const bool is_retargeted =
+      !error.source->files.empty() && error.source->files.front().text.find("#version") != std::string::npos;
   return {.kind = FindingKind::portability,
           .warning = true,
           .file = error.source->files.empty() ? "" : error.source->files.front().path.string(),
-          .message = fmt::format("the kernel has no #version, and does not compile as {}: {}", language.name(),
+          .message = fmt::format("the kernel {}, and does not compile as {}: {}",
+                                 is_retargeted ? "is retargeted" : "has no #version", language.name(),
                                  log.substr(0, log.find('\n')))};
 }
 
@@ -69,7 +98,10 @@ void describe_backend(Result& result, const runtime::BackendInfo& info) {
 }
 
 TrialOptions trial_options(const Case& test, TrialOptions options) {
-  std::ranges::move(parse_allowances(test.allow, test.file.string()), std::back_inserter(options.allow));
+  options.judge.policy = judge::FindingPolicy()
+                             .allow(test.allow, test.file.string())
+                             .deny(test.deny, test.file.string())
+                             .append(options.judge.policy);
   const auto is_meant_for = [&](bool es) {
     return test.on.empty() || std::ranges::any_of(test.on, [&](const std::string& name) {
              const std::optional<Language> language = backends::abilities_of(name).language;
@@ -80,7 +112,7 @@ TrialOptions trial_options(const Case& test, TrialOptions options) {
   options.as_es = !required && is_meant_for(true);
   options.as_desktop = !required && is_meant_for(false);
   const auto* const piglit = std::get_if<model::PiglitTest>(&test.body);
-  options.findings_are_warnings = options.judge.checks_only = piglit != nullptr;
+  options.judge.policy.only_warns = options.judge.checks_only = piglit != nullptr;
   options.expect = piglit != nullptr ? piglit->expect : model::Expect::results;
   // An expression has one input, which the user chose: a finding there is the answer.
   options.judge.function = std::holds_alternative<model::FunctionCall>(test.body) && !options.judge.wide_is_answer;
@@ -90,115 +122,127 @@ TrialOptions trial_options(const Case& test, TrialOptions options) {
 Trial::Trial(PlanMaker make_plan, TrialOptions options)
     : make_plan_(std::move(make_plan)), options_(std::move(options)) {}
 
-Outcome Trial::run(Executor& backend) {
+Outcome Trial::run(Executor& backend, const Link& link) {
   const auto start = std::chrono::steady_clock::now();
   Outcome outcome;
   Result& result = outcome.result;
   try {
-    attempt(backend, outcome);
+    Facts facts;
+    outcome.refused = catch_mishaps([&] { attempt(backend, link, outcome, facts); }, backend, options_.expect, facts);
+    if (facts.has(Symptom::crash)) link.retire();
+    for (judge::Complaint& complaint : facts.complaints) outcome.failed.push_back(std::move(complaint.failed));
+    judge::Verdict verdict = judge::decide(std::move(facts));
+    result = std::move(verdict.result);
+    outcome.witness = verdict.witness;
+    if (outcome.finished) note_limits(result, outcome.plan->job, backend.info().target.limits);
+    // A buffer that is packed too tightly gives wrong values, and is too short.
+    const bool overruns = std::ranges::count(result.findings, FindingKind::out_of_bounds, &Finding::kind) > 0;
+    if (outcome.plan && (result.cause == model::Cause::reference || overruns))
+      std::ranges::copy(outcome.plan->layout_hints, std::back_inserter(result.advice));
   } catch (const Unsupported& error) {
     result = {.status = Status::skip, .message = error.what()};
-  } catch (const CompileError& error) {
-    outcome.refused = error.source;
-    result = judge_compile_error(error, backend, options_.expect);
-  } catch (const LimitExceeded& error) {
-    result.fail(Cause::limit, error.what());
-    blame_findings(result);
-  } catch (const DriverError& error) {
-    result.conclude(Status::crash, error.what());
   }
   describe_backend(result, backend.info());
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return outcome;
 }
 
-void Trial::attempt(Executor& backend, Outcome& outcome) {
+void Trial::attempt(Executor& backend, const Link& link, Outcome& outcome, Facts& facts) {
   const Target& target = backend.info().target;
+  enter_ = link.enter;
+  enter_("compiling and filling buffers");
   const model::Plan& plan = outcome.plan.emplace(make_plan_(target));
-  Result& result = outcome.result;
   if (options_.expect != model::Expect::results) {
     backend.run(plan.job.clone());
-    if (options_.expect == model::Expect::link_error) result.fail(Cause::unknown, "the kernel links, but should not");
+    if (options_.expect == model::Expect::link_error)
+      facts.complain(Symptom::disputed, "the kernel links, but should not");
     return;
   }
-
-  outcome.analysis = analysis_of(plan.job, target.limits);
-  Analysis& analysis = *outcome.analysis;
-  if (options_.findings) {
-    if (const findings::Inspection* const inspection = analysis.inspection()) {
-      add_findings(inspection->findings, result);
-      if (may_follow_target(plan.job, target)) add_findings(findings_in_other_language(target), result);
-    } else if (analysis.hit_limit()) {
-      // An endless loop can hang a GPU for good, so no driver gets the kernel.
-      result.fail(Cause::limit, analysis.obstacle());
-      result.advice.emplace_back("if the kernel does end, --no-findings lets drivers run it");
-      return;
-    }
+  outcome.analysis = analysis_of(plan, target.limits);
+  const bool is_safe = judge::screen(plan, *outcome.analysis, options_.judge, facts);
+  if (options_.judge.policy.looks && outcome.analysis->inspection() != nullptr && may_follow_target(plan.job, target)) {
+    add_new_findings(facts.result.findings, findings_in_other_language(target));
   }
-  if (std::ranges::none_of(result.findings, endangers_driver)) execute_and_judge(backend, outcome);
-  blame_findings(result);
-  note_limits(result, plan.job, target.limits);
-  if (options_.findings && analysis.inspection() == nullptr && result.status == Status::pass) {
-    result.advice.push_back("the kernel was not checked for findings: " + analysis.obstacle());
+  if (!is_safe) return;
+  if (!facts.result.findings.empty()) link.announce(facts.result.findings);
+  execute_and_examine(backend, outcome, facts);
+  // What undefined behaviour gives is nothing to record, or to compare.
+  if (std::ranges::any_of(plan.checks, [](const model::Check& check) { return check.snapshot.has_value(); }) &&
+      std::ranges::all_of(facts.result.findings, &Finding::warning) && !facts.has(Symptom::bad_schedule)) {
+    add_snapshot_facts(facts);
   }
 }
 
-void Trial::execute_and_judge(Executor& backend, Outcome& outcome) {
-  const runtime::BackendInfo& info = backend.info();
-  Analysis& analysis = *outcome.analysis;
-  Result& result = outcome.result;
-  Job job = outcome.plan->job.clone();
-  std::optional<std::string> stray_store;
+void Trial::add_snapshot_facts(Facts& facts) {
+  if (!snapshot_facts_) {
+    Target target{.limits = {.subgroup_size = exec::CpuOptions{}.subgroup_size}};
+    if (options_.as_es && !options_.as_desktop) target.language = {true, 320};
+    const model::Plan plan = make_plan_(target);
+    snapshot_facts_ = check_snapshots(plan, *analysis_of(plan, target.limits), options_.snapshots);
+  }
+  facts.result.message = options_.snapshots.update ? "its snapshot is up to date" : "matches its snapshot";
+  std::ranges::copy(snapshot_facts_->complaints, std::back_inserter(facts.complaints));
+  std::ranges::copy(snapshot_facts_->result.advice, std::back_inserter(facts.result.advice));
+}
+
+void Trial::execute_and_examine(Executor& backend, Outcome& outcome, Facts& facts) {
+  const model::Plan& plan = *outcome.plan;
+  std::vector<Finding>& findings = facts.result.findings;
+  enter_("running the kernels");
+  Job job = plan.job.clone();
   try {
     backend.run(job);
   } catch (const runtime::StrayStore& error) {
-    stray_store = error.what();
-  }
-  const Job& finished = outcome.finished.emplace(std::move(job));
-
-  judge::JudgeOptions judging = options_.judge;
-  judging.driver = info.driver.empty() ? info.device : fmt::format("{} ({})", info.device, info.driver);
-  judging.twin = backends::abilities_of(info.name).runs_twins;
-  judging.order_dependent = std::ranges::count(result.findings, FindingKind::order_dependent, &Finding::kind) > 0;
-  judge::Verdict verdict = judge::judge(*outcome.plan, finished, analysis, judging);
-  outcome.witness = verdict.witness;
-
-  std::vector<Finding> warnings = std::exchange(verdict.result.findings, std::move(result.findings));
-  result = std::move(verdict.result);
-  add_findings(std::move(warnings), result);
-  if (options_.findings) add_findings(analysis.range_warnings(), result);
-  if (result.status == Status::pass && std::ranges::any_of(outcome.plan->checks, &model::Check::unordered)) {
-    // The case has already done what that warning advises.
-    std::erase_if(result.findings, [](const Finding& finding) { return finding.kind == FindingKind::order_dependent; });
-  }
-  if (stray_store) blame_stray_store(result, *stray_store, analysis);
-  if (!options_.findings) doubt_driver(result, analysis);
-  if (info.loop_budget && (options_.findings || result.went_wrong())) blame_loop_budget(result, info, analysis);
-}
-
-std::shared_ptr<Analysis> Trial::analysis_of(const Job& job, const shader::Limits& limits) {
-  const auto found = std::ranges::find_if(analyses_, [&](const auto& kept) { return kept->describes(job, limits); });
-  if (found != analyses_.end()) return *found;
-  if (analyses_.size() == max_kept_analyses) analyses_.erase(analyses_.begin() + 1);  // `cpu` comes first, GL last
-  return analyses_.emplace_back(std::make_shared<Analysis>(job, limits, options_.findings));
-}
-
-void Trial::add_findings(std::vector<Finding> found, Result& result) const {
-  const auto place = [](const Finding& finding) {
-    return std::tie(finding.kind, finding.file, finding.line, finding.builtin);
-  };
-  const auto earlier = static_cast<std::ptrdiff_t>(result.findings.size());
-  for (Finding& finding : found) {
-    if (options_.judge.function && is_about_operands(finding)) continue;
-    const auto covers = [&](const Allowance& allowance) { return allowance.covers(finding); };
-    finding.warning = finding.warning || options_.findings_are_warnings || std::ranges::any_of(options_.allow, covers);
-    const auto repeats = [&](const Finding& known) {
-      return place(known) == place(finding) && known.warning <= finding.warning;
-    };
-    if (std::none_of(result.findings.begin(), result.findings.begin() + earlier, repeats)) {
-      result.findings.push_back(std::move(finding));
+    if (std::ranges::count(findings, FindingKind::out_of_bounds, &Finding::kind) > 0) {
+      facts.result.log = error.what();  // the case allows it
+    } else {
+      facts.complain(Symptom::stray_store, error.what());
     }
   }
+  if (cpu::is_yardstick(backend)) outcome.analysis->borrow_yardstick(job);
+  outcome.finished = std::move(job);
+  enter_("judging");
+
+  judge::JudgeOptions options = options_.judge;
+  options.set_backend(backend.info());
+  options.twin = backends::abilities_of(backend.info().name).runs_twins;
+  Facts of_values = examine_in_any_order(outcome, options);
+  Analysis& analysis = *outcome.analysis;
+  facts.result.message = of_values.result.message;
+  facts.circumstances = of_values.circumstances;
+  facts.add(std::move(of_values));
+  if (facts.has(Symptom::stray_store))
+    std::ranges::move(judge::find_circumstances(plan.job, analysis, options), std::back_inserter(facts.circumstances));
+
+  // Samples from every exponent always come near the edge of a domain, and so does any range that has grown too wide.
+  if (options.policy.looks && !options.function)
+    std::ranges::move(analysis.range_warnings(facts.result.sampled > 0), std::back_inserter(facts.remarks));
+  const Target& target = backend.info().target;
+  const auto has_tolerance = [](const model::Check& check) { return check.tolerance.is_set(); };
+  if (options.policy.looks && options_.as_es && !target.language.es && may_follow_target(plan.job, target) &&
+      facts.complaints.empty() && std::ranges::any_of(plan.checks, has_tolerance)) {
+    std::ranges::copy(fragility_as_es(target), std::back_inserter(facts.remarks));
+  }
+  options.policy.apply(facts.remarks);
+  if (!facts.complaints.empty()) return;
+  if (const findings::Inspection* const inspection = options.policy.looks ? analysis.inspection() : nullptr) {
+    judge::narrow_order_warning(plan, inspection->order, facts.result.findings);
+  }
+  // Loops that the compiler unrolls do not count, so passing the budget on paper need not mean a wrong result.
+  if (const auto budget = options.policy.looks ? judge::find_loop_budget(analysis, options) : std::nullopt) {
+    facts.result.advice.push_back(budget->text + "; the values pass all the same");
+  }
+}
+
+std::shared_ptr<Analysis> Trial::analysis_of(const model::Plan& plan, const shader::Limits& limits) {
+  const auto found =
+      std::ranges::find_if(analyses_, [&](const auto& kept) { return kept->describes(plan.job, limits); });
+  if (found != analyses_.end()) return *found;
+  if (analyses_.size() == max_kept_analyses) analyses_.erase(analyses_.begin() + 1);  // `cpu` comes first, GL last
+  auto analysis = std::make_shared<Analysis>(plan.job, limits, options_.judge.policy, plan.samples);
+  analysis->tell_stages(enter_);
+  for (const std::shared_ptr<Analysis>& kept : analyses_) analysis->borrow_from(*kept);
+  return analyses_.emplace_back(std::move(analysis));
 }
 
 const std::vector<Finding>& Trial::findings_in_other_language(const Target& target) {
@@ -208,16 +252,42 @@ const std::vector<Finding>& Trial::findings_in_other_language(const Target& targ
   findings.emplace();
   if (!(es ? options_.as_es : options_.as_desktop)) return *findings;
 
-  const Target other{.language = es ? Language{true, 320} : Language{}, .limits = target.limits};
+  const std::optional<Finding> refusal = in_other_language(target, [&](const model::Plan& plan, Analysis& analysis) {
+    const findings::Inspection* const inspection = analysis.inspection();
+    if (inspection != nullptr) findings = judge::review_findings(plan, *inspection, options_.judge);
+  });
+  if (refusal) {
+    findings->push_back(*refusal);
+    options_.judge.policy.apply(*findings);
+  }
+  return *findings;
+}
+
+std::optional<Finding> Trial::in_other_language(const Target& target,
+                                                const std::function<void(const model::Plan&, Analysis&)>& look) {
+  const Target other{.language = target.language.es ? Language{} : Language{true, 320}, .limits = target.limits};
   try {
-    const findings::Inspection* const inspection = analysis_of(make_plan_(other).job, other.limits)->inspection();
-    if (inspection != nullptr) findings = inspection->findings;
+    const model::Plan plan = make_plan_(other);
+    look(plan, *analysis_of(plan, other.limits));
   } catch (const CompileError& error) {
-    findings->push_back(portability_warning(error, other.language));
+    return portability_warning(error, other.language);
   } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): it needs what that language lacks, such as doubles
   } catch (const InputError&) {   // NOLINT(bugprone-empty-catch): the backends of that language report it
   }
-  return *findings;
+  return std::nullopt;
+}
+
+const std::vector<Finding>& Trial::fragility_as_es(const Target& target) {
+  if (fragility_as_es_) return *fragility_as_es_;
+  fragility_as_es_.emplace();
+  in_other_language(target, [this](const model::Plan& plan, Analysis& analysis) {
+    const auto is_narrow = [](const ir::Compute& compute) { return compute.precision != numeric::Precision::high; };
+    if (analysis.yardstick() == nullptr || !judge::any_float_operation(plan.job, is_narrow)) return;
+    for (Finding& remark : judge::examine(plan, *analysis.yardstick(), analysis, options_.judge).remarks) {
+      if (remark.kind == FindingKind::fragile) fragility_as_es_->push_back(std::move(remark));
+    }
+  });
+  return *fragility_as_es_;
 }
 
 }  // namespace glparity::run

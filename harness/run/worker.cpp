@@ -15,9 +15,12 @@
 #include <cstring>
 #include <system_error>
 
+#include "harness/base/parallel.hpp"
+#include "harness/judge/causes.hpp"
 #include "harness/report/json.hpp"
 
-// The parent sends a Request. The worker answers with lines: any number of time limits, and then a result as JSON.
+// The parent sends a Request. The worker answers with lines: any number of those of its Link, and then a result as
+// JSON. A time limit is a number, findings are `!` and a result that has them, and `-` retires the worker.
 
 namespace glparity::run {
 
@@ -46,9 +49,22 @@ void send_all(int channel, std::string_view bytes) {
   }
 }
 
-Result answer(const Work& work, const Request& request, int channel) {
+using Stage = std::atomic<const char*>;
+
+std::shared_ptr<Stage> shared_stage() {
+  void* const page = mmap(nullptr, sizeof(Stage), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  checked(page == MAP_FAILED ? -1 : 0);
+  return {new (page) Stage(), [](Stage* stage) { munmap(stage, sizeof(Stage)); }};
+}
+
+Result answer(const Work& work, const Request& request, int channel, Stage& stage) {
   try {
-    return work(request[0], request[1], [channel](double seconds) { send_all(channel, fmt::format("{}\n", seconds)); });
+    const Link link{[channel](double seconds) { send_all(channel, fmt::format("{}\n", seconds)); },
+                    [channel](const std::vector<analysis::Finding>& findings) {
+                      send_all(channel, "!" + report::to_json(Result{.findings = findings}) + "\n");
+                    },
+                    [&stage](const char* name) { stage = name; }, [channel] { send_all(channel, "-\n"); }};
+    return work(request[0], request[1], link);
   } catch (const std::bad_alloc&) {
     return {.status = Status::crash, .message = "the worker ran out of memory"};
   } catch (const std::exception& error) {
@@ -57,7 +73,7 @@ Result answer(const Work& work, const Request& request, int channel) {
 }
 
 /// Nothing may unwind from here into the frames of the parent.
-[[noreturn]] void serve(const Work& work, int channel, int log, pid_t parent) noexcept {
+[[noreturn]] void serve(const Work& work, int channel, int log, Stage& stage, pid_t parent) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(0);
   // What a terminal sends to the whole group stays blocked, as the parent alone decides what Ctrl-C means.
@@ -68,7 +84,7 @@ Result answer(const Work& work, const Request& request, int channel) {
   dup2(log, STDOUT_FILENO);
   dup2(log, STDERR_FILENO);
   for (Request request{}; recv(channel, request.data(), sizeof request, MSG_WAITALL) == sizeof request;) {
-    const Result result = answer(work, request, channel);
+    const Result result = answer(work, request, channel, stage);
     std::fflush(stdout);
     send_all(channel, report::to_json(result) + "\n");
   }
@@ -81,16 +97,18 @@ Descriptor::Descriptor(int descriptor) : descriptor_(checked(descriptor)) {}
 
 Descriptor::~Descriptor() { close(descriptor_); }
 
-Worker::Worker(const Work& work, Timeouts timeouts) : timeouts_(timeouts), log_(memfd_create("log", MFD_CLOEXEC)) {
+Worker::Worker(const Work& work, Timeouts timeouts)
+    : timeouts_(timeouts), log_(memfd_create("log", MFD_CLOEXEC)), stage_(shared_stage()) {
   fcntl(log_.get(), F_SETFL, O_APPEND);  // so that the worker starts over when the log is emptied
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()));
   channel_.emplace(ends[0]);
   const Descriptor far_end(ends[1]);
   std::fflush(nullptr);
+  base::end_threads();
   const pid_t parent = getpid();
   pid_ = checked(fork());
-  if (pid_ == 0) serve(work, far_end.get(), log_.get(), parent);
+  if (pid_ == 0) serve(work, far_end.get(), log_.get(), *stage_, parent);
 }
 
 Worker::~Worker() {
@@ -100,6 +118,8 @@ Worker::~Worker() {
 void Worker::start(std::size_t task, std::size_t part) {
   started_ = std::chrono::steady_clock::now();
   limit_ = std::max(timeouts_.seconds, least_preparation_seconds);
+  announced_.clear();
+  *stage_ = nullptr;
   const Request request{task, part};
   send_all(channel(), {reinterpret_cast<const char*>(request.data()), sizeof request});
 }
@@ -117,11 +137,17 @@ std::optional<Result> Worker::poll() {
 
   std::optional<Result> result = take_reply();
   if (!result && dead) {
-    result = {.status = Status::crash, .message = "the worker process " + reap(), .seconds = elapsed()};
+    result = cut_short({judge::Symptom::crash, "the worker process " + reap()});
   } else if (!result && seconds_left() <= 0) {
     reap();
-    result = {.status = Status::timeout, .message = fmt::format("no result after {} s", limit_), .seconds = elapsed()};
-    result->advice.emplace_back("if the case is only slow, raise its `timeout`, or --timeout");
+    judge::Complaint complaint{judge::Symptom::timeout,
+                               fmt::format("no result after {} s", limit_),
+                               {"if the case is only slow, raise its `timeout`, or --timeout"}};
+    if (stage() != nullptr) complaint.advice.push_back(fmt::format("it was {}", stage()));
+    result = cut_short(std::move(complaint));
+  } else if (result && result->status == Status::crash) {
+    is_spent_ = true;
+    if (!announced_.empty()) result = cut_short({judge::Symptom::crash, result->message});
   }
   if (result) {
     const std::string printed = take_log();
@@ -130,13 +156,25 @@ std::optional<Result> Worker::poll() {
   return result;
 }
 
+Result Worker::cut_short(judge::Complaint complaint) {
+  is_spent_ = true;
+  return judge::decide({.result = {.seconds = elapsed(), .findings = announced_}, .complaints = {std::move(complaint)}})
+      .result;
+}
+
 std::optional<Result> Worker::take_reply() {
   for (std::size_t end = 0; (end = received_.find('\n')) != std::string::npos;) {
     const std::string line = received_.substr(0, end);
     received_.erase(0, end + 1);
     if (line.starts_with('{')) return report::parse_result(line);
-    started_ = std::chrono::steady_clock::now();
-    limit_ = timeouts_.fixed ? timeouts_.seconds : std::stod(line);
+    if (line.starts_with('!')) {
+      announced_ = report::parse_result(line.substr(1)).findings;
+    } else if (line == "-") {
+      is_spent_ = true;
+    } else {
+      started_ = std::chrono::steady_clock::now();
+      limit_ = timeouts_.fixed ? timeouts_.seconds : std::strtod(line.c_str(), nullptr);
+    }
   }
   return std::nullopt;
 }

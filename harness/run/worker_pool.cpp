@@ -12,6 +12,7 @@ namespace {
 
 /// Drivers keep a little of every program that they compile. A fresh worker now and then keeps memory flat.
 constexpr std::size_t parts_per_worker = 2000;
+constexpr double long_seconds = 1;
 
 int block_interrupts(sigset_t& old_mask) {
   sigset_t mask;
@@ -36,7 +37,8 @@ WorkerPool::~WorkerPool() {
   sigprocmask(SIG_SETMASK, &old_mask_, nullptr);
 }
 
-int WorkerPool::run(const std::function<std::optional<Assignment>()>& next, const Receive& receive) {
+int WorkerPool::run(const std::function<std::optional<Assignment>()>& next, const Receive& receive,
+                    const Watch& watch) {
   const auto is_busy = [](const Slot& slot) { return !slot.assignment.parts.empty(); };
   for (bool more = true;;) {
     for (Slot& slot : slots_) {
@@ -56,7 +58,15 @@ int WorkerPool::run(const std::function<std::optional<Assignment>()>& next, cons
     for (Slot& slot : slots_) {
       if (is_busy(slot)) collect(slot, receive);
     }
+    if (watch) show_longest(watch);
   }
+}
+
+void WorkerPool::show_longest(const Watch& watch) const {
+  const auto seconds = [](const Slot& slot) { return slot.assignment.parts.empty() ? 0 : slot.worker->elapsed(); };
+  const Slot& longest = *std::ranges::max_element(slots_, {}, seconds);
+  const char* const stage = seconds(longest) < long_seconds ? nullptr : longest.worker->stage();
+  if (stage != nullptr) watch(longest.assignment.task, longest.assignment.parts.front(), stage, seconds(longest));
 }
 
 void WorkerPool::start_part(Slot& slot) {
@@ -71,8 +81,7 @@ void WorkerPool::start_part(Slot& slot) {
 void WorkerPool::collect(Slot& slot, const Receive& receive) {
   std::optional<model::Result> result = slot.worker->poll();
   if (!result) return;
-  // Even if the process lives, a lost context may have spoiled the driver's state.
-  if (result->status == model::Status::crash || result->status == model::Status::timeout) slot.worker.reset();
+  if (slot.worker->is_spent()) slot.worker.reset();
   std::deque<std::size_t>& parts = slot.assignment.parts;
   if (!receive(slot.assignment.task, parts.front(), *std::move(result))) parts.pop_front();
   if (!parts.empty()) start_part(slot);
@@ -80,7 +89,7 @@ void WorkerPool::collect(Slot& slot, const Receive& receive) {
 
 int WorkerPool::wait() {
   std::vector<pollfd> watched{{signals_.get(), POLLIN, 0}};
-  double seconds = 3600;
+  double seconds = 1;
   for (const Slot& slot : slots_) {
     if (slot.assignment.parts.empty()) continue;
     watched.push_back({slot.worker->channel(), POLLIN, 0});

@@ -26,6 +26,8 @@ class WorkerPool {
  public:
   /// Returns true to have that part run once more.
   using Receive = std::function<bool(std::size_t task, std::size_t part, model::Result result)>;
+  /// Hears about once a second of the part that has run longest, if that is some seconds and it has named its stage.
+  using Watch = std::function<void(std::size_t task, std::size_t part, const char* stage, double seconds)>;
 
   WorkerPool(Work work, std::size_t workers, Timeouts timeouts);
   WorkerPool(const WorkerPool&) = delete;
@@ -33,7 +35,7 @@ class WorkerPool {
   ~WorkerPool();
 
   /// Runs assignments until `next` has no more. Returns the signal that interrupted it, or 0.
-  int run(const std::function<std::optional<Assignment>()>& next, const Receive& receive);
+  int run(const std::function<std::optional<Assignment>()>& next, const Receive& receive, const Watch& watch = {});
 
  private:
   struct Slot {
@@ -44,6 +46,7 @@ class WorkerPool {
 
   void start_part(Slot& slot);
   void collect(Slot& slot, const Receive& receive);
+  void show_longest(const Watch& watch) const;
   int wait();
 
   Work work_;

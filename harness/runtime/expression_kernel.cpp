@@ -13,8 +13,7 @@ namespace {
 std::string buffer_of(const Expression::Input& input) { return "glparity_input_" + input.name; }
 
 KernelText with_inputs(const Expression& expression) {
-  KernelText text(expression.file, expression.line);
-  text.include(expression.library);
+  KernelText text = text_around(expression);
   for (const Expression::Input& input : expression.inputs) {
     text.buffer(buffer_of(input), input.type.name, KernelText::Access::read);
     // A variable, so that it can be the `out` argument of `frexp` and its like.
@@ -24,15 +23,25 @@ KernelText with_inputs(const Expression& expression) {
   return text;
 }
 
-/// Closes on the same line, so that a syntax error is found there, unless the expression ends in a comment.
-std::string statement(const Expression& expression) {
-  return "(" + expression.text + (expression.text.find("//") == std::string::npos ? ");" : "\n);");
+/// `start(EXPRESSION);`. Messages quote the line of the expression, so that one holds nothing else.
+glsl::KernelSource with_statement(KernelText text, const Expression& expression, const std::string& start,
+                                  std::string_view count) {
+  text.prologue(start + "(");
+  text.epilogue(");");
+  return text.source(expression.text, count);
 }
 
 }  // namespace
 
+KernelText text_around(const Expression& expression) {
+  KernelText text(expression.file, expression.line);
+  text.include(expression.library);
+  if (!expression.declarations.empty()) text.declare_generated("glparity_declarations", expression.declarations);
+  return text;
+}
+
 shader::Type expression_type(const Expression& expression, const shader::Target& target) {
-  const glsl::KernelSource probe = with_inputs(expression).source(statement(expression), "1");
+  const glsl::KernelSource probe = with_statement(with_inputs(expression), expression, "", "1");
   const std::optional<shader::Type> type = glsl::last_statement_type(probe, target);
   if (!type) {
     throw InputError(expression.file.string(), expression.line,
@@ -58,9 +67,9 @@ ExpressionKernel expression_kernel(const Expression& expression, const shader::T
   }
   KernelText text = with_inputs(expression);
   text.buffer(kernel.result_buffer, kernel.result.name);
-  // Messages quote the line of the expression, so that one holds little else.
-  text.prologue(fmt::format("{}[{}] =", kernel.result_buffer, KernelText::index));
-  kernel.source = text.source(statement(expression), kernel.result_buffer + ".length()");
+  kernel.source =
+      with_statement(std::move(text), expression, fmt::format("{}[{}] = ", kernel.result_buffer, KernelText::index),
+                     kernel.result_buffer + ".length()");
   return kernel;
 }
 

@@ -24,7 +24,11 @@ struct Expression {
   glsl::KernelSource library;  ///< its units are the included files; what `text` does not reach may be fragment-only
   std::filesystem::path file = "expression";  ///< where messages place `text`
   int line = 1;
+  std::string declarations;  ///< generated GLSL at global scope, after the library
 };
+
+/// A kernel with all that the expression can name, but for its inputs.
+KernelText text_around(const Expression& expression);
 
 /// The type of its value on `target`, with the precision that ES gives it. Throws as `compile` does, and InputError if
 /// it has no value.

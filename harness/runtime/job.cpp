@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace glparity::runtime {
 namespace {
@@ -24,6 +25,39 @@ bool any_written(const Job& job, Visit visit) {
 
 bool Job::writes(std::size_t memory) const {
   return any_written(*this, [memory](std::size_t written) { return written == memory; });
+}
+
+bool Job::reads(std::size_t memory) const {
+  return std::ranges::any_of(steps, [memory](const Step& step) {
+    const auto* const launch = std::get_if<Launch>(&step);
+    for (std::size_t i = 0; launch != nullptr && i < launch->bindings.size(); ++i) {
+      if (launch->bindings[i].memory == memory && launch->module->resources[i].read) return true;
+    }
+    return false;
+  });
+}
+
+std::vector<std::uint32_t> Job::granules() const {
+  std::vector<std::uint32_t> bytes(memories.size(), 4);
+  for (const Step& step : steps) {
+    const auto* const launch = std::get_if<Launch>(&step);
+    for (std::size_t i = 0; launch != nullptr && i < launch->bindings.size(); ++i) {
+      const shader::Resource& resource = launch->module->resources[i];
+      const std::optional<std::size_t> memory = launch->bindings[i].memory;
+      if (memory && (resource.written || !memories[*memory]->has_contents()))
+        bytes[*memory] = std::min(bytes[*memory], smallest_scalar(resource.type));
+    }
+  }
+  // Memories that are copied to each other have the same.
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (const Step& step : steps) {
+      const auto* const transfer = std::get_if<Transfer>(&step);
+      if (transfer == nullptr || bytes[transfer->from] == bytes[transfer->to]) continue;
+      bytes[transfer->from] = bytes[transfer->to] = std::min(bytes[transfer->from], bytes[transfer->to]);
+      changed = true;
+    }
+  }
+  return bytes;
 }
 
 Job Job::clone() const {

@@ -40,6 +40,20 @@ bool is_64_bit_integer(std::string_view word) {
   return word == "int64_t" || word == "uint64_t" || word.starts_with("i64vec") || word.starts_with("u64vec");
 }
 
+/// A type of 8 or 16 bits, a literal of one, or a function that returns one.
+bool is_small(const Token& token) {
+  const std::string_view word = token.text;
+  if (token.kind != Token::Kind::word) {
+    constexpr std::array suffixes{"hf", "HF", "s", "S"};
+    return std::ranges::any_of(suffixes, [word](const char* suffix) { return word.ends_with(suffix); });
+  }
+  constexpr auto scalars = std::to_array<std::string_view>({"float16_t", "int8_t", "uint8_t", "int16_t", "uint16_t"});
+  constexpr auto families = std::to_array<std::string_view>({"f16vec", "f16mat", "i8vec", "u8vec", "i16vec", "u16vec"});
+  const std::string_view family = word.substr(0, word.find_last_not_of("234x") + 1);
+  return word == "unpackFloat2x16" || std::ranges::count(scalars, word) > 0 ||
+         (family != word && std::ranges::count(families, family) > 0);
+}
+
 /// The extension that `token` needs in every version, or in ESSL 3.10 alone.
 std::pair<std::string_view, bool> extension_for(const Token& token) {
   const std::string_view word = token.text;
@@ -59,12 +73,27 @@ std::string extension_lines(std::set<std::string> always, const std::string& tex
     const auto [name, es31_only] = extension_for(token);
     if (!name.empty()) (es31_only ? on_es31 : always).emplace(name);
   }
+  if (names_small_type(code)) {
+    always.erase("GL_ARB_gpu_shader_int64");
+    always.emplace("GL_EXT_shader_explicit_arithmetic_types");
+  }
   std::string lines;
   for (const std::string& name : always) lines += fmt::format("#extension {} : require\n", name);
   for (const std::string& name : on_es31) {
     lines += fmt::format("#if __VERSION__ == 310\n#extension {} : require\n#endif\n", name);
   }
   return lines;
+}
+
+/// Pixels are numbered quad after quad, as `cpu` numbers them.
+std::string index_in(shader::Stage stage, std::uint32_t local_size) {
+  if (stage == shader::Stage::vertex) return "uint(gl_VertexID)";
+  if (stage == shader::Stage::compute)
+    return fmt::format("gl_GlobalInvocationID.x + gl_WorkGroupID.y * gl_NumWorkGroups.x * {}u", local_size);
+  return fmt::format(
+      "uint(gl_FragCoord.y) / 2u * {}u + uint(gl_FragCoord.x) / 2u * 4u + uint(gl_FragCoord.y) % 2u * 2u + "
+      "uint(gl_FragCoord.x) % 2u",
+      2 * linear_width);
 }
 
 /// A file is included, so that messages name its own lines.
@@ -76,6 +105,8 @@ std::string include_lines(const shader::SourceFile& unit, const fs::path& includ
 }
 
 }  // namespace
+
+bool names_small_type(std::string_view code) { return std::ranges::any_of(glsl::tokenize(code), is_small); }
 
 std::string glsl_literal(numeric::Number value) {
   switch (value.type) {
@@ -96,6 +127,8 @@ std::string glsl_literal(numeric::Number value) {
       return fmt::format("uintBitsToFloat({}u)", value.hex());
     case Scalar::f64:
       break;
+    default:
+      return fmt::format("{}({})", glsl_name(value.type), glsl_literal(value.held()));
   }
   // NVIDIA's compiler reads some doubles one ULP off, so only small whole numbers are decimals.
   const auto real = value.as<double>();
@@ -111,7 +144,7 @@ std::string with_precision(std::string_view type, numeric::Precision precision) 
   if (is_64_bit_integer(base) || (std::ranges::count(numeric, family) == 0 && !is_opaque(base))) {
     return std::string(type);
   }
-  constexpr std::array names{"lowp", "mediump", "highp"};
+  constexpr std::array names{"lowp", "mediump", "highp", "highp"};
   return fmt::format("{} {}", names.at(static_cast<std::size_t>(precision)), type);
 }
 
@@ -120,6 +153,8 @@ void KernelText::include(const KernelSource& library) {
   append(library_.units, library.units);
   append(library_.defines, library.defines);
   append(library_.include_directories, library.include_directories);
+  if (library.revision) library_.revision = library.revision;
+  library_.stage = library.stage;
 }
 
 void KernelText::declare(const std::string& name, std::string_view text,
@@ -128,6 +163,12 @@ void KernelText::declare(const std::string& name, std::string_view text,
   for (const auto& [macro, value] : defines) scoped += fmt::format("#define {} {}\n", macro, value);
   scoped.append(text) += '\n';
   for (const auto& [macro, value] : defines) scoped += fmt::format("#undef {}\n", macro);
+  declares_code_ = true;
+  add_declaration(name, scoped);
+}
+
+void KernelText::add_declaration(const std::string& name, std::string scoped) {
+  if (!scoped.ends_with('\n')) scoped += '\n';
   const auto [known, is_new] = declared_.emplace(name, scoped);
   if (is_new) declarations_ += scoped;
   if (known->second == scoped) return;
@@ -136,19 +177,20 @@ void KernelText::declare(const std::string& name, std::string_view text,
 }
 
 void KernelText::uniform(const std::string& name, std::string_view type) {
-  declare(name, fmt::format("uniform {} {};", with_precision(type), name));
+  add_declaration(name, fmt::format("uniform {} {};", with_precision(type), name));
 }
 
 void KernelText::buffer(const std::string& name, std::string_view element, Access access) {
-  declare(name, fmt::format("layout(std430, binding = {}) {}buffer glparity_block_{} {{ {} {}[]; }};",
-                            bindings_.try_emplace(name, storage_blocks_).second ? storage_blocks_++ : bindings_[name],
-                            qualifier_of(access), name, with_precision(element), name));
+  add_declaration(name,
+                  fmt::format("layout(std430, binding = {}) {}buffer glparity_block_{} {{ {} {}[]; }};",
+                              bindings_.try_emplace(name, storage_blocks_).second ? storage_blocks_++ : bindings_[name],
+                              qualifier_of(access), name, with_precision(element), name));
 }
 
 void KernelText::image(const std::string& name, std::string_view type, std::string_view format, Access access) {
-  declare(name, fmt::format("layout({}, binding = {}) {}uniform highp {} {};", format,
-                            bindings_.try_emplace(name, images_).second ? images_++ : bindings_[name],
-                            qualifier_of(access), type, name));
+  add_declaration(name, fmt::format("layout({}, binding = {}) {}uniform highp {} {};", format,
+                                    bindings_.try_emplace(name, images_).second ? images_++ : bindings_[name],
+                                    qualifier_of(access), type, name));
 }
 
 KernelSource KernelText::source(std::string_view body, std::string_view count, std::uint32_t local_size) const {
@@ -158,22 +200,24 @@ KernelSource KernelText::source(std::string_view body, std::string_view count, s
     head += include_lines(unit, path_);
     own_text += '\n' + unit.text;
   }
+  constexpr std::string_view highp = "precision highp float;\nprecision highp int;\n";
+  // A fragment shader has no such defaults, and a library may lower them.
+  if (library_.stage == shader::Stage::fragment) head.insert(0, highp);
   head.insert(0, extension_lines(extensions_, own_text));
-  // A library may have lowered the defaults.
+  head += highp;
+  if (library_.stage == shader::Stage::compute) head += fmt::format("layout(local_size_x = {}) in;\n", local_size);
   head += fmt::format(
-      "precision highp float;\n"
-      "precision highp int;\n"
-      "layout(local_size_x = {0}) in;\n"
       "{1}"
       "void main() {{\n"
-      "uint {2} = gl_GlobalInvocationID.x + gl_WorkGroupID.y * gl_NumWorkGroups.x * {0}u;\n"
+      "uint {2} = {0};\n"
       "if ({2} >= uint({3})) return;\n"
       "{4}",
-      local_size, declarations_, index, count, prologue_);
+      index_in(library_.stage, local_size), declarations_, index, count, prologue_);
   KernelSource source = library_;
   source.prune = !library_.units.empty();
-  source.units = {
-      {path_, fmt::format("{}{}\n}}\n", head, body), line_ - static_cast<int>(std::ranges::count(head, '\n'))}};
+  const auto lines = [](std::string_view text) { return static_cast<int>(std::ranges::count(text, '\n')); };
+  source.units = {{path_, fmt::format("{}{}\n{}}}\n", head, body, epilogue_), line_ - lines(head),
+                   declares_code_ ? line_ - lines(head) : line_, line_ + lines(body)}};
   return source;
 }
 

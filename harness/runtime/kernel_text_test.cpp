@@ -114,5 +114,12 @@ TEST(ExpressionKernel, CallsIntoAFragmentShader) {
   std::filesystem::remove(file);
 }
 
+TEST(SmallTypes, AreKnownByTheirWholeName) {
+  for (const char* const code : {"uint8_t(x)", "i16vec3(x)", "f16mat2x3(x)", "x * 2.0hf", "unpackFloat2x16(x)"})
+    EXPECT_TRUE(names_small_type(code)) << code;
+  for (const char* const code : {"uint8_to_float(x)", "int16_table[x]", "f16vec4_pack(x)", "u8vec"})
+    EXPECT_FALSE(names_small_type(code)) << code;
+}
+
 }  // namespace
 }  // namespace glparity::runtime

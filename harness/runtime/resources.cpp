@@ -25,6 +25,17 @@ std::vector<std::string> names_of(const Resource& resource) {
   return names;
 }
 
+std::string vertex_output_for(const Resource& input) {
+  if (input.name == "gl_Color") return "gl_FrontColor";
+  return input.name == "gl_SecondaryColor" ? "gl_FrontSecondaryColor" : input.name;
+}
+
+bool is_internal(const Resource& resource, shader::Stage stage, bool feeds_next) {
+  if (!resource.port) return false;
+  return resource.port->role == shader::Port::Role::raster ||
+         (resource.port->role == shader::Port::Role::varying && (stage == shader::Stage::fragment || feeds_next));
+}
+
 const shader::Type& payload_type(const Resource& block) {
   return block.type.members.size() == 1 ? block.type.members.front().type : block.type;
 }

@@ -1,23 +1,23 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <span>
 
-#include "harness/shader/module.hpp"
+#include "harness/runtime/job.hpp"
 
 namespace glparity::runtime {
 
 class Executor;
 
-/// A kernel that reads only loose uniforms, and fills all of the one storage block that it writes.
+/// A kernel that fills all of the one storage block that it writes, and whose loose uniforms change from run to run.
 struct StreamShape {
-  std::shared_ptr<const shader::Module> module;
-  std::array<std::uint32_t, 3> groups{1, 1, 1};
+  Job job;                ///< of one launch, with the memories that stay the same
   std::size_t bytes = 0;  ///< of the block
   std::size_t slots = 1;
+
+  [[nodiscard]] const Launch& launch() const { return std::get<Launch>(job.steps.front()); }
+  [[nodiscard]] bool reads_only_loose_uniforms() const;
 };
 
 /// Runs of one kernel into a ring of slots, so that the host can read one while the device fills another.

@@ -50,6 +50,9 @@ constexpr std::array formats{
     ImageFormat{"r11f_g11f_b10f", floating, 3, {11, 11, 10}},
     ImageFormat{"rgb10_a2", unorm, 4, {10, 10, 10, 2}},
     ImageFormat{"rgb10_a2ui", unsigned_integer, 4, {10, 10, 10, 2}},
+    ImageFormat{"srgb8_alpha8", unorm, 4, {8, 8, 8, 8}, ImageFormat::Content::srgb},
+    ImageFormat{"depth16", unorm, 1, {16}, ImageFormat::Content::depth},
+    ImageFormat{"depth32f", floating, 1, {32}, ImageFormat::Content::depth},
 };
 
 }  // namespace
@@ -59,7 +62,11 @@ Scalar ImageFormat::host_scalar() const {
   return encoding == snorm || encoding == signed_integer ? Scalar::i32 : Scalar::u32;
 }
 
-std::span<const ImageFormat> image_formats() { return formats; }
+std::span<const ImageFormat> image_formats() {
+  return {formats.begin(), std::ranges::find(formats, ImageFormat::Content::srgb, &ImageFormat::content)};
+}
+
+std::span<const ImageFormat> texture_formats() { return formats; }
 
 const ImageFormat* find_image_format(std::string_view name) {
   const auto* const found = std::ranges::find(formats, name, &ImageFormat::name);
@@ -68,11 +75,17 @@ const ImageFormat* find_image_format(std::string_view name) {
 
 std::uint32_t spatial_axes(ImageDimension dimension) {
   if (dimension == ImageDimension::d3) return 3;
-  return dimension == ImageDimension::d2 || dimension == ImageDimension::d2_array ? 2 : 1;
+  return dimension == ImageDimension::d1 || dimension == ImageDimension::d1_array || dimension == ImageDimension::buffer
+             ? 1
+             : 2;
 }
 
 bool is_layered(ImageDimension dimension) {
-  return dimension == ImageDimension::d1_array || dimension == ImageDimension::d2_array;
+  return dimension == ImageDimension::d1_array || dimension == ImageDimension::d2_array || is_cube(dimension);
+}
+
+bool is_cube(ImageDimension dimension) {
+  return dimension == ImageDimension::cube || dimension == ImageDimension::cube_array;
 }
 
 std::array<std::uint32_t, 3> ImageShape::extent_at(std::uint32_t level) const {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <limits>
 #include <map>
 #include <memory>
 #include <string>
@@ -19,6 +20,11 @@ struct SourceFile {
   std::filesystem::path path;  ///< for messages; includes are looked up beside it first
   std::string text;
   int first_line = 1;  ///< the line of `path` on which `text` starts, for source inside a case file
+  /// In a generated kernel: the lines of `path` that are the user's. Messages place all others at the nearest of these.
+  int first_own_line = std::numeric_limits<int>::min();
+  int last_own_line = std::numeric_limits<int>::max();
+
+  [[nodiscard]] bool is_generated() const { return last_own_line != std::numeric_limits<int>::max(); }
 };
 
 /// A kernel as a driver gets it: with its `#version`, defines and includes in place.
@@ -33,6 +39,9 @@ struct PreparedSource {
     int line = 0;            ///< in that file's `path`
   };
   std::vector<std::vector<Origin>> origins;  ///< by unit, then by line - 1
+  Stage stage = Stage::compute;
+  bool compatibility = false;  ///< a desktop shader that may use the builtins of the compatibility profile
+  bool is_shadertoy = false;   ///< a `mainImage`, which has been given its uniforms and a `main`
 
   [[nodiscard]] Origin origin(std::size_t unit, int line) const;
   /// The user's text of a line.

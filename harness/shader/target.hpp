@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 
 namespace glparity::shader {
 
@@ -13,10 +14,15 @@ struct Language {
   bool es = false;
   int version = 460;
 
-  /// "310 es" or "450".
-  [[nodiscard]] std::string name() const { return std::to_string(version) + (es ? " es" : ""); }
+  /// "310 es", "450" or "100".
+  [[nodiscard]] std::string name() const { return std::to_string(version) + (es && version > 100 ? " es" : ""); }
   friend bool operator==(const Language&, const Language&) = default;
 };
+
+enum class Stage : std::uint8_t { compute, vertex, fragment };
+
+/// By Stage.
+inline constexpr std::array<std::string_view, 3> stage_names{"compute", "vertex", "fragment"};
 
 /// The compute limits of a backend. The defaults are those of `cpu`.
 struct Limits {
@@ -27,6 +33,8 @@ struct Limits {
   std::uint64_t storage_block_bytes = 2147483647;
   std::uint64_t uniform_block_bytes = 2147483647;
   std::uint32_t subgroup_size = 32;  ///< 0 where there are no subgroups
+  /// The driver may choose another size for each kernel, so `subgroup_size` is only an example.
+  bool subgroup_size_varies = false;
 
   friend bool operator==(const Limits&, const Limits&) = default;
 };
@@ -39,6 +47,16 @@ struct Target {
   /// it can run.
   std::optional<std::set<std::string, std::less<>>> extensions;
   Limits limits;
+  /// The backend is Vulkan. It has no `extensions`, as the front end compiles for it; GL-style kernels get Vulkan's
+  /// rules.
+  bool vulkan = false;
+};
+
+/// How the operands of a binary operator are evaluated where one changes what the other uses. GLSL leaves that open.
+enum class OperandOrder : std::uint8_t {
+  as_written,
+  reads_last,  ///< an operand without side effects comes after one with them, as in Mesa
+  reversed,
 };
 
 }  // namespace glparity::shader

@@ -17,6 +17,8 @@ std::uint64_t round_up(std::uint64_t value, std::uint64_t unit) { return (value 
 
 std::uint64_t alignment_of(const Type& type, Layout layout) {
   const std::uint64_t least = layout == Layout::std140 ? 16 : 1;
+  if (layout == Layout::scalar && type.kind != Type::Kind::array && type.kind != Type::Kind::structure)
+    return numeric::size_of(type.scalar);
   switch (type.kind) {
     case Type::Kind::scalar:
       return type.size;
@@ -40,7 +42,8 @@ Type repeated(Type::Kind kind, Type element, std::uint64_t count, std::uint64_t 
 }
 
 std::string_view prefix_of(Scalar scalar) {
-  constexpr std::array<std::string_view, 7> prefixes{"b", "i", "u", "i64", "u64", "", "d"};
+  constexpr std::array<std::string_view, numeric::all_scalars.size()> prefixes{"b", "i",   "u",  "i64", "u64", "",
+                                                                               "d", "f16", "i8", "u8",  "i16", "u16"};
   return prefixes.at(static_cast<std::size_t>(scalar));
 }
 
@@ -109,7 +112,9 @@ Type array_type(Type element, std::uint64_t count, Layout layout) {
   const std::uint64_t stride = round_up(element.size, alignment);
   std::string name = element.name;
   name.insert(std::min(name.find('['), name.size()), count == 0 ? "[]" : fmt::format("[{}]", count));
-  return repeated(Type::Kind::array, std::move(element), count, stride, std::move(name));
+  Type array = repeated(Type::Kind::array, std::move(element), count, stride, std::move(name));
+  if (layout == Layout::scalar && count > 0) array.size -= stride - array.element().size;
+  return array;
 }
 
 Type structure_type(std::string name, std::vector<Member> members, Layout layout) {
@@ -118,8 +123,14 @@ Type structure_type(std::string name, std::vector<Member> members, Layout layout
     member.offset = round_up(std::max(type.size, member.offset), alignment_of(member.type, layout));
     type.size = member.offset + member.type.size;
   }
-  if (!type.is_unsized()) type.size = round_up(type.size, alignment_of(type, layout));
+  if (!type.is_unsized() && layout != Layout::scalar) type.size = round_up(type.size, alignment_of(type, layout));
   return type;
+}
+
+std::uint32_t smallest_scalar(const Type& type) {
+  std::uint32_t smallest = type.kind == Type::Kind::scalar ? numeric::size_of(type.scalar) : 8;
+  for (const Member& member : type.members) smallest = std::min(smallest, smallest_scalar(member.type));
+  return smallest;
 }
 
 std::uint64_t unsized_length(const Type& type, std::uint64_t bytes) {

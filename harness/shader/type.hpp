@@ -38,9 +38,9 @@ struct Member {
   Type type;
 };
 
-enum class Layout : std::uint8_t { std140, std430 };
+enum class Layout : std::uint8_t { std140, std430, scalar };
 
-/// Builders that apply the layout rules of OpenGL 4.6, section 7.6.2.2.
+/// Builders that apply the layout rules of OpenGL 4.6, section 7.6.2.2, or of GL_EXT_scalar_block_layout.
 Type scalar_type(numeric::Scalar scalar, numeric::Precision precision = numeric::Precision::high);
 /// One component gives the scalar type itself.
 Type vector_type(numeric::Scalar scalar, std::uint64_t components,
@@ -50,6 +50,9 @@ Type matrix_type(numeric::Scalar scalar, std::uint64_t columns, std::uint64_t ro
 Type array_type(Type element, std::uint64_t count, Layout layout);
 /// Each member goes to the next aligned offset that is at least the one it already has.
 Type structure_type(std::string name, std::vector<Member> members, Layout layout);
+
+/// The size of the smallest scalar in it.
+std::uint32_t smallest_scalar(const Type& type);
 
 /// The length that an array of unknown length in `type` has in a buffer of `bytes`; 0 if there is none.
 std::uint64_t unsized_length(const Type& type, std::uint64_t bytes);

@@ -106,7 +106,7 @@ std::optional<Tile> Curve::fit(std::uint32_t offset, std::uint32_t count) {
     return Tile{.kind = Tile::Kind::overflowing, .offset = offset, .count = count, .least = ball.middle};
   }
   // The coefficients have the precision of the largest value, which must do for the smallest.
-  const double least_ulp = ulp_in(numeric::binary32, piece.least);
+  const double least_ulp = numeric::binary32.ulp(piece.least);
   if (!(piece.largest <= least_ulp * 0x1p27)) return std::nullopt;
   const std::optional<double> ulp = common_ulp(piece);
   if (!ulp && count > tile_size) return std::nullopt;
@@ -145,8 +145,8 @@ std::optional<double> Curve::common_ulp(const Tile& piece) {
   if (piece.largest > numeric::binary32.max() ||
       (piece.least < numeric::binary32.min_normal()) != (piece.largest < numeric::binary32.min_normal()))
     return std::nullopt;
-  const double ulp = ulp_in(numeric::binary32, piece.least);
-  if (ulp == ulp_in(numeric::binary32, piece.largest)) return ulp;
+  const double ulp = numeric::binary32.ulp(piece.least);
+  if (ulp == numeric::binary32.ulp(piece.largest)) return ulp;
   if (piece.largest - piece.least > ulp * resolution) return std::nullopt;
   // Doubles cannot tell on which side of 1 the exponential of a tiny number is.
   const auto ulp_at = [this](std::uint32_t offset) {

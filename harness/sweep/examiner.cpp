@@ -4,8 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
+#include "harness/judge/analysis.hpp"
+#include "harness/judge/reach.hpp"
+#include "harness/judge/widths.hpp"
 #include "harness/sweep/curve.hpp"
 
 namespace glparity::sweeps {
@@ -20,16 +24,42 @@ namespace {
 
 /// Enough to spread the cost of starting the model.
 constexpr std::size_t most_doubts = 4096;
+/// A poor approximation is wrong on billions of inputs. Of each part only so many, and the worst, go to the model.
+constexpr std::size_t most_examined_failures = 256;
+
+/// Those of the observations, in their order. The components of one result share theirs.
+std::vector<Point> points_of(std::span<const Observation> observations) {
+  std::vector<Point> points(observations.size());
+  std::ranges::transform(observations, points.begin(), &Observation::point);
+  points.erase(std::ranges::unique(points).begin(), points.end());
+  return points;
+}
+
+/// Calls `visit` with each observation and its own among what `compute` gives for their points.
+void for_each_answer(std::span<const Observation> observations, std::uint32_t components, auto compute, auto visit) {
+  const std::vector<Point> points = points_of(observations);
+  const auto answers = compute(points);
+  for (std::size_t i = 0; const Observation& seen : observations) {
+    if (seen.point != points[i]) ++i;
+    visit(seen, answers[(i * components) + seen.component]);
+  }
+}
 
 const references::Accuracy* bounded_rule(const Question& question, const Subject& subject) {
   if (!question.operation || subject.type != Scalar::f32 || subject.precision != numeric::Precision::high)
     return nullptr;
-  const references::Accuracy* const rule = references::accuracy_of(*question.operation);
+  using references::Rules;
+  const references::Op op = *question.operation;
+  // Vulkan gives these a formula.
+  if (subject.module->vulkan && (op == references::Op::asin || op == references::Op::acos)) return nullptr;
+  const references::Accuracy* const rule =
+      references::accuracy_of(op, subject.module->vulkan ? Rules::vulkan : Rules::glsl);
   return rule != nullptr && rule->bound != nullptr ? rule : nullptr;
 }
 
 std::string bound_of(Authority authority) {
   if (authority == Authority::specification) return "the specification's bound";
+  if (authority == Authority::vulkan) return "Vulkan's bound";
   return authority == Authority::deqp ? "dEQP's bound" : "glparity's own bound";
 }
 
@@ -41,6 +71,9 @@ Examiner::Examiner(const Question& question, const Subject& subject, exact::Exac
       exact_(exact),
       rule_(bounded_rule(question, subject)),
       format_(subject.format()),
+      leeway_{&format_, true},
+      by_tolerance_(question.sweep.tolerance.is_set()),
+      has_reference_(!question.sweep.against.empty()),
       min_normal_(format_.min_normal()),
       max_(format_.max()),
       exacts_(subject.components) {
@@ -60,17 +93,8 @@ std::span<const Exact> Examiner::exact_at(const Point& point) {
 }
 
 Observation Examiner::observe(const Point& point, std::uint32_t component, Number actual, Exact exact) const {
-  Observation seen{point, component, actual, exact};
-  const Exact value = numeric::size_of(actual.type) == 8 && !numeric::is_float(actual.type)
-                          ? exact_of(references::Real(actual))
-                          : Exact{actual.to_double()};
-  if (std::isfinite(value.value) && std::isfinite(exact.value)) {
-    seen.abs = std::fabs((value.value - exact.value) + (value.rest - exact.rest));
-    seen.ulp = numeric::is_float(actual.type) ? seen.abs / exact.ulp(format_) : seen.abs;
-  } else if (!(std::fabs(exact.value) > max_ && value.value == exact.value * HUGE_VAL)) {
-    seen.abs = seen.ulp = HUGE_VAL;
-  }
-  return seen;
+  const judge::Deviation error = judge::deviation(actual, exact, format_);
+  return {point, component, actual, exact, error.ulp, error.abs};
 }
 
 std::optional<Special> Examiner::special_input(const Point& point) const {
@@ -115,11 +139,10 @@ bool Examiner::examine(const Observation& observation) {
 }
 
 void Examiner::judge(const Observation& observation) {
-  const model::Sweep& sweep = question_.sweep;
-  if (!sweep.tolerance.is_set() && !sweep.against.empty()) return doubt(observation);
+  if (!by_tolerance_ && has_reference_) return doubt(observation);
   if (std::isnan(observation.exact.value) || special_input(observation.point) == Special::nan_input) {
     ++tally.counts.undefined;
-  } else if (sweep.tolerance.is_set()) {
+  } else if (by_tolerance_) {
     hold_to_tolerance(observation);
   } else if (!is_neighbour(observation) && !is_flushed(observation)) {
     doubt(observation);
@@ -127,13 +150,13 @@ void Examiner::judge(const Observation& observation) {
 }
 
 bool Examiner::meets(const Observation& observation, double slack) const {
-  const model::Tolerance& tolerance = question_.sweep.tolerance;
-  const double unit = observation.ulp == 0 ? 0 : observation.abs / observation.ulp;
-  const double ulp = observation.ulp + slack;
-  if (observation.ulp == 0 || std::isinf(observation.ulp)) return observation.ulp == 0;
-  return ulp <= tolerance.ulp.value_or(tolerance.exact && is_float(subject_.type) ? 0.5 : 0) ||
-         ulp * unit <=
-             std::max(tolerance.abs.value_or(0), tolerance.rel.value_or(0) * std::fabs(observation.exact.value));
+  return judge::meets(question_.sweep.tolerance, observation.actual, observation.exact,
+                      {leeway_.format, leeway_.flushes, slack});
+}
+
+void Examiner::add_misses(const Observation& worst, std::uint64_t count) {
+  tally.add_failures(worst, count);
+  if (++misses_ <= most_examined_failures) doubts_.push_back(worst);
 }
 
 void Examiner::hold_to_tolerance(const Observation& observation) {
@@ -141,9 +164,9 @@ void Examiner::hold_to_tolerance(const Observation& observation) {
   if (meets(observation, slack) || is_flushed(observation)) return;
   // Beside a power of two a double may also have the wrong one of the two gaps.
   const double magnitude = std::fabs(observation.exact.value);
-  const bool gap_is_open = ulp_in(format_, magnitude * (1 - 0x1p-40)) != ulp_in(format_, magnitude * (1 + 0x1p-40));
+  const bool gap_is_open = format_.ulp(magnitude * (1 - 0x1p-40)) != format_.ulp(magnitude * (1 + 0x1p-40));
   const bool is_close = meets(observation, -slack - (gap_is_open ? observation.ulp / 2 : 0));
-  if (!is_close || !meets(confirmed(observation), 0)) tally.add_failures(observation);
+  if (!is_close || !meets(confirmed(observation), 0)) add_misses(observation);
 }
 
 bool Examiner::is_neighbour(const Observation& observation) const {
@@ -174,7 +197,7 @@ bool Examiner::is_flushed(const Observation& observation) {
   }
   const Observation there =
       observe(point, observation.component, observation.actual, at_flushed_[observation.component]);
-  if (!std::isnan(there.exact.value)) return question_.sweep.tolerance.is_set() ? meets(there, 0) : there.ulp == 0;
+  if (!std::isnan(there.exact.value)) return by_tolerance_ ? meets(there, 0) : there.ulp == 0;
   ++tally.counts.undefined;
   return true;
 }
@@ -184,37 +207,100 @@ void Examiner::doubt(const Observation& observation) {
   if (doubts_.size() == most_doubts) consult_model();
 }
 
+void Examiner::doubt_reference(const Observation& observation) {
+  // The nearest float to the reference is then that of `cpu`, which every range holds.
+  if (Number::from_double(subject_.type, observation.exact.value) == observation.actual &&
+      !std::isnan(observation.exact.value))
+    return;
+  if (tally.counts.failed < most_examined_failures) return doubt(observation);
+  tally.counts.failed_at_least = true;
+}
+
 bool Examiner::is_too_wide(double width, double magnitude) const {
-  return width > std::max(magnitude, question_.scale) / 16;
+  return judge::is_too_wide(width, std::max(magnitude, question_.scale));
 }
 
 double Examiner::bound_at(const Point& point, double exact) const {
   const double x = Number{question_.axes.front().type, point[0]}.to_double();
-  return rule_->bound(references::arithmetic_of(subject_.type, subject_.precision), x, exact);
+  return rule_->bound->at(references::arithmetic_of(subject_.type, subject_.precision), x, exact);
+}
+
+void Examiner::fail(const Observation& observation) {
+  by_tolerance_ ? tally.list_failure(observation) : tally.add_failures(observation);
 }
 
 void Examiner::consult_model() {
-  std::vector<Point> points(doubts_.size());
-  std::ranges::transform(doubts_, points.begin(), &Observation::point);
-  points.erase(std::ranges::unique(points).begin(), points.end());  // the components of one result
-  const std::vector<Allowed> ranges = subject_.allowed(points);
-  for (std::size_t i = 0; const Observation& seen : doubts_) {
-    if (seen.point != points[i]) ++i;
-    const Allowed& allowed = ranges[(i * subject_.components) + seen.component];
-    if (allowed.anything) {
-      ++tally.counts.undefined;
-    } else if (!allowed.admits(seen.actual)) {
-      tally.add_failures(seen);
-    } else if (rule_ != nullptr && !special(seen) && seen.abs > bound_at(seen.point, seen.exact.value) &&
-               confirmed(seen).abs > bound_at(seen.point, seen.exact.value)) {
-      tally.add_beyond_bound(seen);
-    } else if (numeric::is_float(subject_.type)
-                   ? is_too_wide(allowed.high.to_double() - allowed.low.to_double(), std::fabs(seen.actual.to_double()))
-                   : allowed.choices() > 3) {
-      ++tally.counts.too_wide;
-    }
-  }
+  std::vector<Observation> unreached;
+  std::vector<Observation> unbounded;
+  for_each_answer(
+      doubts_, subject_.components, [this](const auto& points) { return subject_.allowed(points); },
+      [&](const Observation& seen, const Allowed& allowed) { settle(seen, allowed, unreached, unbounded); });
   doubts_.clear();
+  settle_references(unreached);
+  settle_unbounded(unbounded);
+}
+
+void Examiner::settle(Observation seen, const Allowed& allowed, std::vector<Observation>& unreached,
+                      std::vector<Observation>& unbounded) {
+  const bool is_held = has_reference_ || by_tolerance_;
+  if (!allowed.admits(seen.actual)) {
+    seen.escapes = !is_legal_in_other_order(seen);
+    if (seen.escapes) fail(seen);
+  } else if (is_held && (allowed.anything || judge::misses_finite(seen.actual, seen.exact.value))) {
+    unbounded.push_back(seen);
+  } else if (has_reference_ && !is_reachable(seen, allowed)) {
+    unreached.push_back(seen);
+  } else if (!by_tolerance_) {
+    weigh(seen, allowed);
+  }
+}
+
+bool Examiner::is_legal_in_other_order(const Observation& seen) const {
+  return subject_.has_open_order && std::ranges::any_of(judge::other_operand_orders, [&](shader::OperandOrder order) {
+           return subject_.allowed({&seen.point, 1}, ranges::Inputs::as_stored, order)[seen.component].admits(
+               seen.actual);
+         });
+}
+
+bool Examiner::is_reachable(const Observation& seen, const Allowed& allowed) const {
+  const model::KnownValue reference{.number = Number::of(seen.exact.value), .defined = !std::isnan(seen.exact.value)};
+  return judge::is_reachable(reference, allowed, question_.sweep.tolerance, leeway_);
+}
+
+void Examiner::weigh(const Observation& seen, const Allowed& allowed) {
+  if (allowed.anything) {
+    ++tally.counts.undefined;
+  } else if (rule_ != nullptr && !special(seen) && seen.abs > bound_at(seen.point, seen.exact.value) &&
+             confirmed(seen).abs > bound_at(seen.point, seen.exact.value)) {
+    tally.add_beyond_bound(seen);
+  } else if (!judge::is_judged(allowed, question_.scale)) {
+    ++tally.counts.too_wide;
+  }
+}
+
+void Examiner::settle_references(std::span<const Observation> unreached) {
+  const auto as_written = [this](const auto& points) { return subject_.allowed(points, ranges::Inputs::as_written); };
+  for_each_answer(unreached, subject_.components, as_written, [this](const Observation& seen, const Allowed& allowed) {
+    if (!is_reachable(seen, allowed)) {
+      ++tally.counts.unreachable;
+      fail(seen);
+    } else if (!by_tolerance_) {
+      weigh(seen, allowed);
+    }
+  });
+}
+
+void Examiner::settle_unbounded(std::span<const Observation> unbounded) {
+  const auto on_cpu = [this](const auto& points) { return subject_.run_on_cpu(points); };
+  for_each_answer(unbounded, subject_.components, on_cpu, [this](const Observation& seen, Number plain) {
+    const bool is_strict = question_.is_bounded() && special_input(seen.point) != Special::subnormal_input;
+    if (judge::fails_as_not_finite(seen.actual, plain, seen.exact.value, is_strict)) {
+      ++tally.counts.not_finite;
+      fail(seen);
+    } else if (!by_tolerance_) {
+      ++tally.counts.undefined;
+    }
+  });
 }
 
 Observation Examiner::confirmed(const Observation& observation) {
@@ -223,6 +309,12 @@ Observation Examiner::confirmed(const Observation& observation) {
 }
 
 model::SweepFigures Examiner::finish() {
+  if (std::exchange(misses_, 0) > most_examined_failures) {
+    const auto place = [](const Observation& seen) { return std::tie(seen.point, seen.component); };
+    for (const Observation& worst : tally.failures()) {
+      if (std::ranges::find(doubts_, place(worst), place) == doubts_.end()) doubts_.push_back(worst);
+    }
+  }
   consult_model();
   return std::exchange(tally, {}).figures([this](const Observation& observation) {
     const Observation seen = confirmed(observation);
@@ -260,7 +352,7 @@ void Examiner::annotate(model::SweepFigures& figures) {
   std::size_t next = 0;
   for (SweepCase& failure : figures.failures) {
     const Allowed& allowed = ranges[(next++ * subject_.components) + failure.component];
-    failure.legal = allowed.admits(failure.actual);
+
     failure.allowed =
         allowed.anything ? allowed.text() : fmt::format("{}, by {}", allowed.text(), bound_of(allowed.authority));
   }
@@ -269,7 +361,7 @@ void Examiner::annotate(model::SweepFigures& figures) {
     ++next;
   }
   for (SweepCase& found : figures.worst_beyond_bound) {
-    const double bound = bound_at(parse_point(found.at), found.exact) / ulp_in(format_, found.exact);
+    const double bound = bound_at(parse_point(found.at), found.exact) / format_.ulp(found.exact);
     found.allowed = fmt::format("{} of {:.3g} ULP", bound_of(rule_->authority), bound);
   }
 }

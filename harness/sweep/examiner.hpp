@@ -33,6 +33,10 @@ class Examiner {
   void judge(const Observation& observation);
   /// Leaves the verdict to the model.
   void doubt(const Observation& observation);
+  /// For a result that equals that of `cpu`, so that only its reference is in question.
+  void doubt_reference(const Observation& observation);
+  /// For results that miss the tolerance.
+  void add_misses(const Observation& worst, std::uint64_t count = 1);
 
   /// Settles what is open, and starts a new tally.
   model::SweepFigures finish();
@@ -53,6 +57,15 @@ class Examiner {
   [[nodiscard]] std::optional<Special> special(const Observation& observation) const;
   [[nodiscard]] double bound_at(const Point& point, double exact) const;
   void consult_model();
+  void settle(Observation seen, const ranges::Allowed& allowed, std::vector<Observation>& unreached,
+              std::vector<Observation>& unbounded);
+  void weigh(const Observation& seen, const ranges::Allowed& allowed);
+  [[nodiscard]] bool is_reachable(const Observation& seen, const ranges::Allowed& allowed) const;
+  [[nodiscard]] bool is_legal_in_other_order(const Observation& seen) const;
+  void settle_references(std::span<const Observation> unreached);
+  void settle_unbounded(std::span<const Observation> unbounded);
+  /// Counts a failure, unless it has missed a tolerance and so is counted already.
+  void fail(const Observation& observation);
   Observation confirmed(const Observation& observation);
   [[nodiscard]] double bound_ulp(const Point& point, std::span<const ranges::Allowed> ranges);
 
@@ -61,6 +74,10 @@ class Examiner {
   exact::ExactFunction& exact_;
   const references::Accuracy* rule_ = nullptr;
   const numeric::FloatFormat& format_;
+  judge::Leeway leeway_;
+  bool by_tolerance_;
+  bool has_reference_;  ///< another than the call itself
+  std::size_t misses_ = 0;
   double min_normal_;
   double max_;
   std::array<double, max_inputs> least_normal_{};  ///< by input; 0 for an integer

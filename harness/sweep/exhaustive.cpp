@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <bit>
 #include <deque>
+#include <future>
 
 #include "harness/backends/cpu/cpu_backend.hpp"
+#include "harness/base/parallel.hpp"
 #include "harness/sweep/kernel.hpp"
-#include "harness/sweep/lane.hpp"
 #include "harness/sweep/method.hpp"
 #include "harness/sweep/part_judge.hpp"
 
@@ -28,7 +29,7 @@ struct Streams {
   std::vector<std::unique_ptr<PartStream>> all;  ///< null for a host function
 };
 
-/// One place in the ring, with the thread that judges what arrives there.
+/// One place in the ring, with the judge of what arrives there.
 struct Slot {
   Slot(const Question& question, const Grid& grid, std::span<const Subject> subjects)
       : judge(question, grid, subjects), host_results(subjects.size()) {}
@@ -36,7 +37,7 @@ struct Slot {
   PartJudge judge;
   std::vector<std::vector<std::uint32_t>> host_results;
   std::size_t part = 0;
-  Lane<std::vector<model::SweepFigures>> lane;  ///< last, so that it stops before what it uses goes
+  std::future<std::vector<model::SweepFigures>> figures;
 };
 
 class Exhaustive final : public Method {
@@ -53,8 +54,10 @@ class Exhaustive final : public Method {
     const Subject* const yardstick = PartJudge::yardstick(question_);
     const std::unique_ptr<runtime::Executor> cpu = cpu::make_cpu_backend();
     const std::size_t slot_count = slots_for(contestants.size() + (yardstick != nullptr ? 1 : 0), parts.size());
-    // A library may have loops, and llvmpipe's budget for those is shared by all inputs of an invocation.
-    const KernelShape shape = question_.sweep.library.units.empty() ? KernelShape{} : KernelShape{.inputs = 4};
+    // llvmpipe's budget for loops is shared by all inputs of an invocation, and many copies of a library compile
+    // slowly.
+    KernelShape shape;
+    if (!question_.sweep.library.units.empty()) shape.inputs = question_.call.has_loop() ? 1 : 4;
     Streams streams;
     const auto open = [&](runtime::Executor* backend, const Subject& subject) {
       streams.all.push_back(
@@ -64,11 +67,12 @@ class Exhaustive final : public Method {
     open(yardstick != nullptr ? cpu.get() : nullptr, yardstick != nullptr ? *yardstick : question_.call);
     std::deque<Slot> slots;
     while (slots.size() < slot_count) slots.emplace_back(question_, grid_, subjects);
+    base::Background judges;
 
     // A slot is collected one turn of the ring after it was submitted.
     for (std::size_t step = 0; step < parts.size() + slot_count; ++step) {
       Slot& slot = slots[step % slot_count];
-      if (slot.lane.is_busy()) collect(slot.part, slot.lane.finish());
+      if (slot.figures.valid()) collect(slot.part, slot.figures.get());
       if (step < parts.size()) {
         slot.part = parts[step];
         for (const auto& stream : streams.all) {
@@ -78,7 +82,7 @@ class Exhaustive final : public Method {
       const std::size_t lag = std::min(parts_in_flight, slot_count - 1);
       if (step >= lag && step - lag < parts.size()) {
         const std::size_t ready = (step - lag) % slot_count;
-        hand_over(slots[ready], ready, streams, contestants);
+        hand_over(slots[ready], ready, streams, contestants, judges);
       }
     }
   }
@@ -90,11 +94,12 @@ class Exhaustive final : public Method {
     return std::clamp<std::size_t>(ring_bytes / bytes, std::min<std::size_t>(2, wanted), wanted);
   }
 
-  void hand_over(Slot& slot, std::size_t index, const Streams& streams, std::span<const Contestant> contestants) const {
+  void hand_over(Slot& slot, std::size_t index, const Streams& streams, std::span<const Contestant> contestants,
+                 base::Background& judges) const {
     std::vector<Words> results;
     results.reserve(streams.all.size());
     for (const auto& stream : streams.all) results.push_back(stream ? stream->wait(index) : Words());
-    slot.lane.start([this, &slot, contestants, results]() mutable {
+    slot.figures = judges.start([this, &slot, contestants, results]() mutable {
       for (std::size_t i = 0; i < contestants.size(); ++i) {
         if (contestants[i].host) results[i] = compute(contestants[i].host, slot.part, slot.host_results[i]);
       }

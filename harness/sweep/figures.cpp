@@ -1,4 +1,5 @@
 #include "harness/sweep/figures.hpp"
+#include "harness/judge/judge.hpp"
 
 #include <fmt/format.h>
 
@@ -10,8 +11,8 @@
 
 namespace glparity::sweeps {
 
+using judge::Symptom;
 using model::BinadeError;
-using model::Cause;
 using model::Result;
 using model::Status;
 using model::SweepCase;
@@ -19,12 +20,12 @@ using model::SweepFigures;
 
 namespace {
 
-/// Of equal errors, the one at the lowest bits stands first.
+/// Results outside their range come before all others. Of equal errors, the one at the lowest bits stands first.
 void keep_worst(std::vector<SweepCase>& all, const std::vector<SweepCase>& more, double SweepCase::* error,
                 std::size_t most = 1) {
   all.insert(all.end(), more.begin(), more.end());
   std::ranges::sort(all, [error](const SweepCase& a, const SweepCase& b) {
-    return std::tie(b.*error, a.at, a.component) < std::tie(a.*error, b.at, b.component);
+    return std::tie(a.legal, b.*error, a.at, a.component) < std::tie(b.legal, a.*error, b.at, b.component);
   });
   const auto is_same = [](const SweepCase& a, const SweepCase& b) {
     return a.at == b.at && a.component == b.component;
@@ -71,28 +72,58 @@ model::Mismatch mismatch_of(const SweepCase& failure, const SweepFigures& figure
           .arguments = failure.arguments};
 }
 
-void decide(Result& result, const SweepFigures& figures) {
-  const std::string failed =
-      fmt::format("{} of {} results", grouped(figures.failed), grouped(figures.inputs * figures.components));
-  const bool all_legal = std::ranges::all_of(figures.failures, &SweepCase::legal);
-  if (figures.failed > 0 && figures.tolerance.empty()) {
-    result.fail(Cause::driver, fmt::format("{} of {} are outside the allowed range", failed, result.device));
-  } else if (figures.failed > 0 && !all_legal) {
-    result.fail(Cause::driver, fmt::format("{} of {} miss {}, and some are outside the allowed range", failed,
-                                           result.device, figures.tolerance));
-  } else if (figures.failed > 0) {
-    result.fail(Cause::tolerance, fmt::format("{} miss {}; the worst are legal GLSL", failed, figures.tolerance));
-  } else if (figures.inputs == 0) {
-    result.conclude(Status::skip, "this part of the sweep has no inputs");
-  } else if (result.judged == 0) {
-    result.conclude(Status::inconclusive, "no input has a defined result; choose a range inside the domain");
-  } else if (figures.too_wide > result.judged) {
-    result.conclude(
-        Status::inconclusive,
-        "most results are inaccurate, in ranges too wide to judge by; narrow the range or give a tolerance");
-  } else {
-    result.conclude(Status::pass, "");
+/// The gravest thing that is wrong with the results, if anything is.
+std::optional<judge::Complaint> complaint_about(const SweepFigures& figures, const Result& result) {
+  const auto some = [&](std::uint64_t count) {
+    return fmt::format("{}{} of {} results", figures.failed_at_least ? "at least " : "", grouped(count),
+                       grouped(figures.inputs * figures.components));
+  };
+  const bool has_tolerance = !figures.tolerance.empty();
+  const auto complaint = [&](Symptom symptom, std::uint64_t count, const std::string& what) {
+    return judge::Complaint{
+        symptom, has_tolerance ? fmt::format("{} miss {}, and some {}", some(figures.failed), figures.tolerance, what)
+                               : fmt::format("{} {}", some(count), what)};
+  };
+  if (!std::ranges::all_of(figures.failures, &SweepCase::legal)) {
+    return complaint(Symptom::escape, figures.failed - figures.unreachable - figures.not_finite,
+                     fmt::format("of {} are outside the allowed range", result.device));
   }
+  if (figures.not_finite > 0)
+    return complaint(Symptom::not_finite, figures.not_finite,
+                     "are NaN or infinite, here or on cpu, where the reference has a number");
+  if (figures.unreachable > 0) {
+    judge::Complaint found =
+        complaint(Symptom::unreachable, figures.unreachable, "have a reference outside what the expression may return");
+    found.advice = {has_tolerance
+                        ? "the expression is further from the reference than the tolerance and all rounding together"
+                        : "if the expression only approximates the reference, give the tolerance that it should meet"};
+    return found;
+  }
+  if (figures.failed > 0)
+    return judge::Complaint{
+        Symptom::missed, fmt::format("{} miss {}; the worst are legal GLSL", some(figures.failed), figures.tolerance)};
+
+  const auto miss =
+      std::ranges::find(figures.circumstances, model::Circumstance::Kind::cpu_misses, &model::Circumstance::kind);
+  if (miss != figures.circumstances.end() && !has_tolerance) {
+    return judge::Complaint{
+        Symptom::inexact,
+        miss->text,
+        {"if the expression only approximates the reference, give the tolerance that it should meet"}};
+  }
+
+  if (result.judged == 0)
+    return judge::Complaint{Symptom::undecided, "no input has a defined result; choose a range inside the domain"};
+  // A part may lie outside the domain although the whole does not.
+  const double undefined =
+      static_cast<double>(figures.undefined) / static_cast<double>(figures.inputs * figures.components);
+  // The vector loops accept a right result without asking whether it was promised.
+  const double most = std::max(is_complete(figures) ? undefined : 0, figures.undefined_probes);
+  if (figures.bounded && most > 0.5) return judge::mostly_undefined(most);
+  if (figures.too_wide <= result.judged) return std::nullopt;
+  return judge::Complaint{
+      Symptom::undecided,
+      "most results are inaccurate, in ranges too wide to judge by; narrow the range or give a tolerance"};
 }
 
 }  // namespace
@@ -100,6 +131,13 @@ void decide(Result& result, const SweepFigures& figures) {
 void add_figures(SweepFigures& all, const SweepFigures& part) {
   all.inputs += part.inputs;
   all.failed += part.failed;
+  all.failed_at_least |= part.failed_at_least;
+  all.unreachable += part.unreachable;
+  all.not_finite += part.not_finite;
+  for (const model::Circumstance& circumstance : part.circumstances) {
+    if (std::ranges::count(all.circumstances, circumstance.kind, &model::Circumstance::kind) == 0)
+      all.circumstances.push_back(circumstance);
+  }
   all.undefined += part.undefined;
   all.too_wide += part.too_wide;
   all.beyond_bound += part.beyond_bound;
@@ -116,14 +154,20 @@ void add_figures(SweepFigures& all, const SweepFigures& part) {
 }
 
 void conclude_sweep(Result& result) {
-  const SweepFigures& figures = result.sweep.value();
+  const SweepFigures figures = result.sweep.value();
+  if (figures.inputs == 0) return result.conclude(Status::skip, "this part of the sweep has no inputs");
   result.unjudged = figures.undefined + figures.too_wide;
   result.judged = (figures.inputs * figures.components) - result.unjudged;
-  result.mismatched = figures.failed;
-  result.mismatches.clear();
-  for (const SweepCase& failure : figures.failures) result.mismatches.push_back(mismatch_of(failure, figures));
-  decide(result, figures);
-  if (figures.inputs == 0) return;
+  result.message.clear();
+  judge::Facts facts{.circumstances = figures.circumstances};
+  if (std::optional<judge::Complaint> complaint = complaint_about(figures, result)) {
+    complaint->mismatched = figures.failed;
+    for (const SweepCase& failure : figures.failures) complaint->mismatches.push_back(mismatch_of(failure, figures));
+    facts.complaints.push_back(*std::move(complaint));
+  }
+  result.advice.clear();
+  facts.result = std::move(result);
+  result = judge::decide(std::move(facts)).result;
   for (const std::string& line : summary_of(figures)) {
     result.message += (result.message.empty() ? "" : "\n") + line;
   }

@@ -1,10 +1,9 @@
 #include "harness/sweep/kernel.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-
-#include "harness/front/glsl/compile.hpp"
 
 namespace glparity::sweeps {
 
@@ -46,17 +45,21 @@ std::string word_function(const Subject& subject, const std::vector<Axis>& axes)
                             numeric::is_float(subject.type) ? "floatBitsToUint" : words);
 }
 
-/// Each store is a whole uvec4: llvmpipe's cost is by the store, not by the byte.
+/// Where it can be, each store is a whole uvec4: llvmpipe's cost is by the store, not by the byte.
 glsl::KernelSource stream_kernel(const Subject& subject, const Grid& grid, KernelShape shape) {
-  KernelText text(subject.expression.file, subject.expression.line);
-  text.include(subject.expression.library);
+  KernelText text = runtime::text_around(subject.expression);
   text.uniform("glparity_first", "uint");
-  text.buffer("glparity_results", "uvec4", KernelText::Access::write);
+  text.uniform("glparity_wanted", "uvec2");
+  const std::uint32_t width = shape.inputs < 4 ? 1 : 4;
+  const std::string stored = shader::vector_type(Scalar::u32, width).name;
+  text.buffer("glparity_results", stored, KernelText::Access::write);
   if (std::ranges::any_of(grid.axes(), &Axis::is_half)) text.declare("glparity_half", from_half_source);
   text.declare("glparity_words", word_function(subject, grid.axes()));
 
-  std::string body = fmt::format("uint glparity_start = glparity_first + {} * {}u;\n", KernelText::index,
-                                 shape.inputs * grid.stride());
+  // A loop or an index may be safe only for the inputs in range.
+  std::string body = fmt::format("if ({} < glparity_wanted.x) return;\n", KernelText::index);
+  body += fmt::format("uint glparity_start = glparity_first + {} * {}u;\n", KernelText::index,
+                      shape.inputs * grid.stride());
   std::vector<std::string> words;
   for (std::uint32_t i = 0; i < shape.inputs; ++i) {
     body += fmt::format("{} glparity_{} = glparity_words(glparity_start + {}u);\n",
@@ -65,28 +68,39 @@ glsl::KernelSource stream_kernel(const Subject& subject, const Grid& grid, Kerne
       words.push_back(fmt::format("glparity_{}{}", i, subject.components == 1 ? "" : fmt::format("[{}]", c)));
     }
   }
-  for (std::size_t i = 0; i < words.size(); i += 4) {
-    body += fmt::format("glparity_results[{} * {}u + {}u] = uvec4({}, {}, {}, {});\n", KernelText::index,
-                        words.size() / 4, i / 4, words[i], words[i + 1], words[i + 2], words[i + 3]);
+  for (std::size_t i = 0; i < words.size(); i += width) {
+    body += fmt::format("glparity_results[{} * {}u + {}u] = {}({});\n", KernelText::index, words.size() / width,
+                        i / width, stored, fmt::join(std::span(words).subspan(i, width), ", "));
   }
-  return text.source(body, fmt::format("{}u", grid.part_size() / shape.inputs), shape.local_size);
+  return text.source(body, "glparity_wanted.y", shape.local_size);
 }
 
 }  // namespace
 
 PartStream::PartStream(runtime::Executor& backend, const Subject& subject, const Grid& grid, std::size_t slots,
                        KernelShape shape)
-    : grid_(grid) {
-  const auto module = glsl::compile(stream_kernel(subject, grid, shape), backend.info().target);
-  const Resource& uniforms = *std::ranges::find(module->resources, Resource::Kind::loose_uniforms, &Resource::kind);
-  uniforms_ = uniforms.initial_bytes;
+    : grid_(grid), inputs_(shape.inputs) {
+  const model::Value zero{std::int64_t{0}};
+  runtime::Job job = subject.job_of(stream_kernel(subject, grid, shape), {"glparity_results"},
+                                    {{"glparity_first", zero}, {"glparity_wanted", {model::Value::List{zero, zero}}}},
+                                    backend.info().target);
+  auto& launch = std::get<runtime::Launch>(job.steps.front());
+  launch.groups = runtime::linear_groups(grid.part_size() / shape.inputs, shape.local_size);
+  const std::vector<Resource>& resources = launch.module->resources;
+  const Resource& uniforms = *std::ranges::find(resources, Resource::Kind::loose_uniforms, &Resource::kind);
+  const std::span<const std::byte> values = job.memories[*launch.bindings[&uniforms - resources.data()].memory]->read();
+  uniforms_.assign(values.begin(), values.end());
   first_offset_ = std::ranges::find(uniforms.type.members, "glparity_first", &shader::Member::name)->offset;
-  stream_ = backend.open_stream({module, runtime::linear_groups(grid.part_size() / shape.inputs, shape.local_size),
-                                 sizeof(std::uint32_t) * grid.part_size() * subject.components, slots});
+  wanted_offset_ = std::ranges::find(uniforms.type.members, "glparity_wanted", &shader::Member::name)->offset;
+  stream_ = backend.open_stream({std::move(job), sizeof(std::uint32_t) * grid.part_size() * subject.components, slots});
 }
 
 void PartStream::submit(std::size_t slot, std::size_t part) {
   numeric::Number::of(grid_.pattern(part, 0)).store(&uniforms_[first_offset_]);
+  const std::vector<Run> runs = grid_.runs(part);
+  numeric::Number::of(runs.front().offset / inputs_).store(&uniforms_[wanted_offset_]);
+  numeric::Number::of((runs.back().offset + runs.back().count + inputs_ - 1) / inputs_)
+      .store(&uniforms_[wanted_offset_ + 4]);
   stream_->submit(slot, uniforms_);
 }
 

@@ -12,7 +12,7 @@ namespace glparity::sweeps {
 
 /// The default is the fastest on llvmpipe; the benchmark tries others.
 struct KernelShape {
-  std::uint32_t inputs = 16;  ///< of one invocation: a power of two from 4 to 32
+  std::uint32_t inputs = 16;  ///< of one invocation: a power of two up to 32
   std::uint32_t local_size = 128;
 };
 
@@ -24,13 +24,15 @@ class PartStream {
              KernelShape shape = {});
 
   void submit(std::size_t slot, std::size_t part);
-  /// `Subject::components` words for each input. See Stream.
+  /// `Subject::components` words for each input; those of an input out of range mean nothing. See Stream.
   std::span<const std::uint32_t> wait(std::size_t slot);
 
  private:
   const Grid& grid_;
+  std::uint32_t inputs_;  ///< of one invocation
   std::vector<std::byte> uniforms_;
   std::uint64_t first_offset_ = 0;
+  std::uint64_t wanted_offset_ = 0;
   std::unique_ptr<runtime::Stream> stream_;
 };
 

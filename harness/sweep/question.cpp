@@ -2,15 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 
 #include "harness/analysis/ranges/ranges.hpp"
+#include "harness/backends/cpu/cpu_backend.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/data/random.hpp"
 #include "harness/data/types.hpp"
-#include "harness/front/glsl/compile.hpp"
+#include "harness/data/values.hpp"
+#include "harness/exec/program.hpp"
 #include "harness/front/glsl/tokens.hpp"
+#include "harness/plan/bindings.hpp"
+#include "harness/plan/library.hpp"
 
 namespace glparity::sweeps {
 
@@ -30,8 +35,12 @@ namespace {
   throw InputError(sweep.file.string(), sweep.line, message);
 }
 
-runtime::Expression expression_of(const Sweep& sweep, const std::string& text, const std::vector<Axis>& axes) {
-  runtime::Expression expression{text, {}, sweep.library, sweep.file, sweep.line};
+runtime::Expression expression_of(const Sweep& sweep, const std::string& text, const std::vector<Axis>& axes,
+                                  const shader::Target& target) {
+  const data::Scope scope(sweep.file, sweep.params, target.limits);
+  runtime::Expression expression{
+      text, {}, plan::with_parameters(sweep.library, scope, sweep.line), sweep.file, sweep.line};
+  plan::declare_globals(expression, sweep.globals, scope, target);
   for (const Axis& axis : axes)
     expression.inputs.push_back({axis.name, shader::scalar_type(axis.type, axis.precision)});
   return expression;
@@ -47,7 +56,9 @@ std::vector<SweepInput> inputs_of(const Sweep& sweep) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
       named = named || (tokens[i] == usual.name && (i == 0 || tokens[i - 1] != "."));
     }
-    if (named && std::ranges::count(inputs, usual.name, &SweepInput::name) == 0) inputs.push_back(usual);
+    const bool is_global = data::find_field(sweep.globals.set, usual.name) != nullptr ||
+                           std::ranges::count(sweep.globals.buffers, usual.name, &model::BufferSpec::name) > 0;
+    if (named && !is_global && std::ranges::count(inputs, usual.name, &SweepInput::name) == 0) inputs.push_back(usual);
   }
   if (inputs.empty() || inputs.size() > max_inputs) {
     refuse(sweep, fmt::format("`{}` has {} inputs, and a sweep takes 1 to {}; call them x, y and z, or declare them: "
@@ -64,6 +75,10 @@ std::vector<SweepInput> inputs_of(const Sweep& sweep) {
 Axis axis_of(const Sweep& sweep, const SweepInput& input, const std::string& usual_type) {
   const std::string name = input.type.empty() ? usual_type : input.type == "mediump" ? "mediump float" : input.type;
   const std::optional<Type> type = data::parse_type(name);
+  if (type && is_small(type->scalar))
+    refuse(sweep, fmt::format("the input `{0}` cannot be a `{1}`; take `mediump {2}`, which has all values of 16 bits, "
+                              "and convert in the call: {1}({0})",
+                              input.name, name, numeric::glsl_name(held_as(type->scalar))));
   if (!type || type->kind != Type::Kind::scalar || type->scalar == Scalar::boolean ||
       type->precision == Precision::low || (type->precision != Precision::high && size_of(type->scalar) == 8)) {
     refuse(sweep, fmt::format("the input `{}` cannot be a `{}`; take float, mediump, double, int or uint, and build "
@@ -92,7 +107,7 @@ std::vector<Axis> axes_of(const Sweep& sweep) {
   };
   const auto compiles = [&](const std::vector<Axis>& axes) {
     try {
-      runtime::expression_type(expression_of(sweep, sweep.call, axes), {});
+      runtime::expression_type(expression_of(sweep, sweep.call, axes, {}), {});
       return true;
     } catch (const shader::CompileError&) {
       return false;
@@ -135,18 +150,36 @@ Subject reference_for(const Sweep& sweep, const std::vector<Axis>& axes, const S
   }
 }
 
+std::vector<Point> spread_points(const std::vector<Axis>& axes) {
+  std::vector<Point> points(256);
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    const auto [first, last] = axes[i].ranks();
+    for (std::size_t n = 0; n < points.size(); ++n) {
+      const Number rank = data::uniform_number(data::random_bits(i, n), Number::of(first), Number::of(last));
+      points[n].at(i) = axes[i].value(axes[i].pattern_of_rank(rank.bits)).bits;
+    }
+  }
+  return points;
+}
+
+std::string spelled(const model::Value& value) {
+  std::vector<std::string> parts;
+  if (const auto* const list = std::get_if<model::Value::List>(&value.data)) {
+    std::ranges::transform(*list, std::back_inserter(parts), spelled);
+    return fmt::format("[{}]", fmt::join(parts, ", "));
+  }
+  if (const auto* const table = std::get_if<model::Value::Table>(&value.data)) {
+    for (const model::Field& field : *table) parts.push_back(field.name + " = " + spelled(field.value));
+    return fmt::format("{{{}}}", fmt::join(parts, ", "));
+  }
+  return data::spell(value);
+}
+
 double root_mean_square(const Question& question) {
-  constexpr std::uint64_t probes = 256;
   exact::ExactFunction exact = question.exact;
   long double squares = 0;
   std::uint64_t count = 0;
-  for (std::uint64_t probe = 0; probe < probes; ++probe) {
-    Point point{};
-    for (std::size_t i = 0; const Axis& axis : question.axes) {
-      const auto [first, last] = axis.ranks();
-      const Number rank = data::uniform_number(data::random_bits(i, probe), Number::of(first), Number::of(last));
-      point.at(i++) = axis.value(axis.pattern_of_rank(rank.bits)).bits;
-    }
+  for (const Point& point : spread_points(question.axes)) {
     for (const double value : exact.approximate(Arguments(question.axes, point))) {
       if (!(std::fabs(value) <= numeric::format_of(question.call.type).max())) continue;
       squares += static_cast<long double>(value) * value;
@@ -159,17 +192,40 @@ double root_mean_square(const Question& question) {
 }  // namespace
 
 Subject::Subject(const Sweep& sweep, const std::string& text, std::vector<Axis> axes, const shader::Target& target)
-    : expression(expression_of(sweep, text, axes)), axes_(std::move(axes)) {
+    : expression(expression_of(sweep, text, axes, target)),
+      axes_(std::move(axes)),
+      globals_(sweep.globals),
+      frame_{.file = sweep.file,
+             .params = sweep.params,
+             .seed = sweep.seed == 0 ? std::nullopt : std::optional(sweep.seed)} {
   const runtime::ExpressionKernel kernel = runtime::expression_kernel(expression, target);
   if (kernel.result.kind != Type::Kind::scalar && kernel.result.kind != Type::Kind::vector) {
-    refuse(sweep, fmt::format("`{}` is a {}; sweep a scalar or a vector", text, kernel.result.name));
+    refuse(sweep, fmt::format("`{}` is a {}; sweep a scalar or a vector{}", text, kernel.result.name,
+                              kernel.result.kind == Type::Kind::structure
+                                  ? ", such as its member ." + kernel.result.members.front().name
+                                  : ""));
   }
-  module = glsl::compile(kernel.source, target);
+  if (is_small(kernel.result.scalar))
+    refuse(sweep, fmt::format("`{}` is a {}; convert it in the call: {}(...)", text, kernel.result.name,
+                              shader::vector_type(held_as(kernel.result.scalar), kernel.result.count).name));
+  std::vector<std::string> blocks = kernel.input_buffers;
+  blocks.push_back(kernel.result_buffer);
+  pattern_ = job_of(kernel.source, blocks, {}, target);
+  module = std::get<runtime::Launch>(pattern_.steps.front()).module;
   arrays = kernel.array_resources(*module);
   type = kernel.result.scalar;
   precision = target.language.es && type == Scalar::f32 ? kernel.result.precision : Precision::high;
   components = kernel.result.kind == Type::Kind::vector ? static_cast<std::uint32_t>(kernel.result.count) : 1;
   stride_ = shader::array_type(kernel.result, 1, shader::Layout::std430).stride;
+}
+
+Job Subject::job_of(glsl::KernelSource kernel, const std::vector<std::string>& blocks, model::Value::Table set,
+                    const shader::Target& target) const {
+  model::Script script{.steps = {model::Dispatch{.kernel = std::make_shared<glsl::KernelSource>(std::move(kernel)),
+                                                 .set = std::move(set),
+                                                 .line = expression.line}}};
+  for (const std::string& name : blocks) script.buffers.push_back({.name = name, .count = {{std::int64_t{1}}}});
+  return plan::plan_with_globals(frame_, std::move(script), globals_, target).job;
 }
 
 double Subject::least_normal(const Axis& axis) const {
@@ -181,13 +237,19 @@ bool Subject::follows_rules_of(const Subject& other) const { return module->fing
 
 Job Subject::job_for(std::span<const Point> points) const {
   Job job{.memories = {std::make_shared<Memory>(Memory::output(points.size() * stride_))}};
-  runtime::Launch launch{.module = module, .groups = runtime::linear_groups(points.size())};
-  for (const shader::Resource& resource : module->resources) {
-    runtime::Binding& binding = launch.bindings.emplace_back();
-    if (std::ranges::count(arrays, launch.bindings.size() - 1) == 0) continue;
-    binding.memory = resource.written ? 0 : job.memories.size();
-    if (resource.written) continue;
-    const std::size_t input = job.memories.size() - 1;
+  auto launch = std::get<runtime::Launch>(pattern_.steps.front());
+  launch.groups = runtime::linear_groups(points.size());
+  for (std::size_t resource = 0, inputs = 0; resource < launch.bindings.size(); ++resource) {
+    std::optional<std::size_t>& memory = launch.bindings[resource].memory;
+    if (!memory) continue;
+    if (std::ranges::count(arrays, resource) == 0) {
+      job.memories.push_back(std::make_shared<Memory>(pattern_.memories[*memory]->clone()));
+      memory = job.memories.size() - 1;
+      continue;
+    }
+    memory = module->resources[resource].written ? 0 : job.memories.size();
+    if (memory == 0) continue;
+    const std::size_t input = inputs++;
     const Scalar scalar = axes_.at(input).type;
     std::vector<std::byte> bytes(points.size() * size_of(scalar));
     for (std::size_t i = 0; i < points.size(); ++i) Number{scalar, points[i][input]}.store(&bytes[i * size_of(scalar)]);
@@ -195,6 +257,11 @@ Job Subject::job_for(std::span<const Point> points) const {
   }
   job.steps.emplace_back(std::move(launch));
   return job;
+}
+
+model::View Subject::result_view(std::size_t points) const {
+  return {.name = "result",
+          .type = shader::array_type(shader::vector_type(type, components), points, shader::Layout::std430)};
 }
 
 std::uint64_t Subject::offset_of(std::size_t scalar) const {
@@ -210,12 +277,22 @@ std::vector<Number> Subject::run(runtime::Executor& backend, std::span<const Poi
   return results;
 }
 
-std::vector<ranges::Allowed> Subject::allowed(std::span<const Point> points) const {
+std::vector<ranges::Allowed> Subject::allowed(std::span<const Point> points, ranges::Inputs inputs,
+                                              shader::OperandOrder order) const {
   std::vector<ranges::Allowed> ranges(points.size() * components);
   if (ranges.empty()) return ranges;
-  const ranges::AllowedRanges model(job_for(points), {}, {.threads = 1});
+  const ranges::AllowedRanges model(job_for(points), {.threads = 1, .operand_order = order}, inputs);
   for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] = model.at({0, offset_of(i), type});
   return ranges;
+}
+
+std::vector<Number> Subject::run_on_cpu(std::span<const Point> points) const {
+  return points.empty() ? std::vector<Number>{} : run(*cpu::make_cpu_backend({.threads = 1}), points);
+}
+
+bool Subject::has_loop() const {
+  const Job job = job_for(std::vector<Point>(1));
+  return exec::program_for(std::get<runtime::Launch>(job.steps.front()), exec::Purpose::values, {})->has_loop();
 }
 
 Question::Question(Sweep asked)
@@ -223,11 +300,10 @@ Question::Question(Sweep asked)
       axes(axes_of(sweep)),
       call(sweep, sweep.call, axes, {}),
       reference(reference_for(sweep, axes, call)),
-      exact(*reference.module, reference.arrays),
+      exact(reference.in_real_numbers()),
       operation(sweep.against.empty() ? exact.sole_operation() : std::nullopt),
       scale(root_mean_square(*this)) {
-  if (!sweep.against.empty())
-    static_cast<void>(exact::ExactFunction(*call.module, call.arrays));  // refuses uniforms and the like
+  if (!sweep.against.empty()) static_cast<void>(call.in_real_numbers());  // refuses atomics and the like
   if (!sweep.against.empty() && !numeric::is_float(call.type) && !sweep.tolerance.is_set())
     sweep.tolerance.exact = true;
   if (sweep.stride == 0 || sweep.stride >> 32 != 0) refuse(sweep, "the stride must be between 1 and 4294967295");
@@ -243,6 +319,21 @@ bool Question::is_exhaustive() const {
   return bits <= 32 && size_of(call.type) == 4;
 }
 
+bool Question::is_bounded() const {
+  return std::ranges::all_of(axes, [](const Axis& axis) { return axis.range.has_value(); });
+}
+
+std::vector<Point> Question::probes() const {
+  std::vector<Point> points = spread_points(axes);
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (!axes[i].range) continue;
+    const auto [first, last] = axes[i].ranks();
+    points.front().at(i) = axes[i].value(axes[i].pattern_of_rank(first)).bits;
+    points.back().at(i) = axes[i].value(axes[i].pattern_of_rank(last)).bits;
+  }
+  return points;
+}
+
 std::string Question::scope() const {
   std::string text;
   for (const Axis& axis : axes) {
@@ -253,6 +344,9 @@ std::string Question::scope() const {
     text += fmt::format(" in [{}, {}]", axis.value(axis.pattern_of_rank(first)).decimal(),
                         axis.value(axis.pattern_of_rank(last)).decimal());
   }
+  const data::Scope names(sweep.file, sweep.params, {});
+  for (const auto& [name, value] : sweep.globals.set)
+    text += fmt::format(", {} = {}", name, spelled(names.evaluate(value)));
   if (sweep.stride != 1) text += fmt::format(", stride {}", sweep.stride);
   if (!is_exhaustive()) text += fmt::format(", seed {}", sweep.seed);
   return sweep.against.empty() ? text : fmt::format("{}, against {}", text, sweep.against);

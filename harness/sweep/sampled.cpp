@@ -1,10 +1,9 @@
 #include <algorithm>
 #include <bit>
-#include <deque>
-#include <future>
 #include <utility>
 
 #include "harness/backends/cpu/cpu_backend.hpp"
+#include "harness/base/parallel.hpp"
 #include "harness/data/random.hpp"
 #include "harness/data/samples.hpp"
 #include "harness/sweep/examiner.hpp"
@@ -141,17 +140,13 @@ class Sampled final : public Method {
     for (std::size_t i = 0; i < subjects.size(); ++i)
       results.push_back(subjects[i].run(*contestants[i].backend, points));
     std::vector<Record> records(subjects.size());
-    std::deque<std::future<std::vector<Record>>> running;
-    for (std::size_t next = 0; next < points.size() || !running.empty();) {
-      if (next < points.size() && running.size() < exec::usable_cores()) {
-        const std::size_t first = std::exchange(next, std::min(next + share_size, points.size()));
-        running.push_back(std::async(std::launch::async, [&, first, end = next] {
-          return examine_share(subjects, results, points.first(end), first);
-        }));
-        continue;
-      }
-      for (std::size_t i = 0; const Record& share : running.front().get()) records[i++].add(share);
-      running.pop_front();
+    std::vector<std::vector<Record>> shares((points.size() + share_size - 1) / share_size);
+    base::for_each_index(shares.size(), 0, [&](std::size_t i) {
+      shares[i] =
+          examine_share(subjects, results, points.first(std::min((i + 1) * share_size, points.size())), i * share_size);
+    });
+    for (const std::vector<Record>& share : shares) {
+      for (std::size_t i = 0; i < records.size(); ++i) records[i].add(share[i]);
     }
     return records;
   }

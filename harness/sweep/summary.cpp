@@ -37,7 +37,8 @@ std::string place_of(const SweepCase& found, const SweepFigures& figures) {
 
 std::string verdicts(const SweepFigures& figures) {
   std::string text = figures.tolerance.empty() ? "outside the allowed range: " : "beyond " + figures.tolerance + ": ";
-  text += grouped(figures.failed);
+  text +=
+      grouped(figures.tolerance.empty() ? figures.failed - figures.unreachable - figures.not_finite : figures.failed);
   if (figures.undefined > 0) text += fmt::format("; {} have no defined result", grouped(figures.undefined));
   if (figures.too_wide > 0) text += fmt::format("; {} are in a range too wide to judge by", grouped(figures.too_wide));
   return figures.referenced ? text : text + "; compared bit for bit with cpu, no reference";

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "harness/judge/policy.hpp"
 #include "harness/model/result.hpp"
 #include "harness/model/sweep.hpp"
 #include "harness/runtime/executor.hpp"
@@ -25,6 +26,7 @@ struct SweepControl {
   std::uint64_t first_part = 0;
   /// Called some times a second with the results so far, the share done, and the `first_part` that would go on.
   std::function<void(const std::vector<model::Result>&, double done, std::uint64_t next_part)> progress;
+  judge::FindingPolicy policy;
 };
 
 /// Runs a sweep on all contestants at once, so that they share the reference, and gives a result for each.

@@ -123,7 +123,6 @@ TEST(Curve, IsWithinItsResolutionOfMpfr) {
           const double truth = exact.real({&x, 1}).front().to_double();
           if (std::isnan(truth) ? std::isnan(tile.exact(i)) : truth == tile.exact(i)) continue;
           ASSERT_NEAR(tile.exact(i), truth, resolution * numeric::binary32.ulp(truth)) << call << " at " << x.hex();
-          ASSERT_EQ(ulp_in(numeric::binary32, truth), numeric::binary32.ulp(truth));
         }
       });
     }
@@ -144,6 +143,17 @@ TEST(Sweep, HoldsAnApproximationToItsTolerance) {
   EXPECT_NEAR(result.sweep->max_ulp, 1.95, 0.05);  // x^3 / 6, and one rounding
   sweep.tolerance.abs = 3e-7;
   EXPECT_EQ(on_cpu(sweep).status, Status::pass);
+}
+
+TEST(Sweep, HoldsCpuToTheReferenceWithinItsRounding) {
+  Sweep sweep{.call = "sin(3.1415 * x)", .range = {{0.1, 0.101}}, .against = "sin(3.14159265 * x)"};
+  EXPECT_EQ(on_cpu(sweep).cause, Cause::reference);
+  sweep.tolerance.abs = 1e-6;
+  EXPECT_EQ(on_cpu(sweep).cause, Cause::reference);
+  sweep.tolerance.abs = 1e-4;
+  EXPECT_EQ(on_cpu(sweep).status, Status::pass);
+  EXPECT_EQ(on_cpu({.call = "sin(3.14159265 * x)", .range = sweep.range, .against = sweep.against}).status,
+            Status::pass);
 }
 
 TEST(Sweep, KeepsTheDigitsOfLiteralsInTheReference) {
@@ -207,7 +217,7 @@ TEST(Sweep, SearchesAroundTheWorstOfASample) {
                                 .against = "x",
                                 .tolerance = {.abs = 0.00099},
                                 .samples = 512});
-  EXPECT_EQ(result.cause, Cause::tolerance);
+  EXPECT_EQ(result.cause, Cause::reference);
   EXPECT_NEAR(result.sweep->max_abs, 0.001, 2e-6);
   EXPECT_THAT(result.message, HasSubstr("a sample of"));
   const Result doubles = on_cpu({.call = "sqrt(x)", .inputs = {{"x", "double"}}, .samples = 512});

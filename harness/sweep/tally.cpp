@@ -21,7 +21,7 @@ constexpr std::array special_names{"NaN inputs",
                                    "exact results of zero or subnormal size"};
 
 bool is_worse(const Observation& a, const Observation& b) {
-  return std::tie(b.ulp, a.point, a.component) < std::tie(a.ulp, b.point, b.component);
+  return std::tie(b.escapes, b.ulp, a.point, a.component) < std::tie(a.escapes, a.ulp, b.point, b.component);
 }
 
 /// A tie is correctly rounded, so an error that may be one goes to the lower bin.
@@ -55,8 +55,15 @@ void Tally::add_beyond_bound(const Observation& observation) {
 
 void Tally::add_failures(const Observation& worst, std::uint64_t count) {
   counts.failed += count;
-  if (failures_.size() == listed_failures && !is_worse(worst, failures_.back())) return;
-  failures_.insert(std::ranges::upper_bound(failures_, worst, is_worse), worst);
+  list_failure(worst);
+}
+
+void Tally::list_failure(const Observation& observation) {
+  std::erase_if(failures_, [&](const Observation& listed) {
+    return listed.point == observation.point && listed.component == observation.component;
+  });
+  if (failures_.size() == listed_failures && !is_worse(observation, failures_.back())) return;
+  failures_.insert(std::ranges::upper_bound(failures_, observation, is_worse), observation);
   failures_.resize(std::min(failures_.size(), listed_failures));
 }
 
@@ -112,7 +119,7 @@ model::SweepFigures Tally::figures(const std::function<model::SweepCase(const Ob
   }
   if (worst_abs_) part.worst_abs.push_back(confirm(*worst_abs_));
   if (beyond_bound_) part.worst_beyond_bound.push_back(confirm(*beyond_bound_));
-  for (const Observation& failure : failures_) part.failures.push_back(confirm(failure));
+  for (const Observation& failure : failures_) part.failures.emplace_back(confirm(failure)).legal = !failure.escapes;
   return part;
 }
 

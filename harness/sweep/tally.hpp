@@ -22,6 +22,7 @@ struct Observation {
   Exact exact;
   double ulp = 0;  ///< never NaN: a NaN is infinitely far from any number
   double abs = 0;
+  bool escapes = false;  ///< it is known to be outside its allowed range
 };
 
 /// Why a result is left out of the error figures. The first that applies counts.
@@ -49,6 +50,9 @@ class Tally {
   void offer_abs(const Observation& observation);
   void add_beyond_bound(const Observation& observation);
   void add_failures(const Observation& worst, std::uint64_t count = 1);
+  /// For a failure that is counted already.
+  void list_failure(const Observation& observation);
+  [[nodiscard]] std::span<const Observation> failures() const { return failures_; }
 
   void add_error(double ulp);
   /// `worst` is the largest of the errors.

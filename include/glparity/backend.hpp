@@ -60,14 +60,28 @@ struct Checks {
     std::optional<Data> expected;  ///< unset: what `cpu` computes
     Within tolerance;              ///< unset: the allowed range
     bool unordered = false;
+    bool ideal = false;
+    std::filesystem::path snapshots{};  ///< the folder, for `matches_snapshot`
   };
 
   Checks& equals(const AnyBuffer& buffer, Data expected, const Within& tolerance = {}) {
     entries.push_back({buffer, std::move(expected), tolerance});
     return *this;
   }
+  /// `expected` is the true result, so `cpu` must meet it within its own rounding: `ideal = true` in a case file.
+  Checks& equals_ideal(const AnyBuffer& buffer, Data expected) {
+    entries.push_back({buffer, std::move(expected), {}, false, true});
+    return *this;
+  }
   Checks& equals_unordered(const AnyBuffer& buffer, Data expected, const Within& tolerance = {}) {
     entries.push_back({buffer, std::move(expected), tolerance, true});
+    return *this;
+  }
+  /// What `cpu` leaves in `buffer` must be what `folder` holds under the name that it is bound by: `equals =
+  /// "snapshot"` in a case file. Give each test a folder of its own. Only `--update-snapshots` writes to it.
+  Checks& matches_snapshot(const AnyBuffer& buffer, std::filesystem::path folder, const Within& tolerance = {}) {
+    if (folder.empty()) throw InputError("a snapshot needs a folder");
+    entries.push_back({buffer, std::nullopt, tolerance, false, false, std::move(folder)});
     return *this;
   }
   Checks& agrees(const AnyBuffer& buffer, const Within& tolerance) {
@@ -80,15 +94,23 @@ struct Checks {
     return *this;
   }
 
+  /// The opposite: that warning fails the check.
+  Checks& deny(std::string finding) {
+    denied.push_back(std::move(finding));
+    return *this;
+  }
+
   std::vector<Entry> entries;
   std::vector<std::string> allowed;
   bool findings = true;
+  std::vector<std::string> denied{};
 };
 
 /// What became of a pipeline or a case on one backend: the same result as the command line gives.
 struct RunResult {
   enum class Status : std::uint8_t { pass, fail, inconclusive, skip, crash, timeout };
   enum class Cause : std::uint8_t { kernel, driver, tolerance, reference, limit, unknown };
+  enum class Difference : std::uint8_t { identical, rounding, different };
   struct Finding {
     std::string kind;  ///< "race", "out-of-bounds", ...
     bool warning;
@@ -120,6 +142,8 @@ struct RunResult {
   std::vector<Finding> findings;
   std::string text;  ///< all of it, as the command line prints it
   std::shared_ptr<const State> state;
+  std::uint64_t sampled = 0;               ///< of the judged values: those that rest on the spread of simulated drivers
+  std::optional<Difference> difference{};  ///< from `Backend::diff`; unset if it cannot tell
 };
 
 std::ostream& operator<<(std::ostream& out, const RunResult& result);
@@ -169,6 +193,12 @@ class Backend {
   /// Runs, analyses and judges, on copies of the buffers. Throws only InputError.
   RunResult verify(const Pipeline& pipeline, const Checks& checks = {});
   RunResult verify(const FileCase& test);
+  /// Whether `next` computes what `old` does, as `glparity diff` tells it. A buffer of `next` stands for the one that
+  /// `old` binds by the same name, and gets its contents. Of `checks`, only `allow` and `deny` count, and which buffers
+  /// are unordered. Throws only InputError.
+  RunResult diff(const Pipeline& old, const Pipeline& next, const Checks& checks = {});
+  /// Makes `verify` write snapshots, and not check them.
+  void update_snapshots(bool update);
 
   /// What `run` may leave in `buffer`, from the contents that the buffers have now.
   [[nodiscard]] Bounds allowed(const Pipeline& pipeline, const AnyBuffer& buffer) const;
@@ -182,9 +212,9 @@ class Backend {
 /// The backends that a program is asked to use: `--on`, `--require` and `--device`, or else their variables.
 class BackendChoice {
  public:
-  /// From GLPARITY_ON, GLPARITY_REQUIRE and GLPARITY_DEVICE. Throws InputError.
+  /// From GLPARITY_ON, GLPARITY_REQUIRE, GLPARITY_DEVICE and GLPARITY_UPDATE_SNAPSHOTS=1. Throws InputError.
   BackendChoice();
-  /// Also from the three options, which it takes out of the arguments.
+  /// Also from those three options and `--update-snapshots`, which it takes out of the arguments.
   BackendChoice(int& argc, char** argv);
 
   /// Throws Unsupported if the backend is unavailable, and another std::runtime_error if a requirement forbids that.
@@ -194,6 +224,7 @@ class BackendChoice {
   std::vector<std::string> required;  ///< backends
   bool hardware = false;              ///< a GL profile must be there, and not on a software device
   std::string device;
+  bool update_snapshots = false;
 };
 
 /// Verifies a pipeline on every chosen backend, and on `twin` if a stage has one. An unavailable backend is a skip, or

@@ -117,24 +117,26 @@ struct Data {
 /// The size and format of an image. On the host each channel is one 32-bit word: a `float` for the float formats, else
 /// the integer code (0 to 255 for "rgba8"). Levels follow one another, in each x fastest, then y, then z.
 struct ImageLayout {
-  enum class Dimension : std::uint8_t { d1, d2, d3, d1_array, d2_array, buffer };
+  enum class Dimension : std::uint8_t { d1, d2, d3, d1_array, d2_array, buffer, rectangle, cube, cube_array };
 
-  std::string format;  ///< as a layout qualifier: "rgba8", "r32f"
+  std::string format;  ///< as a layout qualifier, "rgba8" or "r32f"; or "srgb8_alpha8", "depth16", "depth32f"
   std::uint32_t width = 1;
   std::uint32_t height = 1;
   std::uint32_t depth = 1;
-  Dimension dimension = Dimension::d2;  ///< an array's layers are the axis after its last
+  Dimension dimension = Dimension::d2;  ///< an array's layers are the axis after its last, and a cube has six
   std::uint32_t levels = 1;
 };
 
 struct Sampler {
   enum class Filter : std::uint8_t { nearest, linear };
   enum class Wrap : std::uint8_t { clamp_to_edge, clamp_to_border, repeat, mirrored_repeat };
+  enum class Compare : std::uint8_t { less_equal, less, greater_equal, greater, equal, not_equal, always, never };
 
   Filter filter = Filter::nearest;
   Filter level_filter = Filter::nearest;
   std::array<Wrap, 3> wrap{};
   std::array<float, 4> border{};
+  Compare compare = Compare::less_equal;  ///< of a shadow sampler's reference to a texel
 
   friend bool operator==(const Sampler&, const Sampler&) = default;
 };
@@ -154,6 +156,7 @@ class AnyBuffer {
   [[nodiscard]] std::size_t size_in_bytes() const;
   [[nodiscard]] const std::byte* read_bytes() const;
   [[nodiscard]] std::byte* write_bytes();
+  void fill_levels();
 
  private:
   std::shared_ptr<State> state_;
@@ -200,6 +203,9 @@ class Image : public Buffer<Channel> {
   explicit Image(const ImageLayout& layout) : Buffer<Channel>(layout, std::nullopt) {}
   Image(const ImageLayout& layout, std::span<const Channel> channels)
       : Buffer<Channel>(layout, std::as_bytes(channels)) {}
+
+  /// Makes each level after the first from the means of the one before.
+  void generate_mipmaps() { this->fill_levels(); }
 };
 
 }  // namespace glparity::inline v1

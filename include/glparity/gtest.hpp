@@ -186,7 +186,7 @@ inline bool register_cases(const std::string& suite, const std::filesystem::path
   return true;
 }
 
-/// A whole `main`. Takes GoogleTest's options, `--on`, `--require` and `--device`.
+/// A whole `main`. Takes GoogleTest's options, `--on`, `--require`, `--device` and `--update-snapshots`.
 ///
 /// A run in which every test skips exits with 0, as GoogleTest does and deqp-runner needs, but with 77 after
 /// `--skip-exits-77`. That option is for one test of many, so a required backend need not be the one that ran it.

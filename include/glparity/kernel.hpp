@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -79,10 +80,18 @@ class Kernel {
   /// Adds the source of `other` as further compilation units.
   Kernel& link(const Kernel& other);
 
-  /// By a block's name, its instance name or the name of its only member; or an image's, sampler's or counter's.
+  /// By a block's name, its instance name or the name of its only member; or an image's, sampler's or counter's;
+  /// or that of an attribute, or of a shader's output.
   Kernel& bind(std::string name, const AnyBuffer& buffer, const Sampler& sampler = {});
+  /// The same for one level of an image, and for some bytes of a buffer.
+  Kernel& bind_level(std::string name, const AnyBuffer& image, std::uint32_t level, const Sampler& sampler = {});
+  Kernel& bind_range(std::string name, const AnyBuffer& buffer, std::size_t offset, std::size_t size);
+  /// An input of a fragment shader: one value, those at two opposite corners, or all four corners, row after row.
+  Kernel& varying(std::string name, const std::vector<Data>& values);
   /// A loose uniform, a member of a uniform block, or a part of one: "weights[2]". The type must be the same as GLSL's.
   Kernel& set(std::string name, Data value);
+  /// A specialisation constant of Vulkan GLSL, by its name or its id.
+  Kernel& constant(std::string name, const Data& value);
   /// For a kernel with `local_size_variable`.
   Kernel& local_size(std::uint32_t x, std::uint32_t y = 1, std::uint32_t z = 1);
 
@@ -126,14 +135,15 @@ struct Indirect {
   std::size_t first = 0;
 };
 
-/// Dispatches in order; each sees what the earlier ones wrote. It keeps its buffers alive, and can be run any number of
-/// times on any backend.
+/// Dispatches and draws in order; each sees what the earlier ones wrote. It keeps its buffers alive, and can be run any
+/// number of times on any backend.
 class Pipeline {
  public:
   struct Stage {
     Kernel kernel;
     std::variant<Invocations, Groups, Indirect> size;
     bool on_cpu = false;
+    std::optional<Kernel> vertex;  ///< that feeds a fragment shader
   };
 
   Pipeline() = default;
@@ -166,5 +176,15 @@ class Pipeline {
 inline Pipeline dispatch(const Kernel& kernel, std::variant<Invocations, Groups, Indirect> size) {
   return Pipeline({kernel, std::move(size)});
 }
+
+using Vertices = LaunchSize<struct InVertices>;
+using Pixels = LaunchSize<struct InPixels>;
+
+/// Fills the images that are bound to the outputs of a fragment shader. `size` is for one that has none.
+Pipeline draw(const Kernel& fragment, Pixels size = Pixels(0));
+/// The same on the rectangle whose four corners `vertex` makes.
+Pipeline draw(const Kernel& vertex, const Kernel& fragment, Pixels size = Pixels(0));
+/// A vertex shader alone, from the buffers of its attributes into those of its outputs.
+Pipeline draw(const Kernel& vertex, Vertices count);
 
 }  // namespace glparity::inline v1

@@ -27,8 +27,8 @@ struct ExactFunction::State {
   std::vector<double> doubles = std::vector<double>(code->results.size());
 };
 
-ExactFunction::ExactFunction(const shader::Module& module, std::span<const std::size_t> arrays)
-    : state_(std::make_unique<State>(std::make_shared<const ExactCode>(module, arrays))) {}
+ExactFunction::ExactFunction(const runtime::Job& job, std::span<const std::size_t> arrays)
+    : state_(std::make_unique<State>(std::make_shared<const ExactCode>(job, arrays))) {}
 ExactFunction::ExactFunction(const ExactFunction& other) : state_(std::make_unique<State>(other.state_->code)) {}
 ExactFunction::~ExactFunction() = default;
 
@@ -51,8 +51,8 @@ std::optional<references::Op> ExactFunction::sole_operation() const { return sta
 std::vector<std::optional<double>> exact_values(const runtime::Job& job, std::span<const std::size_t> arrays,
                                                 std::uint64_t count) {
   const auto& launch = std::get<runtime::Launch>(job.steps.front());
-  const ExactCode ports(*launch.module, arrays);
-  ExactFunction function(*launch.module, arrays);
+  const ExactCode ports(job, arrays);
+  ExactFunction function(job, arrays);
   const bool has_doubles = std::ranges::count(ports.results, numeric::Scalar::f64, &ExactCode::Port::type) > 0;
   std::vector<std::optional<double>> values;
   const auto add = [&](double value) { values.push_back(std::isnan(value) ? std::nullopt : std::optional(value)); };

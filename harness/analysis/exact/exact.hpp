@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "harness/runtime/job.hpp"
-#include "harness/shader/module.hpp"
 #include "references/exact.hpp"
 #include "references/exact_ball.hpp"
 
@@ -19,9 +18,10 @@ namespace glparity::exact {
 /// Arguments and results are the scalars of the inputs and of the value, in order. Each thread needs its own copy.
 class ExactFunction {
  public:
-  /// `arrays` are the kernel's `array_resources`. Throws Unsupported if it uses others, or has invocations that work
+  /// `job` launches the kernel, and `arrays` are its `array_resources`. Uniforms, buffers and images that it only reads
+  /// keep the values that they have in `job`. Throws Unsupported if it uses others, or has invocations that work
   /// together.
-  ExactFunction(const shader::Module& module, std::span<const std::size_t> arrays);
+  ExactFunction(const runtime::Job& job, std::span<const std::size_t> arrays);
   ExactFunction(const ExactFunction& other);
   ExactFunction& operator=(const ExactFunction&) = delete;
   ~ExactFunction();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "harness/base/errors.hpp"
 #include "harness/front/spirv/lower.hpp"
@@ -22,10 +23,26 @@ namespace {
 
 const Type& array_of(const shader::Resource& resource) { return resource.type.members.front().type; }
 
-std::uint64_t bytes_of(const Space& space, const shader::Module& module, std::span<const std::size_t> arrays) {
-  if (space.kind == Space::Kind::table || space.kind == Space::Kind::local) return space.type.size;
-  const bool is_array = space.kind == Space::Kind::resource && std::ranges::count(arrays, space.resource) != 0;
-  return is_array ? array_of(module.resources[space.resource]).stride : 0;
+ir::Code lowered(const runtime::Launch& launch) {
+  spirv::Specialization specialization;
+  for (const runtime::Binding& binding : launch.bindings) specialization.images.push_back(binding.image);
+  return spirv::lower(*launch.module, specialization);
+}
+
+void add_space(ExactCode& exact, const Space& space, const runtime::Job& job, std::span<const std::size_t> arrays) {
+  std::vector<std::byte>& constants = exact.constants.emplace_back(space.table);
+  std::uint64_t& size = exact.space_sizes.emplace_back();
+  if (space.kind == Space::Kind::table || space.kind == Space::Kind::local) size = space.type.size;
+  if (space.kind != Space::Kind::resource) return;
+  const auto& launch = std::get<runtime::Launch>(job.steps.front());
+  const shader::Resource& resource = launch.module->resources[space.resource];
+  const std::optional<std::size_t> memory = launch.bindings[space.resource].memory;
+  if (std::ranges::count(arrays, space.resource) != 0) {
+    size = array_of(resource).stride;
+  } else if (memory && !job.writes(*memory) && job.memories[*memory]->has_contents()) {
+    std::ranges::copy(job.memories[*memory]->read(), std::back_inserter(constants));
+    size = constants.size();
+  }
 }
 
 /// What an instruction gives in the first invocation, if that is an integer that needs no argument.
@@ -52,8 +69,9 @@ std::optional<std::uint64_t> known_result(const ExactCode& exact, const Instruct
 void require_lone_invocation(const ExactCode& exact, const Instruction& instruction) {
   const bool accesses = instruction.is<ir::Load, ir::Store>();
   if (accesses && exact.space_sizes[instruction.address()->space] == 0) {
-    throw Unsupported(fmt::format("`{}` has no value in real numbers; pass it as an argument",
-                                  exact.code.spaces[instruction.address()->space].name));
+    throw Unsupported(
+        fmt::format("`{}` has no value in real numbers, as it is written, shared or empty; pass it as an argument",
+                    exact.code.spaces[instruction.address()->space].name));
   }
   if (instruction.is<ir::AtomicUpdate, ir::Barrier, ir::SubgroupBarrier, ir::Fence, ir::Ballot, ir::Shuffle>()) {
     throw Unsupported(
@@ -85,10 +103,11 @@ const Instruction* source_of(const ir::Code& code, ir::Value value) {
 
 }  // namespace
 
-ExactCode::ExactCode(const shader::Module& module, std::span<const std::size_t> arrays)
-    : code(spirv::lower(module, {.images = std::vector<shader::ImageView>(module.resources.size())})) {
+ExactCode::ExactCode(const runtime::Job& job, std::span<const std::size_t> arrays)
+    : code(lowered(std::get<runtime::Launch>(job.steps.front()))) {
+  const shader::Module& module = *std::get<runtime::Launch>(job.steps.front()).module;
   ir::drop_notes<ir::Use, ir::Narrow, ir::Either, ir::Pinned, ir::Assume>(code);
-  for (const Space& space : code.spaces) space_sizes.push_back(bytes_of(space, module, arrays));
+  for (const Space& space : code.spaces) add_space(*this, space, job, arrays);
   fold_addressing(*this);
   for (const std::size_t i : arrays) {
     const Type& array = array_of(module.resources[i]);

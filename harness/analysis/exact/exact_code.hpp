@@ -1,12 +1,13 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "harness/ir/code.hpp"
-#include "harness/shader/module.hpp"
+#include "harness/runtime/job.hpp"
 
 namespace glparity::exact {
 
@@ -22,13 +23,15 @@ struct ExactCode {
   };
 
   /// See ExactFunction.
-  ExactCode(const shader::Module& module, std::span<const std::size_t> arrays);
+  ExactCode(const runtime::Job& job, std::span<const std::size_t> arrays);
 
   /// See ExactFunction.
   [[nodiscard]] std::optional<references::Op> sole_operation() const;
 
   ir::Code code;
   std::vector<std::uint64_t> space_sizes;  ///< in bytes; 0 for a space that one invocation does not have to itself
+  std::vector<std::vector<std::byte>>
+      constants;  ///< by space: the bytes of a table, or of a resource that is only read
   std::vector<Port> arguments;
   std::vector<Port> results;
 };

@@ -24,7 +24,8 @@ class ExactInterpreter {
       values_.push_back(cell_of({info.type, info.constant.value_or(0)}));
       values_.back().undefined = info.unset;
     }
-    for (const std::uint64_t bytes : exact.space_sizes) spaces_.emplace_back(bytes / cell_bytes, undefined());
+    for (std::size_t space = 0; space < exact.space_sizes.size(); ++space)
+      spaces_.emplace_back(exact.constants[space].empty() ? exact.space_sizes[space] / cell_bytes : 0, undefined());
   }
 
   void set(std::size_t argument, numeric::Number value) { set_cell(argument, cell_of(value)); }
@@ -99,28 +100,29 @@ class ExactInterpreter {
     return results_;
   }
 
-  /// The cell of a load or store; null if it is switched off or outside its space.
-  Cell* place_of(const ir::Instruction& instruction) {
+  /// The byte at which a load or store starts; nothing if it is switched off or outside its space.
+  std::optional<std::uint64_t> offset_of(const ir::Instruction& instruction) const {
     const Cell& index = operand(instruction, ir::index_operand);
     const bool enabled = instruction.operands[ir::enabled_operand] == ir::no_value ||
                          operand(instruction, ir::enabled_operand).bits != 0;
     const ir::Address& address = *instruction.address();
-    const std::uint64_t cell = ((index.bits * address.stride) + address.offset) / cell_bytes;
-    std::vector<Cell>& space = spaces_[address.space];
-    return enabled && !index.undefined && cell < space.size() ? &space[cell] : nullptr;
+    const std::uint64_t offset = (index.bits * address.stride) + address.offset;
+    const bool is_inside = offset + numeric::size_of(instruction.type) <= exact_.space_sizes[address.space];
+    return enabled && !index.undefined && is_inside ? std::optional(offset) : std::nullopt;
   }
 
-  /// A table has bytes, which only its loads give a type.
-  Cell load(const ir::Instruction& instruction, const Cell& place) const {
+  /// Constants are bytes, which only their loads give a type.
+  Cell load(const ir::Instruction& instruction, std::uint64_t offset) const {
     const std::uint32_t space = instruction.address()->space;
-    const std::vector<std::byte>& table = exact_.code.spaces[space].table;
-    if (table.empty()) return place;
-    return cell_of(numeric::Number::load(instruction.type, &table[(&place - spaces_[space].data()) * cell_bytes]));
+    const std::vector<std::byte>& constants = exact_.constants[space];
+    if (constants.empty()) return spaces_[space][offset / cell_bytes];
+    return cell_of(numeric::Number::load(instruction.type, &constants[offset]));
   }
 
   bool execute(const ir::Instruction& instruction) {
     if (instruction.is<ir::Store>()) {
-      if (Cell* const place = place_of(instruction)) *place = operand(instruction, ir::data_operand);
+      if (const std::optional<std::uint64_t> offset = offset_of(instruction))
+        spaces_[instruction.address()->space][*offset / cell_bytes] = operand(instruction, ir::data_operand);
       return true;
     }
     Cell& result = values_[instruction.result];
@@ -128,12 +130,13 @@ class ExactInterpreter {
     const Cell& b = operand(instruction, 1);
     if (instruction.is<ir::Compute>()) return compute(instruction, a, b, operand(instruction, 2), result);
     if (instruction.is<ir::Load>()) {
-      const Cell* const place = place_of(instruction);
-      result = place != nullptr ? load(instruction, *place) : Cell{.undefined = a.undefined};
+      const std::optional<std::uint64_t> offset = offset_of(instruction);
+      result = offset ? load(instruction, *offset) : Cell{.undefined = a.undefined};
     } else if (instruction.is<ir::InBounds>()) {
       result = {.bits = a.bits < b.bits ? 1U : 0U, .undefined = a.undefined};
     } else {
-      result = instruction.is<ir::Require>() && (b.bits == 0 || b.undefined) ? undefined() : a;
+      const bool is_needed = instruction.is<ir::Require>() && !exact_.code.sites[instruction.site].hazard.only_warns();
+      result = is_needed && (b.bits == 0 || b.undefined) ? undefined() : a;
     }
     return true;
   }

@@ -46,7 +46,7 @@ struct Call {
     arrays = kernel.array_resources(*std::get<runtime::Launch>(job.steps[0]).module);
   }
 
-  [[nodiscard]] ExactFunction function() const { return {*std::get<runtime::Launch>(job.steps[0]).module, arrays}; }
+  [[nodiscard]] ExactFunction function() const { return {job, arrays}; }
 
   runtime::Job job;
   std::vector<std::size_t> arrays;
@@ -106,7 +106,7 @@ TEST(ExactValues, FollowBranchesLoopsAndTables) {
   EXPECT_THAT(values_of("floor(f(x) + 0.5)", {0, 1, 3, 4}, library), ElementsAre(0, 1, 5, std::nullopt));
   EXPECT_THAT(values_of("steps[int(x)]", {0, 2}, library), ElementsAre(3, 4));
   EXPECT_THROW(values_of("endless(x)", {1}, library), LimitExceeded);
-  EXPECT_THROW(values_of("x * gain", {1}, "uniform float gain;"), Unsupported);
+  EXPECT_THROW(values_of("x * gain", {1}, "shared float gain;"), Unsupported);
 }
 
 TEST(ExactFunction, EnclosesOnlyWhereItIsSmooth) {

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cfenv>
 #include <cmath>
 
 #include "harness/ir/visit.hpp"
+#include "references/op_table.hpp"
 #include "references/precision_limits.hpp"
 
 namespace glparity::findings {
@@ -20,14 +22,50 @@ using ir::OneOf;
 using numeric::Scalar;
 using references::Op;
 
-Checker::Checker(const exec::CpuDispatch& dispatch, WrittenWords& written, analysis::FindingLog& log)
+namespace {
+
+std::vector<bool> constant_expressions(const ir::Code& code) {
+  std::vector<bool> is_constant(code.values.size());
+  for (ir::Value value = 0; value < is_constant.size(); ++value)
+    is_constant[value] = code.values[value].constant.has_value();
+  for (const ir::Block& block : code.blocks) {
+    for (const Instruction& instruction : block.instructions) {
+      if (!instruction.is<ir::Compute, ir::Copy, ir::Require, ir::Narrow>()) continue;
+      is_constant[instruction.result] = std::ranges::all_of(
+          instruction.operands, [&](ir::Value operand) { return operand == ir::no_value || is_constant[operand]; });
+    }
+  }
+  return is_constant;
+}
+
+bool is_nan(numeric::Number number) { return numeric::is_float(number.type) && std::isnan(number.to_double()); }
+
+/// Looks at whole chunks, which is faster than picking their lanes.
+template <class T>
+bool may_hold_nan(const Register& values, Chunks lanes) {
+  int found = 0;
+  for (const exec::Chunk chunk : lanes) {
+    const T* const first = values.from<T>(chunk.first);
+    for (std::size_t i = 0; i < exec::chunk_lanes; ++i) found |= std::isnan(first[i]) ? 1 : 0;
+  }
+  return found != 0;
+}
+
+}  // namespace
+
+Checker::Checker(const exec::CpuDispatch& dispatch, CheckedRun& run, RaceLedger& ledger)
     : dispatch_(dispatch),
       program_(*dispatch.program),
-      log_(log),
+      log_(run.log),
+      nans_(run.nans),
+      edges_(run.passes.of(dispatch)),
       plain_(dispatch),
-      undefined_(dispatch, log),
-      races_(dispatch, log),
-      taints_(dispatch, std::uint32_t{sizeof(Taint)}) {
+      undefined_(dispatch, run.log, run.undefined_indices),
+      races_(plain_, ledger, run.log),
+      stalled_sums_(dispatch, plain_, run.log),
+      taints_(dispatch, std::uint32_t{sizeof(Taint)}),
+      is_constant_(constant_expressions(program_.code)) {
+  auto& written = run.written;
   for (std::uint32_t reg = 0; reg < program_.registers.size(); ++reg) {
     const ir::ValueInfo* const constant = program_.constant_in(reg);
     if (constant != nullptr && constant->unset) taints_.set_uniform(reg, numeric::Number::of(unset_taint));
@@ -35,7 +73,7 @@ Checker::Checker(const exec::CpuDispatch& dispatch, WrittenWords& written, analy
   for (std::uint32_t space = 0; space < program_.code.spaces.size(); ++space) {
     word_taints_.emplace_back(plain_.memory().own_bytes(space) / word_bytes);
     const bool is_bound =
-        program_.code.spaces[space].kind == ir::Space::Kind::resource && plain_.memory()[space].size != 0;
+        program_.code.spaces[space].kind == ir::Space::Kind::resource && plain_.memory()[space].bytes() != 0;
     written_.push_back(
         is_bound && !written[dispatch.memory_of(space)].empty() ? written[dispatch.memory_of(space)].data() : nullptr);
   }
@@ -43,17 +81,20 @@ Checker::Checker(const exec::CpuDispatch& dispatch, WrittenWords& written, analy
 
 void Checker::begin_batch(const exec::Batch& batch) {
   plain_.begin_batch(batch);
+  edges_.begin(batch);
   undefined_.clear();
   races_.begin_batch(batch);
+  stalled_sums_.begin_batch();
   for (std::vector<Taint>& taints : word_taints_) std::ranges::fill(taints, unset_taint);
   if (program_.has_loop()) turns_.assign(dispatch_.batch_lanes, 0);
 }
 
 void Checker::run_block(std::uint32_t block, Chunks lanes) {
   for (const Operation& operation : program_.stages[block].operations) {
-    if (!operation.instruction->is<ir::Store>()) plain_.execute(operation, lanes);
+    if (!operation.instruction->writes_memory()) plain_.execute(operation, lanes);
     check(operation, lanes);
   }
+  steps_ += program_.stages[block].operations.size() * lanes.size();
   if (block + 1 == program_.stages.size() && !turns_.empty()) {
     loop_turns_ = std::max<std::uint64_t>(loop_turns_, std::ranges::max(turns_));
   }
@@ -68,6 +109,7 @@ void Checker::take_edge(std::uint32_t block, std::size_t edge, Mask& lanes, Chun
   for (const exec::Assignment& assignment : program_.stages[block].assignments[edge]) {
     taints_.assign(assignment.to, assignment.from, Scalar::u32, lanes, waiting);
   }
+  edges_.take(block, edge, lanes);
   plain_.take_edge(block, edge, lanes, waiting);
   if (program_.code.blocks[block].edges[edge].target <= block) count_turn(lanes);
 }
@@ -95,15 +137,49 @@ void Checker::report_taints(std::uint32_t reg, Chunks lanes) {
   if (!is_clean(reg)) exec::for_each_lane(lanes, [&](std::uint32_t lane) { undefined_.report(taint(reg, lane)); });
 }
 
+void Checker::report_index(std::uint32_t reg, Chunks lanes) {
+  if (!is_clean(reg))
+    exec::for_each_lane(lanes, [&](std::uint32_t lane) { undefined_.report_index(taint(reg, lane)); });
+}
+
+void Checker::report_nans(const Operation& operation, Chunks lanes) {
+  const std::uint32_t data = operation.operands[ir::data_operand];
+  const std::uint32_t space = operation.address->space;
+  if (is_clean(data) || program_.code.spaces[space].kind != ir::Space::Kind::resource) return;
+  const MemoryAccess access = plain_.access_of(operation);
+  exec::for_each_lane(lanes, [&](std::uint32_t lane) {
+    const std::uint32_t address = access.address(lane);
+    if (!is_of_nan(taint(data, lane)) || address == MemoryAccess::outside) return;
+    if (const std::optional<std::size_t> finding = undefined_.report_nan(taint(data, lane))) {
+      std::vector<bool>& starts = nans_[{*finding, dispatch_.memory_of(space)}];
+      starts.resize(access.storage.bytes());
+      starts[address] = true;
+    }
+  });
+}
+
 void Checker::check(const Operation& operation, Chunks lanes) {
   const Instruction& instruction = *operation.instruction;
   ir::match(
       instruction,
-      [&](const OneOf<ir::Compute, ir::Fused, ir::Copy, ir::Either, ir::Pinned, ir::Assume> auto&) {
+      [&](const ir::Compute&) {
         propagate(operation, lanes);
+        find_new_nans(operation, lanes);
+        stalled_sums_.follow(operation, lanes);
+        if (instruction.computes(Op::tanh)) check_tanh(operation, lanes);
       },
+      [&](const OneOf<ir::Fused, ir::Copy, ir::Either, ir::Pinned, ir::Assume> auto&) { propagate(operation, lanes); },
       [&](const OneOf<ir::ReadInput, ir::SpaceSize> auto&) { set_clean(operation); },
-      [&](const OneOf<ir::Load, ir::AtomicUpdate> auto&) { check_read(operation, check_address(operation, lanes)); },
+      [&](const ir::Load&) {
+        const Chunks enabled = check_address(operation, lanes);
+        races_.watch_load(operation, touches_);
+        check_read(operation, enabled);
+      },
+      [&](const ir::AtomicUpdate&) {
+        const Chunks enabled = check_address(operation, lanes);
+        races_.run_atomic(operation, lanes, touches_);
+        check_read(operation, enabled);
+      },
       [&](const ir::Store&) { check_and_store(operation, check_address(operation, lanes)); },
       [&](const ir::Barrier&) {
         check_barrier(instruction, lanes);
@@ -117,9 +193,19 @@ void Checker::check(const Operation& operation, Chunks lanes) {
       [&](const ir::Shuffle&) { check_shuffle(operation, lanes); },
       [&](const ir::InBounds&) { check_index(operation, lanes); },
       [&](const ir::Require&) { check_requirement(operation, lanes); },
-      [&](const ir::Narrow& narrow) { check_precision(narrow.precision, operation, lanes); },
+      [&](const ir::Narrow& narrow) {
+        if (instruction.rounds_to_half()) return propagate(operation, lanes);
+        check_precision(narrow.precision, operation, lanes);
+      },
       [&](const ir::Use&) { check_use(operation, lanes); },  //
-      [](const ir::Cancel&) {});
+      [&](const ir::Forget& forget) {
+        const exec::Storage& storage = plain_.memory()[forget.space];
+        for (std::uint32_t word = 0; word < storage.size; ++word) {
+          Taint* const first = &word_taints_[forget.space][std::size_t{word} * storage.stride];
+          exec::for_each_lane(lanes, [&](std::uint32_t lane) { first[storage.bases[lane]] = unset_taint; });
+        }
+      },
+      [](const OneOf<ir::Cancel, ir::Rewrite> auto&) {});
 }
 
 void Checker::check_use(const Operation& operation, Chunks lanes) {
@@ -156,7 +242,51 @@ void Checker::propagate(const Operation& operation, Chunks lanes) {
     };
     if (instruction.computes(Op::select)) return undefined_.join(taint(a, lane), taint(is_true(a) ? b : c, lane));
     if (is_logic && (decides(a) || decides(b))) return Taint{0};
-    return undefined_.join(undefined_.join(taint(a, lane), taint(b, lane)), taint(c, lane));
+    const Taint joined = undefined_.join(undefined_.join(taint(a, lane), taint(b, lane)), taint(c, lane));
+    if (!is_of_nan(joined) || is_nan(plain_.result(operation, lane))) return joined;
+    // A NaN that is encoded for an image, or packed, is still what is stored. One whose bits are taken is being
+    // handled.
+    const bool is_encoded = !numeric::is_float(instruction.type) || instruction.computes(Op::from_half);
+    return is_encoded && instruction.type != Scalar::boolean && !instruction.computes(Op::bitcast) ? joined : 0;
+  });
+}
+
+void Checker::find_new_nans(const Operation& operation, Chunks lanes) {
+  const Instruction& instruction = *operation.instruction;
+  const references::OpInfo& info = references::info_of(instruction.get_if<ir::Compute>()->op);
+  const bool can_make_one = info.is(references::OpInfo::rounds) || instruction.computes(Op::fract);
+  if (!numeric::is_float(instruction.type) || !can_make_one || is_constant_[instruction.result]) return;
+  // The processor raises this flag for a sum or product that makes a NaN, so its lanes need no look without it.
+  if (info.is(references::OpInfo::regroupable)) {
+    if (std::fetestexcept(FE_INVALID) == 0) return;
+    std::feclearexcept(FE_INVALID);
+  }
+  const Register& values = plain_.registers()[operation.result];
+  if (!(instruction.type == Scalar::f32 ? may_hold_nan<float>(values, lanes) : may_hold_nan<double>(values, lanes)))
+    return;
+  const bool was_clean = is_clean(operation.result);
+  set_taints(operation, lanes, [&](std::uint32_t lane) {
+    const Taint known = was_clean ? 0 : taint(operation.result, lane);
+    if (known != 0 || !is_nan(plain_.result(operation, lane))) return known;
+    UndefinedValues::Cause cause{&instruction, invocation(lane)};
+    for (std::size_t i = 0; i < info.arity(); ++i) {
+      const numeric::Number operand = plain_.operand(operation, i, lane);
+      if (is_nan(operand)) return Taint{0};
+      if (i < cause.operands.size()) cause.operands.at(i) = operand.bits;
+    }
+    return undefined_.add(cause);
+  });
+}
+
+/// The defining quotient overflows only from 89 up, so no range shows this.
+void Checker::check_tanh(const Operation& operation, Chunks lanes) {
+  exec::for_each_lane(lanes, [&](std::uint32_t lane) {
+    const numeric::Number x = plain_.operand(operation, 0, lane);
+    if (!(std::fabs(x.to_double()) > references::tanh_overflow) || taint(operation.result, lane) != 0) return;
+    log_.add(analysis::FindingKind::unstable, dispatch_, operation.instruction->site, invocation(lane), [&] {
+      return fmt::format("`tanh` gets {} in {}; {}", x.decimal(), log_.name_of(dispatch_, invocation(lane)),
+                         references::tanh_advice);
+    });
   });
 }
 
@@ -166,7 +296,7 @@ void Checker::check_requirement(const Operation& operation, Chunks lanes) {
   const std::uint32_t holds = operation.operands[1];
   plain_.partition(holds, lanes, holds_);
   if (holds_.no.empty() && is_clean(value) && is_clean(holds)) return set_clean(operation);
-  const bool only_warns = program_.code.sites[instruction.site].hazard.kind == references::Hazard::Kind::portability;
+  const bool only_warns = program_.code.sites[instruction.site].hazard.only_warns();
   set_taints(operation, lanes, [&](std::uint32_t lane) {
     // An operand that was undefined already is the cause, whatever value it happens to have.
     const Taint inherited = undefined_.join(taint(value, lane), taint(holds, lane));
@@ -198,15 +328,14 @@ void Checker::check_precision(numeric::Precision precision, const Operation& ope
 
 void Checker::check_index(const Operation& operation, Chunks lanes) {
   const std::uint32_t index = operation.operands[0];
-  report_taints(index, lanes);
+  report_index(index, lanes);
   set_clean(operation);
   plain_.partition(operation.result, lanes, holds_);
   const std::uint32_t site = operation.instruction->site;
   exec::for_each_lane(holds_.no, [&](std::uint32_t lane) {
-    if (taint(index, lane) != 0) return;
+    if (taint(index, lane) != 0 && !is_of_nan(taint(index, lane))) return;
     log_.add(analysis::FindingKind::out_of_bounds, dispatch_, site, invocation(lane), [&] {
-      return fmt::format("{} uses index {} of `{}`, whose length is {}",
-                         analysis::invocation_name(dispatch_, invocation(lane)),
+      return fmt::format("{} uses index {} of `{}`, whose length is {}", log_.name_of(dispatch_, invocation(lane)),
                          plain_.operand(operation, 0, lane).decimal(), program_.code.sites[site].subject.name,
                          plain_.operand(operation, 1, lane).bits);
     });
@@ -228,8 +357,13 @@ void Checker::check_barrier(const Instruction& instruction, Chunks lanes) {
 Chunks Checker::check_address(const Operation& operation, Chunks lanes) {
   const Chunks enabled = plain_.enabled_lanes(operation, lanes, enabled_);
   report_taints(operation.operands[ir::enabled_operand], lanes);
-  report_taints(operation.operands[ir::index_operand], enabled);
-  races_.begin_access(*operation.instruction, enabled);
+  report_index(operation.operands[ir::index_operand], enabled);
+  if (operation.instruction->writes_memory()) report_nans(operation, enabled);
+  const std::uint32_t space = operation.address->space;
+  const bool is_followed = races_.watches(space) || !word_taints_[space].empty() || written_[space] != nullptr ||
+                           operation.instruction->is<ir::AtomicUpdate>();
+  touches_ = touches_of(plain_.access_of(operation), is_followed ? enabled : Chunks{}, touch_room_,
+                        operation.instruction->is<ir::AtomicUpdate>());
   return enabled;
 }
 
@@ -238,30 +372,34 @@ void Checker::check_read(const Operation& operation, Chunks lanes) {
   const std::uint32_t space = operation.address->space;
   const auto* const update = operation.instruction->get_if<ir::AtomicUpdate>();
   const bool is_atomic = update != nullptr;
-  const bool is_watched = races_.watches(space);
   Taint* const word_taints = word_taints_[space].data();
   std::uint8_t* const written = written_[space];
   if (is_atomic) {
     report_taints(operation.operands[ir::data_operand], lanes);
     report_taints(operation.operands[ir::expected_operand], lanes);
   }
-  if (!is_watched && word_taints == nullptr && written == nullptr) return set_clean(operation);
+  const auto is_defined = [=](Touch touch) {
+    return word_taints != nullptr ? word_taints[touch.word] == 0 : written[touch.word] != 0;
+  };
+  if ((word_taints == nullptr && written == nullptr) || std::ranges::all_of(touches_, is_defined))
+    return set_clean(operation);
 
   const bool replaces = is_atomic && update->atomic == ir::Atomic::exchange;
   const auto read = [&](std::uint32_t lane) -> Taint {
     const std::uint32_t address = access.address(lane);
     if (address == MemoryAccess::outside) return 0;
-    if (is_watched) races_.read(lane, address);
-    const std::uint32_t word = address / word_bytes;
-    Taint found = word_taints != nullptr                     ? word_taints[word]
-                  : written != nullptr && written[word] == 0 ? unset_taint
-                                                             : 0;
+    const int shift = access.storage.granule_shift;
+    const std::uint32_t word = address >> shift;
+    const std::uint32_t granules = std::max(size_of(access.stored) >> shift, 1U);
+    Taint found = word_taints != nullptr                                          ? word_taints[word]
+                  : std::count(written + word, written + word + granules, 0) != 0 ? unset_taint
+                                                                                  : 0;
     if (found == 0) return 0;
     if (found == unset_taint) found = undefined_.add({operation.instruction, invocation(lane), {access.offset(lane)}});
     if (is_atomic && word_taints != nullptr) word_taints[word] = replaces ? 0 : found;
     if (is_atomic && written != nullptr) {
       if (!replaces) undefined_.report(found);
-      written[word] = written[access.location(address).last() / word_bytes] = 1;
+      std::fill_n(written + word, granules, 1);
     }
     return found;
   };
@@ -272,28 +410,20 @@ void Checker::check_read(const Operation& operation, Chunks lanes) {
   }
 }
 
-/// Where races are possible it stores lane by lane, to see whether each changes what the one before has left.
 void Checker::check_and_store(const Operation& operation, Chunks lanes) {
-  const MemoryAccess access = plain_.access_of(operation);
   const std::uint32_t space = operation.address->space;
   const std::uint32_t data = operation.operands[ir::data_operand];
-  const bool is_watched = races_.watches(space);
   Taint* const word_taints = word_taints_[space].data();
   std::uint8_t* const written = written_[space];
-  const Register values = plain_.registers()[data];
   if (word_taints == nullptr) report_taints(data, lanes);
-  exec::for_each_lane(lanes, [&](std::uint32_t lane) {
-    const exec::Location at = access.location(access.address(lane));
-    if (at.address == MemoryAccess::outside) return;
-    if (word_taints != nullptr) word_taints[at.address / word_bytes] = taint(data, lane);
-    if (written != nullptr) written[at.address / word_bytes] = written[at.last() / word_bytes] = 1;
-    if (!is_watched) return;
-    const std::uint64_t bits = at.is_wide() ? values.at<std::uint64_t>(lane) : values.at<std::uint32_t>(lane);
-    const bool changes = access.storage.load(at).bits != bits;
-    access.storage.store(at, bits);
-    races_.write(lane, at.address, changes);
-  });
-  if (!is_watched) plain_.execute(operation, lanes);
+  if (!lanes.empty()) races_.run_store(operation, lanes, touches_);
+  const Register taints = taints_[data];
+  const std::uint32_t upper =
+      numeric::size_of(operation.instruction->type) == 8 && plain_.memory()[space].granule_shift == 2 ? 1 : 0;
+  for (const auto [lane, word] : touches_) {
+    if (word_taints != nullptr) word_taints[word] = taints.at<Taint>(lane);
+    if (written != nullptr) written[word] = written[word + upper] = 1;
+  }
 }
 
 }  // namespace glparity::findings

@@ -1,125 +1,118 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <map>
+#include <deque>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "harness/analysis/finding_log.hpp"
-#include "harness/analysis/zeroed_array.hpp"
-#include "harness/exec/dispatch.hpp"
+#include "harness/analysis/findings/race_ledger.hpp"
+#include "harness/analysis/findings/touches.hpp"
+#include "harness/exec/machine.hpp"
+#include "harness/exec/schedule.hpp"
 
 namespace glparity::findings {
 
-/// Finds accesses to one word by two invocations, at least one of them writing, that nothing orders.
+/// Finds, for one batch, accesses to one word by two invocations, at least one of them writing, that nothing orders.
 ///
-/// Within a work group `barrier()` orders them; in a buffer or image a write also needs `coherent` and a memory
-/// barrier. Between groups only a memory barrier followed by an atomic, and an atomic on the other side, does.
+/// barrier() orders shared memory (GLSL 4.60, 8.16), and any read before a write. All else has to be complete, as
+/// HappensBefore tells; and a write reaches another invocation only through `coherent` variables (4.10).
 class RaceDetector {
  public:
-  RaceDetector(const exec::CpuDispatch& dispatch, analysis::FindingLog& log);
-
-  /// False for a space that only one invocation sees, or that the launch never writes.
-  [[nodiscard]] bool watches(std::uint32_t space) const { return histories_[space].writes != nullptr; }
+  /// All three must outlive it.
+  RaceDetector(exec::Machine& plain, RaceLedger& ledger, analysis::FindingLog& log);
 
   void begin_batch(const exec::Batch& batch);
   /// A barrier, subgroup barrier or fence.
   void synchronize(const ir::Instruction& instruction, exec::Chunks lanes);
 
-  /// Announces the load, store or atomic of the following calls to `read` or `write`.
-  void begin_access(const ir::Instruction& instruction, exec::Chunks lanes);
-
-  /// A load or an atomic. `address` is that of an exec::Location.
-  void read(std::uint32_t lane, std::uint32_t address) {
-    check(history_->writes[address / exec::word_bytes], lane, address);
-    std::array<Access, 2>& earlier = history_->reads[address / exec::word_bytes];
-    if (history_->has_atomics) check_reads(earlier, lane, address);
-    earlier[earlier[0].who == 0 || is_before(earlier[0], lane) ? 0 : 1] = {first_who_ + lane, moment_};
-  }
-
-  /// Many invocations may store the same value: `changes` says that this one differs from the last.
-  void write(std::uint32_t lane, std::uint32_t address, bool changes) {
-    if (changes) check(history_->writes[address / exec::word_bytes], lane, address);
-    if (history_->reads != nullptr) check_reads(history_->reads[address / exec::word_bytes], lane, address);
-    history_->writes[address / exec::word_bytes] = {first_who_ + lane, moment_};
-  }
+  /// False for a space in which nothing can race. Its loads and stores then need no `touches`.
+  [[nodiscard]] bool watches(std::uint32_t space) const { return histories_[space] != nullptr; }
+  /// Follows a load that has run.
+  void watch_load(const exec::Operation& operation, std::span<const Touch> touches);
+  // These two carry the operation out themselves, and put `touches` into the order in which it took effect.
+  void run_store(const exec::Operation& operation, exec::Chunks lanes, std::span<Touch> touches);
+  void run_atomic(const exec::Operation& operation, exec::Chunks lanes, std::span<Touch> touches);
 
  private:
-  struct Access {
-    std::uint32_t who;     ///< the invocation, counted from 1; 0 for none
-    std::uint32_t moment;  ///< index into `moments_`
+  /// One role's sets, as the current instruction sees them.
+  struct View {
+    AccessSets* sets = nullptr;
+    Access* firsts = nullptr;
+    Role role = Role::store;
+    /// By group: its own accesses before this time need no closer look.
+    const std::uint32_t* ordered_times = nullptr;
+    std::uint32_t subgroup_time = 0;  ///< the same for each subgroup
   };
-  /// An instruction at a time. Time starts anew with each batch, and moves at each barrier or fence.
-  struct Moment {
-    const ir::Instruction* instruction;
-    std::uint32_t time;
-  };
-  /// Two reads are enough: if they are by different invocations, one of them is not by the next writer.
-  struct History {
-    Access* writes = nullptr;
-    std::array<Access, 2>* reads = nullptr;
-    bool has_atomics = false;
-  };
-  struct HistoryStorage {
-    analysis::ZeroedArray<Access> writes;
-    analysis::ZeroedArray<std::array<Access, 2>> reads;
-    std::size_t words = 0;
-    bool is_shared = false;
-    bool is_read = false;
-    bool is_written = false;
-    bool has_atomics = false;
-  };
-  /// When a group last did these; 0 for never.
-  struct Group {
-    std::uint32_t barrier = 0;
-    std::uint32_t barrier_site = 0;
-    std::array<std::uint32_t, 3> fences{};  ///< for shared memory, buffers and images
-    bool has_acquired = false;
-  };
+  /// The lane that makes an access.
+  struct Lane {
+    std::uint32_t index;
+    std::uint32_t who;
+    std::uint32_t group;
+    std::uint32_t group_who;  ///< of its group's first lane
+    std::uint32_t group_lanes;
+    std::uint32_t subgroup_lanes;
+    const RaceLedger::Moment* moments;
 
-  /// True if the earlier access has certainly been executed before what `lane` does now.
-  [[nodiscard]] bool is_before(Access earlier, std::uint32_t lane) const {
-    const std::uint32_t other = earlier.who - first_who_;
-    if (other == lane) return true;
-    if (other >= lanes_ || group_of_[other] != group_of_[lane]) return false;
-    const std::uint32_t time = moments_[earlier.moment].time;
-    return time < groups_[group_of_[lane]].barrier || (time < subgroup_barriers_[lane] && in_one_subgroup(other, lane));
-  }
-  void check(Access earlier, std::uint32_t lane, std::uint32_t address) {
-    if (earlier.who == 0 || earlier.who == first_who_ + lane || (barrier_suffices_ && is_before(earlier, lane))) return;
-    examine(earlier, lane, address);
-  }
-  void check_reads(const std::array<Access, 2>& earlier, std::uint32_t lane, std::uint32_t address) {
-    for (const Access& access : earlier) {
-      if (access.who != 0 && conflicts(*moments_[access.moment].instruction)) check(access, lane, address);
+    /// To another of its group, or to one of a later group.
+    void move_on_to(std::uint32_t other) {
+      who += other - std::exchange(index, other);
+      for (; who - group_who >= group_lanes; group_who += group_lanes) ++group;
     }
-  }
-  [[nodiscard]] bool conflicts(const ir::Instruction& earlier) const;
-  [[nodiscard]] bool in_one_subgroup(std::uint32_t a, std::uint32_t b) const;
-  [[nodiscard]] std::size_t fence_index(std::uint32_t space) const;
-  void examine(Access earlier, std::uint32_t lane, std::uint32_t address);
-  void report(Access earlier, std::uint32_t lane, std::uint32_t address, std::string_view advice);
+    [[nodiscard]] bool is_in_group(Access access) const { return access.who - group_who < group_lanes; }
+    /// Whether it made that access itself, or its group did before its entry in `times`.
+    [[nodiscard]] bool follows(Access access, const std::uint32_t* times) const {
+      return access.who == who || (is_in_group(access) && moments[access.moment].time < times[group]);
+    }
+    [[nodiscard]] bool follows(Access access, const View& view) const {
+      if (access.who == who) return true;
+      if (!is_in_group(access)) return false;
+      const std::uint32_t time = moments[access.moment].time;
+      return time < view.ordered_times[group] ||
+             (time < view.subgroup_time && ((access.who - group_who) ^ (who - group_who)) < subgroup_lanes);
+    }
+  };
+  enum class Order : std::uint8_t { kept, open, no_fence, not_coherent };
 
+  /// False if its memory has no history.
+  bool begin_access(const ir::Instruction& instruction);
+  [[nodiscard]] View view_of(History& history, Role role) const;
+  [[nodiscard]] Releases& releases();
+  [[nodiscard]] std::uint64_t release_key(std::uint32_t word) const { return (memory_key_ << 32) | word; }
+
+  [[nodiscard]] Lane lane_of(std::uint32_t lane) const;
+  void check(const View& view, const Lane& lane, std::uint32_t word);
+  void record(const View& own, const Lane& lane, std::uint32_t word);
+  void record_atomic(const Lane& lane, std::uint32_t word, bool acquires);
+  void examine(const View& view, std::uint32_t lane, std::uint32_t word);
+  [[nodiscard]] Order order_of(Access earlier, Role role, std::uint32_t lane) const;
+  [[nodiscard]] bool only_warns(Order order) const;
+  [[nodiscard]] std::string_view advice_on(Order order, Access earlier, std::uint32_t lane) const;
+  void report(Order order, Access earlier, std::uint32_t lane, std::uint32_t word);
+
+  exec::Machine& plain_;
   const exec::CpuDispatch& dispatch_;
   const ir::Code& code_;
+  RaceLedger& ledger_;
   analysis::FindingLog& log_;
-  std::map<std::size_t, HistoryStorage> storage_;  ///< spaces that are bound to one memory share theirs
-  std::vector<History> histories_;                 ///< by space
-  std::vector<Moment> moments_;
-  std::map<std::pair<const ir::Instruction*, std::uint32_t>, std::uint32_t> known_moments_;
-  std::vector<std::uint32_t> group_of_;           ///< by lane
-  std::vector<std::uint32_t> subgroup_barriers_;  ///< by lane
-  std::vector<Group> groups_;
-  std::map<std::uint64_t, std::uint32_t> releases_;  ///< by group: the time of a fence that an atomic has followed
-  std::uint64_t first_group_ = 0;
+  HappensBefore happens_before_;
+  exec::Schedule schedule_;
+  std::deque<History> shared_histories_;
+  Releases shared_releases_;
+  std::vector<History*> histories_;           ///< by space; null for one that is not watched
+  std::vector<std::uint32_t> barrier_sites_;  ///< by group: of its last barrier()
+  std::vector<std::uint32_t> never_;          ///< a time of 0 for each group
   std::uint32_t first_who_ = 1;
-  std::uint32_t lanes_ = 0;
-  std::uint32_t time_ = 0;
 
+  // Of the current access.
   const ir::Instruction* instruction_ = nullptr;
-  const History* history_ = nullptr;
+  MemoryKind kind_ = MemoryKind::shared;
+  std::uint64_t memory_key_ = 0;
   std::uint32_t moment_ = 0;
-  bool barrier_suffices_ = false;
+  View own_;
+  std::vector<View> rivals_;  ///< in the order of `roles`
+  bool is_contested_ = false;
 };
 
 }  // namespace glparity::findings

@@ -2,137 +2,153 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
+#include <tuple>
 
-#include "harness/analysis/finding_log.hpp"
+#include "harness/analysis/findings/difference.hpp"
 #include "harness/base/errors.hpp"
-#include "harness/exec/machine.hpp"
-#include "harness/exec/scheduler.hpp"
 
 namespace glparity::findings {
 
 using analysis::Finding;
+using analysis::FindingKind;
 using exec::CpuOptions;
-using numeric::Number;
 using runtime::Job;
 
 namespace {
 
-/// Sums in another order differ by their rounding, which the allowed ranges cover.
-bool differ(Number a, Number b) {
-  if (a == b || !numeric::is_float(a.type)) return a != b;
-  const double x = a.to_double();
-  const double y = b.to_double();
-  return !(std::isnan(x) && std::isnan(y)) && !(std::fabs(x - y) <= 0x1p-8 * (std::fabs(x) + std::fabs(y)));
+/// A small job gets many schedules for little, and a large one has many chances to go wrong in each.
+bool is_worth_a_run(std::uint32_t schedule, std::uint64_t steps_so_far) {
+  constexpr std::uint64_t affordable_steps = 1 << 21;
+  return schedule <= 3 || (schedule <= 15 && steps_so_far < affordable_steps);
 }
 
-/// "`o[3]` is 7 instead of 1" for the first such scalar of a space, or nothing.
-std::string first_difference(const ir::Space& space, runtime::Memory& usual, runtime::Memory& other) {
-  const std::byte* const expected = usual.read().data();
-  const std::byte* const got = other.read().data();
-  if (std::equal(expected, expected + usual.size(), got)) return "";
-  std::string text;
-  shader::for_each_scalar(space.type, 0, shader::unsized_length(space.type, usual.size()),
-                          [&](const shader::Type& type, std::uint64_t offset) {
-                            if (!text.empty() || offset + type.size > usual.size()) return;
-                            const Number a = Number::load(type.scalar, expected + offset);
-                            const Number b = Number::load(type.scalar, got + offset);
-                            if (!differ(a, b)) return;
-                            text = fmt::format("{} is {} instead of {}", analysis::element_name(space, offset),
-                                               b.decimal(), a.decimal());
-                          });
-  return text;
+/// One group may have to do the work of all, and to wait; a run that takes far more than that will not end.
+CpuOptions with_budget_after(const RunReport& first, CpuOptions options) {
+  options.loop_budget = std::min(options.loop_budget, (std::uint64_t{1} << 20) + (16 * first.steps));
+  return options;
 }
 
-/// A launch of a job with its code.
-struct Stage {
-  const runtime::Launch* launch;
-  std::shared_ptr<const exec::Program> program;
-};
+bool is_among(const std::vector<Finding>& known, const Finding& finding) {
+  const auto place = [](const Finding& f) { return std::tie(f.kind, f.file, f.line, f.builtin); };
+  return std::ranges::count(known, place(finding), place) > 0;
+}
 
-std::vector<Stage> stages_of(const Job& job, const CpuOptions& options) {
-  std::vector<Stage> stages;
+/// What comes after it in a run mostly follows from it.
+std::vector<Finding> up_to_first_fault(std::vector<Finding> found, const Leeway& leeway) {
+  const auto fault =
+      std::ranges::find_if(found, [&leeway](const Finding& finding) { return !leeway.tolerates({&finding, 1}); });
+  if (fault != found.end()) found.erase(fault + 1, found.end());
+  return found;
+}
+
+/// The first use of subgroups in the job.
+std::optional<Finding> at_subgroup_function(const Job& job, const CpuOptions& options) {
   for (const runtime::Step& step : job.steps) {
-    if (const auto* launch = std::get_if<runtime::Launch>(&step))
-      stages.push_back({launch, exec::program_for(*launch, exec::Purpose::findings, options)});
-  }
-  return stages;
-}
-
-std::string difference_after_rerun(const Job& job, const Job& finished, const CpuOptions& options,
-                                   exec::AtomicOrder order) {
-  const Job other = job.clone();
-  try {
-    exec::for_each_dispatch(other, exec::Purpose::values, options, [order](const exec::CpuDispatch& dispatch) {
-      exec::Machine machine(dispatch, order);
-      exec::Scheduler scheduler(dispatch, machine);
-      order.backwards ? scheduler.run_all_backwards() : scheduler.run_all();
-    });
-  } catch (const LimitExceeded&) {
-    return "a loop does not end";
-  }
-  for (const Stage& stage : stages_of(job, options)) {
-    for (std::size_t i = 0; i < stage.launch->bindings.size(); ++i) {
-      if (!stage.launch->module->resources[i].written) continue;
-      const std::size_t memory = stage.launch->bindings[i].memory.value();
-      std::string text =
-          first_difference(stage.program->code.spaces[i], *finished.memories[memory], *other.memories[memory]);
-      if (!text.empty()) return text;
-    }
-  }
-  return "";
-}
-
-/// An atomic whose order can show: its old value is used, or it does not commute.
-std::optional<Finding> at_ordered_atomic(const Stage& stage) {
-  for (const ir::Block& block : stage.program->code.blocks) {
-    for (const ir::Instruction& instruction : block.instructions) {
-      const auto* const update = instruction.get_if<ir::AtomicUpdate>();
-      if (update == nullptr || (instruction.result == ir::no_value && update->atomic == ir::Atomic::combine)) continue;
-      return analysis::finding_at(analysis::FindingKind::order_dependent, *stage.launch->module,
-                                  stage.program->code.sites[instruction.site]);
-    }
+    const auto* const launch = std::get_if<runtime::Launch>(&step);
+    // The quads of a fragment shader have one size everywhere.
+    if (launch == nullptr || launch->drawing) continue;
+    const auto program = exec::program_for(*launch, exec::Purpose::findings, options);
+    if (program->code.subgroup_size != 0)
+      return analysis::finding_at(FindingKind::subgroup_size, *launch->module, program->code.subgroup_site);
   }
   return std::nullopt;
+}
+
+/// Those that choose a size for each kernel go up to 32, or to the size that they show.
+bool may_choose(const Leeway& leeway, std::uint32_t size, std::uint32_t usual) {
+  return leeway.subgroup_size_varies && size <= std::max(usual, 32U);
+}
+
+/// Unless it `stays` as it is, it becomes a warning.
+Finding at_size(Finding finding, std::uint32_t size, bool stays) {
+  if (stays) {
+    finding.message += fmt::format(" (with subgroups of {})", size);
+    return finding;
+  }
+  const std::string_view kind = name_of(finding.kind);
+  finding.message = fmt::format("with subgroups of {}, as other devices have, this fails: {}{}", size,
+                                finding.message.starts_with(kind) ? "" : fmt::format("{}: ", kind), finding.message);
+  finding.kind = FindingKind::subgroup_size;
+  finding.warning = true;
+  return finding;
 }
 
 }  // namespace
 
-std::optional<Finding> find_order_dependence(const Job& job, const Job& finished, const CpuOptions& options) {
-  for (const Stage& stage : stages_of(job, options)) {
-    std::optional<Finding> finding = at_ordered_atomic(stage);
-    if (!finding) continue;
-    const std::string difference = difference_after_rerun(job, finished, options, {.backwards = true});
-    if (difference.empty()) break;
-    finding->message = fmt::format(
-        "the output depends on the order of atomics: in the opposite one {}; if any order will do, check with "
-        "`unordered = true`",
-        difference);
-    return finding;
+void try_schedules(const Job& job, const CpuOptions& options, const Leeway& leeway, const RunReport& first,
+                   Inspection& inspection) {
+  if (!first.marks.entry()) return;
+  OrderFacts& order = inspection.order;
+  order.outcomes.push_back({options.schedule, first.finished});
+  CpuOptions seeded = with_budget_after(first, options);
+  std::uint64_t steps = first.steps;
+  for (seeded.schedule = 1; is_worth_a_run(seeded.schedule, steps); ++seeded.schedule) {
+    std::optional<RunReport> rerun;
+    try {
+      rerun.emplace(run_checked(job, seeded, leeway.samples, Checked::all, inspection.findings));
+    } catch (const LimitExceeded& error) {
+      throw LimitExceeded(fmt::format("{} (under schedule {})", error.what(), seeded.schedule));
+    }
+    analysis::merge(inspection.coverage, rerun->checked.passes.coverage(), analysis::Counts::largest);
+    for (Finding& finding : up_to_first_fault(rerun->checked.log.findings(), leeway)) {
+      if (is_among(inspection.findings, finding)) continue;
+      finding.message += fmt::format(" (under schedule {})", seeded.schedule);
+      inspection.findings.push_back(std::move(finding));
+    }
+    if (!leeway.tolerates(inspection.findings)) return;
+    steps += rerun->steps;
+    order.waited = order.waited || rerun->waited;
+    const auto is_same = [&rerun](const OrderFacts::Outcome& known) {
+      return same_results(known.finished, rerun->finished);
+    };
+    if (std::ranges::any_of(order.outcomes, is_same)) continue;
+    order.outcomes.push_back({seeded.schedule, rerun->finished});
+    for (const auto& [memory, text] : differences(first.finished, rerun->finished, options)) {
+      order.variations.try_emplace(memory, fmt::format("under schedule {} {}", seeded.schedule, text));
+    }
   }
-  return std::nullopt;
+  if (!order.variations.empty()) inspection.findings.push_back(order.warning_about(order.variations.begin()->first));
 }
 
-std::optional<Finding> find_subgroup_dependence(const Job& job, const Job& finished, const CpuOptions& options) {
-  for (const Stage& stage : stages_of(job, options)) {
-    const ir::Code& code = stage.program->code;
-    if (code.subgroup_size == 0) continue;
-    for (const std::uint32_t size : {8U, 16U, 32U, 64U}) {
-      if (size == code.subgroup_size) continue;
-      CpuOptions other = options;
-      other.subgroup_size = size;
-      const std::string difference = difference_after_rerun(job, finished, other, {});
-      if (difference.empty()) continue;
-      Finding finding =
-          analysis::finding_at(analysis::FindingKind::subgroup_size, *stage.launch->module, code.subgroup_site);
-      finding.message = fmt::format(
-          "the output depends on the subgroup size, which differs between devices: with {} in place of {}, {}", size,
-          code.subgroup_size, difference);
-      return finding;
+void try_subgroup_sizes(const Job& job, const CpuOptions& options, const Leeway& leeway, const RunReport& first,
+                        Inspection& inspection) {
+  std::optional<Finding> dependence = at_subgroup_function(job, options);
+  if (!dependence) return;
+  const std::uint32_t usual = options.subgroup_size == 0 ? shader::Limits{}.subgroup_size : options.subgroup_size;
+  // What changes with the order of atomics also changes with any size.
+  const OrderMarks ignored = inspection.order.variations.empty() ? OrderMarks{} : first.marks;
+  const std::vector<Finding> tolerated = inspection.findings;
+  std::vector<Finding> known = tolerated;
+  CpuOptions other = with_budget_after(first, options);
+  for (const std::uint32_t size : {8U, 16U, 32U, 64U}) {
+    if (size == usual) continue;
+    other.subgroup_size = size;
+    const bool may_be_chosen = may_choose(leeway, size, usual);
+    std::string difference = "a loop does not end";
+    try {
+      const RunReport rerun =
+          run_checked(job, other, leeway.samples, may_be_chosen ? Checked::all : Checked::some, tolerated);
+      for (const Finding& finding : up_to_first_fault(rerun.checked.log.findings(), leeway)) {
+        if (is_among(known, finding)) continue;
+        known.push_back(finding);
+        inspection.findings.push_back(at_size(finding, size, may_be_chosen || leeway.excuses(finding)));
+      }
+      if (same_results(first.finished, rerun.finished)) continue;
+      inspection.depends_on_subgroup_size = true;
+      if (!leeway.tolerates(rerun.checked.log.findings())) continue;  // the difference follows from that
+      const auto texts = differences(first.finished, rerun.finished, options, ignored);
+      if (texts.empty()) continue;
+      difference = texts.begin()->second;
+    } catch (const LimitExceeded&) {
+      inspection.depends_on_subgroup_size = true;
     }
-    break;
+    if (!dependence->message.empty()) continue;
+    dependence->message = fmt::format(
+        "the output depends on the subgroup size, which differs between devices: with {} in place of {}, {}", size,
+        usual, difference);
+    inspection.findings.push_back(*dependence);
   }
-  return std::nullopt;
 }
 
 }  // namespace glparity::findings

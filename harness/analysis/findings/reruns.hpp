@@ -1,20 +1,17 @@
 #pragma once
 
-#include <optional>
-
-#include "harness/analysis/finding.hpp"
-#include "harness/exec/options.hpp"
-#include "harness/runtime/job.hpp"
+#include "harness/analysis/findings/checked_run.hpp"
+#include "harness/analysis/findings/inspect.hpp"
 
 namespace glparity::findings {
 
-// Each runs `job` again as another driver might, and warns if that leaves other results than those of `finished`.
+// Each runs `job` again as other drivers might, and adds to `inspection` what the `first` run did not show.
 
-/// With the atomics in the opposite order.
-std::optional<analysis::Finding> find_order_dependence(const runtime::Job& job, const runtime::Job& finished,
-                                                       const exec::CpuOptions& options);
-/// With subgroups of other sizes.
-std::optional<analysis::Finding> find_subgroup_dependence(const runtime::Job& job, const runtime::Job& finished,
-                                                          const exec::CpuOptions& options);
+/// Under seeded schedules, if order can matter. Throws LimitExceeded if one of them does not end.
+void try_schedules(const runtime::Job& job, const exec::CpuOptions& options, const Leeway& leeway,
+                   const RunReport& first, Inspection& inspection);
+/// With subgroups of 8 to 64, if a kernel has subgroup functions.
+void try_subgroup_sizes(const runtime::Job& job, const exec::CpuOptions& options, const Leeway& leeway,
+                        const RunReport& first, Inspection& inspection);
 
 }  // namespace glparity::findings

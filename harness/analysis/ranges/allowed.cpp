@@ -26,7 +26,15 @@ void for_each_field(Allowed::Fields fields, Visit visit) {
   for (int shift = 0; shift < 32; shift += width) visit((std::uint64_t{1} << width) - 1, shift);
 }
 
+/// One field of `number`. A half that may have either sign is taken without it.
+std::uint64_t field_of(const Allowed& allowed, std::uint64_t number, std::uint64_t mask, int shift) {
+  const bool has_either_sign = allowed.fields == Fields::half_floats &&
+                               (((allowed.low.bits ^ allowed.high.bits) >> shift) & references::half_sign) != 0;
+  return (number >> shift) & (has_either_sign ? references::half_sign - 1 : mask);
+}
+
 Number as_float(Number bits) {
+  if (is_float(bits.type)) return bits;
   return {numeric::size_of(bits.type) == 4 ? numeric::Scalar::f32 : numeric::Scalar::f64, bits.bits};
 }
 
@@ -41,7 +49,7 @@ bool Allowed::admits(Number value) const {
   const auto key = [this](Number number) { return fields == Fields::whole ? rank(number) : number.bits; };
   bool inside = true;
   for_each_field(fields, [&](std::uint64_t mask, int shift) {
-    const auto field = [&](Number number) { return (key(number) >> shift) & mask; };
+    const auto field = [&](Number number) { return field_of(*this, key(number), mask, shift); };
     inside = inside && field(value) >= field(low) && field(value) <= field(high);
   });
   return inside;
@@ -60,7 +68,7 @@ std::uint64_t Allowed::choices() const {
   if (fields == Fields::whole) return std::min(rank(high) - rank(low), most - 1) + 1;
   std::uint64_t widest = 1;
   for_each_field(fields, [&](std::uint64_t mask, int shift) {
-    widest = std::max(widest, ((high.bits >> shift) & mask) - ((low.bits >> shift) & mask) + 1);
+    widest = std::max(widest, field_of(*this, high.bits, mask, shift) - field_of(*this, low.bits, mask, shift) + 1);
   });
   return widest;
 }
@@ -70,7 +78,8 @@ void Allowed::for_each_span(const std::function<void(double, double)>& visit) co
   if (fields == Fields::whole) return visit(low.to_double(), high.to_double());
   if (fields == Fields::float_bits) return visit(as_float(low).to_double(), as_float(high).to_double());
   for_each_field(fields, [&](std::uint64_t mask, int shift) {
-    visit(static_cast<double>((low.bits >> shift) & mask), static_cast<double>((high.bits >> shift) & mask));
+    visit(static_cast<double>(field_of(*this, low.bits, mask, shift)),
+          static_cast<double>(field_of(*this, high.bits, mask, shift)));
   });
 }
 
@@ -80,7 +89,10 @@ std::string Allowed::text() const {
   if (fields == Fields::whole) return fmt::format("[{}, {}]", low.decimal(), high.decimal());
   if (fields == Fields::float_bits)
     return fmt::format("the bits of [{}, {}]", as_float(low).decimal(), as_float(high).decimal());
-  return fmt::format("[{}, {}] in each {}", low.hex(), high.hex(), fields == Fields::bytes ? "byte" : "half");
+  return fmt::format("[{}, {}] in each {}", low.hex(), high.hex(),
+                     fields == Fields::bytes    ? "byte"
+                     : fields == Fields::halves ? "half"
+                                                : "half, by magnitude where the sign is open");
 }
 
 }  // namespace glparity::ranges

@@ -1,6 +1,7 @@
 #include "harness/analysis/ranges/arithmetic_rules.hpp"
 
-#include <stdexcept>
+#include <algorithm>
+#include <array>
 
 #include "references/accuracy.hpp"
 #include "references/op_table.hpp"
@@ -19,19 +20,23 @@ using references::Range;
 
 namespace {
 
-RangeColumn::Operator column_operator(Op op, bool same_operands) {
-  using Operator = RangeColumn::Operator;
-  if (op == Op::add) return Operator::add;
-  if (op == Op::subtract) return Operator::subtract;
-  if (op == Op::multiply) return same_operands ? Operator::square : Operator::multiply;
-  throw std::logic_error("no such operation on columns of ranges");
-}
-
 bool has_same_operands(const Operation& operation) {
   return operation.instruction->operands[0] == operation.instruction->operands[1];
 }
 
 }  // namespace
+
+template <class Rule>
+void ArithmeticRules::evaluate_some(const Operation& operation, Chunks lanes, const Rule& rule) {
+  RangeRegisters& ranges = context_.ranges;
+  if (some_lanes_.empty()) return ranges.evaluate_plain(operation, lanes);
+  const auto plain_answers = [&](RangeColumn::Block* /*out*/, exec::Mask& left) {
+    ranges.set_given(ranges.column(operation.result), operation.result, operation.instruction->type, lanes);
+    left = some_lanes_;
+    return true;
+  };
+  ranges.evaluate(operation, lanes, plain_answers, rule, true);
+}
 
 void ArithmeticRules::compute(const ir::Compute& compute, const Operation& operation, Chunks lanes) {
   RangeRegisters& ranges = context_.ranges;
@@ -45,12 +50,13 @@ void ArithmeticRules::compute(const ir::Compute& compute, const Operation& opera
   if (is_exact && ranges.has_plain_operands(operation)) return ranges.evaluate_plain(operation, lanes);
   if (is_float(type) && info.is(OpInfo::comparison)) return compare_floats(op, operation, lanes);
 
-  references::RangeCall call{op,
-                             type,
-                             result_type,
-                             references::arithmetic_of(is_float(result_type) ? result_type : type, compute.precision),
-                             compute.precise,
-                             has_same_operands(operation)};
+  references::RangeCall call{
+      op,
+      type,
+      result_type,
+      references::arithmetic_of(is_float(result_type) ? result_type : type, compute.precision, program.code.rules),
+      compute.precise,
+      has_same_operands(operation)};
   const std::size_t arity = info.arity();
   std::array<bool, 3> varies{};
   for (std::size_t i = 0; i < arity; ++i) {
@@ -73,55 +79,123 @@ void ArithmeticRules::compute(const ir::Compute& compute, const Operation& opera
     }
     Range result = is_certain ? given(context_.plain.result(operation, lane)) : references::range_of(call);
     if (is_certain || (op == Op::select && call.x[0].is_point())) return result;
+    // A compiler may make `trunc(x)` of `float(int(x))`, so where that `int` is undefined, no integer bounds it.
+    if (op == Op::convert && call.x[0].anything && is_float(result_type) && was_a_float(operation))
+      result = references::any_value();
     result.authority = std::max(result.authority, authority);
     if (rounds) result.held = compute.precision;
     if (!result.anything && is_fraction) inherited = 0;
-    context_.trace_origin(result, inherited, operation);
+    context_.trace_origin(result, inherited, operation, lane);
     return result;
   };
-  const bool suits_vectors =
-      is_float(type) && info.is(OpInfo::regroupable) && !compute.precise && (varies[0] || varies[1]);
-  if (!suits_vectors) return ranges.evaluate(operation, lanes, rule);
-  exec::for_each_lane(combine_in_vectors(compute, operation, lanes),
-                      [&](std::uint32_t lane) { ranges.column(operation.result).set(lane, rule(lane)); });
+  if (is_exact && op != Op::select && !ranges.has_uniform_operands(operation)) {
+    const ColumnCall columns = context_.column_call(operation, arity, lanes, call.arithmetic);
+    find_doubts({columns.operands.data(), arity}, is_float(type), lanes, some_lanes_, set_);
+    return evaluate_some(operation, lanes, rule);
+  }
+  // The columns have GLSL's rules for these.
+  const bool is_own_rule = call.arithmetic.rules == references::Rules::vulkan &&
+                           (op == Op::sin || op == Op::cos || op == Op::tan || op == Op::asin || op == Op::acos);
+  const ColumnKernel kernel = is_own_rule ? nullptr : kernel_for(call, operation);
+  const bool has_formula = !is_own_rule && ColumnFormulas::has(op);
+  if ((kernel == nullptr && !has_formula) || ranges.has_uniform_operands(operation))
+    return ranges.evaluate(operation, lanes, rule);
+
+  const bool converts_integers = op == Op::convert && !is_float(type);
+  ColumnCall columns =
+      context_.column_call(operation, converts_integers ? 0 : arity, lanes, call.arithmetic, is_fraction);
+  columns.integers = &context_.plain.registers()[operation.operands[0]];
+  columns.same_operands = call.same_operands;
+  columns.authority = std::max(references::authority_of(op, call.arithmetic), authority);
+  columns.held = rounds ? compute.precision : numeric::Precision::high;
+  columns.inherits_origin = !is_fraction;
+  columns.absorbing_operands = info.is_homogeneous() ? arity : 0;
+  const auto in_columns = [&](RangeColumn::Block* out, exec::Mask& left) {
+    return has_formula ? formulas_.apply(op, out, columns, lanes, left) : kernel(out, columns, lanes, left);
+  };
+  ranges.evaluate(operation, lanes, in_columns, rule, info.is(OpInfo::regroupable));
 }
 
-Chunks ArithmeticRules::combine_in_vectors(const ir::Compute& compute, const Operation& operation, Chunks lanes) {
-  RangeRegisters& ranges = context_.ranges;
-  const exec::Program& program = context_.plain.program();
-  const references::Arithmetic& arithmetic = references::arithmetic_of(operation.instruction->type, compute.precision);
-  const bool same_operands = has_same_operands(operation);
-  const RangeColumn::Combination combination{
-      column_operator(compute.op, same_operands), arithmetic,
-      std::max(references::authority_of(compute.op, arithmetic), program.site_of(operation).authority),
-      context_.origin_at(operation), program.instruction_set};
-  context_.plain.execute(operation, lanes);
-  const RangeColumn& x = ranges.operand_column(operation, 0, lanes);
-  const RangeColumn& y = same_operands ? x : ranges.operand_column(operation, 1, lanes);
-  ranges.make_varying(operation.result).combine(combination, x, y, lanes, irregular_);
-  return irregular_;
+[[gnu::noinline]] bool ArithmeticRules::was_a_float(const Operation& operation) {
+  const ir::Code& code = context_.plain.program().code;
+  if (were_floats_.empty()) {
+    were_floats_.resize(code.values.size());
+    for (const ir::Block& block : code.blocks) {
+      for (const ir::Instruction& step : block.instructions) {
+        if (step.is<ir::Require>() && code.sites[step.site].hazard.kind == references::Hazard::Kind::conversion) {
+          were_floats_[step.result] = true;
+        } else if (step.is<ir::Narrow>()) {
+          were_floats_[step.result] = were_floats_[step.operands[0]];
+        }
+      }
+    }
+  }
+  return were_floats_[operation.instruction->operands[0]];
+}
+
+ColumnKernel ArithmeticRules::kernel_for(const references::RangeCall& call, const Operation& operation) const {
+  if (call.precise && (call.op == Op::fma || info_of(call.op).is(OpInfo::regroupable))) return nullptr;
+  if (call.op == Op::convert && !is_float(call.operand_type) && !context_.ranges.has_plain_operands(operation))
+    return nullptr;
+  return column_kernel(call.op, call.operand_type, call.result_type, call.arithmetic, set_);
 }
 
 /// Mostly the ranges lie apart, and the plain answer is the only one.
-void ArithmeticRules::compare_floats(Op op, const Operation& operation, Chunks lanes) const {
+void ArithmeticRules::compare_floats(Op op, const Operation& operation, Chunks lanes) {
   RangeRegisters& ranges = context_.ranges;
-  const RangeColumn& x = ranges.operand_column(operation, 0, lanes);
-  const RangeColumn& y = ranges.operand_column(operation, 1, lanes);
-  bool apart = true;
-  exec::for_each_lane(lanes,
-                      [&](std::uint32_t lane) { apart &= x.high(lane) < y.low(lane) || y.high(lane) < x.low(lane); });
-  if (apart) return ranges.evaluate_plain(operation, lanes);
-  ranges.evaluate(operation, lanes, [&](std::uint32_t lane) {
+  find_overlaps(ranges.operand_column(operation, 0, lanes), ranges.operand_column(operation, 1, lanes), lanes,
+                some_lanes_, set_);
+  if (some_lanes_.empty()) return ranges.evaluate_plain(operation, lanes);
+  const auto rule = [&](std::uint32_t lane) {
     const Range a = ranges.operand(operation, 0, lane);
     const Range b = ranges.operand(operation, 1, lane);
     Range result = references::intervals::comparison(op, a, b);
     result.authority = std::max(a.authority, b.authority);
-    context_.trace_origin(result, a.origin != 0 ? a.origin : b.origin, operation);
+    context_.trace_origin(result, a.origin != 0 ? a.origin : b.origin, operation, lane);
+    return result;
+  };
+  if (ranges.has_uniform_operands(operation)) return ranges.evaluate(operation, lanes, rule);
+  evaluate_some(operation, lanes, rule);
+}
+
+template <class Rule>
+void ArithmeticRules::amend(const Operation& operation, Chunks lanes, Rule rule) const {
+  RangeRegisters& ranges = context_.ranges;
+  const std::uint32_t amended = operation.operands[0];
+  if (ranges.is_uniform(amended)) return ranges.make_uniform(amended, rule(exec::first_lane(lanes)));
+  exec::for_each_lane(lanes, [&](std::uint32_t lane) { ranges.column(amended).set(lane, rule(lane)); });
+}
+
+void ArithmeticRules::rewrite(const ir::Rewrite& rewrite, const Operation& operation, Chunks lanes) const {
+  RangeRegisters& ranges = context_.ranges;
+  if (ranges.is_plain(operation.operands[0])) return;
+  const references::Arithmetic& arithmetic = references::arithmetic_of(operation.instruction->type, rewrite.precision);
+  if (rewrite.form != ir::Rewrite::Form::expansion) {
+    // Only what overflows or underflows without its factor makes a difference.
+    const RangeColumn& sums = ranges.operand_column(operation, 1, lanes);
+    bool all_ordinary = true;
+    exec::for_each_lane(lanes, [&](std::uint32_t lane) {
+      const double least = std::max(sums.low(lane), -sums.high(lane));
+      const double magnitude = std::max(-sums.low(lane), sums.high(lane));
+      all_ordinary &= magnitude == 0 || (least >= arithmetic.min_normal && magnitude <= arithmetic.max);
+    });
+    if (all_ordinary) return;
+  }
+  amend(operation, lanes, [&](std::uint32_t lane) {
+    const Range written = ranges.operand(operation, 0, lane);
+    const Range x = ranges.operand(operation, 1, lane);
+    const Range y = ranges.operand(operation, 2, lane);
+    const double scale = rewrite.form == ir::Rewrite::Form::common_divisor ? 1 / y.least() : y.magnitude();
+    Range result = rewrite.form == ir::Rewrite::Form::expansion
+                       ? references::intervals::expanded(written, x, y, arithmetic)
+                       : references::intervals::factored(written, x, scale, arithmetic);
+    result.authority = written.authority;
+    context_.trace_origin(result, written.origin, operation, lane);
     return result;
   });
 }
 
-void ArithmeticRules::cancel(const Operation& operation, Chunks lanes) const {
+void ArithmeticRules::cancel(const Operation& operation, Chunks lanes) {
   RangeRegisters& ranges = context_.ranges;
   const std::uint32_t sum = operation.operands[0];
   if (ranges.is_plain(sum) || ranges.is_plain(operation.operands[1])) return;
@@ -130,14 +204,21 @@ void ArithmeticRules::cancel(const Operation& operation, Chunks lanes) const {
   const auto rule = [&](std::uint32_t lane) {
     const auto operand = [&](std::size_t i) { return ranges.operand(operation, i, lane); };
     Range result = references::intervals::cancelled(operand(0), operand(1), operand(2), operand(3), arithmetic);
-    context_.trace_origin(result, result.origin, operation);
+    context_.trace_origin(result, result.origin, operation, lane);
     // On a speculative path the plain value may be no conforming one, and must stay inside.
     const bool loses_plain =
         context_.paths.is_speculative(lane) && excludes(result, context_.plain.operand(operation, 0, lane));
     return loses_plain ? operand(0) : result;
   };
-  if (ranges.is_uniform(sum)) return ranges.make_uniform(sum, rule(exec::first_lane(lanes)));
-  exec::for_each_lane(lanes, [&](std::uint32_t lane) { ranges.column(sum).set(lane, rule(lane)); });
+  if (ranges.is_uniform(sum)) return amend(operation, lanes, rule);
+  amended_.reset(context_.plain.dispatch().batch_lanes);
+  some_lanes_.clear();
+  column_kernel(ColumnStep::cancel, set_)(amended_.data(), context_.column_call(operation, 4, lanes, arithmetic, true),
+                                          lanes, some_lanes_);
+  const auto by_itself = [&](std::uint32_t lane) { amended_.set(lane, rule(lane)); };
+  exec::for_each_lane(some_lanes_, by_itself);
+  context_.paths.for_each_forked(lanes, by_itself);
+  ranges.column(sum).blend(amended_, lanes, set_);
 }
 
 }  // namespace glparity::ranges

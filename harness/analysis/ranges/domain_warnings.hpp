@@ -19,12 +19,15 @@ class DomainWarnings {
   /// A value from this origin, which may be anything, has been stored in a buffer.
   void note_output(std::uint32_t origin);
 
-  /// Those that reached a buffer.
-  [[nodiscard]] std::vector<analysis::Finding> findings() const;
+  void append(const DomainWarnings& later);
+
+  /// Those that reached a buffer. With `only_near`, not those whose argument has a range that has itself grown wide.
+  [[nodiscard]] std::vector<analysis::Finding> findings(bool only_near) const;
 
  private:
   struct Warning {
     analysis::Finding finding;
+    bool is_near = false;
     bool reached_output = false;
   };
 

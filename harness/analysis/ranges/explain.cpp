@@ -7,7 +7,7 @@
 #include "harness/analysis/finding_log.hpp"
 #include "harness/analysis/ranges/ranges.hpp"
 #include "harness/analysis/ranges/tracer.hpp"
-#include "harness/exec/scheduler.hpp"
+#include "harness/exec/interleaver.hpp"
 #include "references/accuracy.hpp"
 
 namespace glparity::ranges {
@@ -46,17 +46,18 @@ std::string cause_of_width(const CpuDispatch& dispatch, const TraceStep& step) {
   const Instruction& instruction = *step.instruction;
   const ir::Code& code = dispatch.program->code;
   const std::string place = dispatch.place_of(instruction.site);
-  if (instruction.is<ir::Load>()) {
-    return fmt::format("{} ({}), which was stored with it",
-                       analysis::element_name(code.spaces[instruction.address()->space], step.offset), place);
-  }
+  if (instruction.is<ir::Load>()) return fmt::format("a value that is loaded at {}, and was stored with it", place);
   std::string subject = fmt::format("`{}` ({})", code.sites[instruction.site].subject.name, place);
+  if (instruction.rounds_to_half()) return subject + ", whose operand is rounded to 16 bits";
   if (instruction.is<ir::Narrow>()) return subject + ", whose operand is held at less than highp";
   const auto* const compute = instruction.get_if<ir::Compute>();
-  const references::Accuracy* const rule = compute != nullptr ? references::accuracy_of(compute->op) : nullptr;
+  if (compute == nullptr) return subject;
+  const references::Arithmetic& arithmetic =
+      references::arithmetic_of(instruction.type, compute->precision, code.rules);
+  const references::Accuracy* const rule = references::accuracy_of(compute->op, arithmetic.rules);
   if (rule == nullptr) return subject;
-  const references::Arithmetic& arithmetic = references::arithmetic_of(instruction.type, compute->precision);
-  const bool is_highp = compute->precision == numeric::Precision::high || rule->mediump.empty();
+  const bool is_highp =
+      compute->precision == numeric::Precision::high || rule->mediump.empty() || rule->rules != arithmetic.rules;
   return fmt::format("{}; by {}, `{}` is: {}", subject, name_of(references::authority_of(compute->op, arithmetic)),
                      rule->name, is_highp ? rule->highp : rule->mediump);
 }
@@ -111,12 +112,12 @@ std::string explain(const runtime::Job& job, const ScalarPlace& place, const exe
   std::size_t step = 0;
   std::optional<Tracer::Invocation> writer;
   {
-    RangeState state(job, {});
+    RangeState state(job);
     state.run(options, [&](const CpuDispatch& dispatch) {
-      Tracer tracer(dispatch, state, place, {});
-      exec::Scheduler(dispatch, tracer).run_all();
-      if (!tracer.writer()) return;
-      writer = tracer.writer();
+      std::deque<Tracer> tracers;
+      const Tracer::Invocation none;
+      exec::run_interleaved(dispatch, tracers, state, place, none, writer);
+      if (!writer || writer->launch != &dispatch.launch) return;
       step = std::ranges::find(state.job.steps, &dispatch.launch,
                                [](const runtime::Step& s) { return std::get_if<Launch>(&s); }) -
              state.job.steps.begin();
@@ -124,13 +125,15 @@ std::string explain(const runtime::Job& job, const ScalarPlace& place, const exe
   }
   if (!writer) return "no kernel writes it\n";
 
-  RangeState state(job, {});
+  RangeState state(job);
   writer->launch = &std::get<Launch>(state.job.steps[step]);
   std::string text;
   state.run(options, [&](const CpuDispatch& dispatch) {
-    Tracer tracer(dispatch, state, place, *writer);
-    exec::Scheduler(dispatch, tracer).run_all();
+    std::deque<Tracer> tracers;
+    std::optional<Tracer::Invocation> latest;
+    exec::run_interleaved(dispatch, tracers, state, place, *writer, latest);
     if (&dispatch.launch != writer->launch) return;
+    const Tracer& tracer = *std::ranges::max_element(tracers, {}, [](const Tracer& any) { return any.steps().size(); });
     text = fmt::format("written by {}\n", analysis::invocation_name(dispatch, writer->number));
     text += tracer.steps().size() < Tracer::max_steps
                 ? describe(dispatch, tracer)

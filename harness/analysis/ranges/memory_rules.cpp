@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "harness/analysis/ranges/as_written.hpp"
 #include "references/accuracy.hpp"
 #include "references/range_fields.hpp"
 
@@ -23,20 +24,35 @@ using Written = Allowed::Written;
 /// An index with more possible values than this could be any.
 constexpr double max_indices = 256;
 
+void loosen_table(const Space& space, Shadow& shadow) {
+  shader::for_each_scalar(space.type, 0, 0, [&](const shader::Type& scalar, std::uint64_t offset) {
+    if (const std::optional<Range> range =
+            literal_as_written(numeric::Number::load(scalar.scalar, &space.table[offset]))) {
+      shadow.store({static_cast<std::uint32_t>(offset), exec::word_bytes, scalar.scalar}, *range, Written::no, 1, true);
+    }
+  });
+}
+
 }  // namespace
 
-MemoryRules::MemoryRules(const RuleContext& context, RangeState& state)
-    : context_(context), state_(state), code_(context.plain.program().code) {
+MemoryRules::MemoryRules(const RuleContext& context, RangeState& state, Observations& seen, const Slice* slice)
+    : context_(context),
+      seen_(seen),
+      slice_(slice != nullptr ? slice->number : 0),
+      code_(context.plain.program().code) {
   const exec::CpuDispatch& dispatch = context.plain.dispatch();
+  owners_.resize(code_.spaces.size());
   for (std::uint32_t number = 0; number < code_.spaces.size(); ++number) {
     const Space& space = code_.spaces[number];
     if (space.kind == Space::Kind::resource && dispatch.launch.bindings[space.resource].memory) {
       shadows_.push_back(&state.shadows[dispatch.memory_of(number)]);
+      if (slice != nullptr) owners_[number] = slice->owners[dispatch.memory_of(number)];
       continue;
     }
     const bool is_table = space.kind == Space::Kind::table;
     const std::size_t bytes = is_table ? space.table.size() : context.plain.memory().own_bytes(number);
-    shadows_.push_back(&own_shadows_.emplace_back(bytes, is_table));
+    shadows_.push_back(&(is_table ? table_shadows_ : own_shadows_).emplace_back(bytes, is_table));
+    if (is_table && state.inputs == Inputs::as_written) loosen_table(space, table_shadows_.back());
   }
   scan_code();
 }
@@ -49,17 +65,20 @@ void MemoryRules::scan_code() {
       if (instruction.address() == nullptr) continue;
       Shadow* const shadow = shadows_[instruction.address()->space];
       if (instruction.is<ir::Load>()) is_computed_[instruction.result] = !shadow->has_contents();
-      if (state_.has_race(context_.plain.dispatch(), code_.sites[instruction.site])) {
-        races_.push_back({shadow, context_.first_origin + instruction.site});
-      }
     }
   }
 }
 
 void MemoryRules::begin_batch() {
   for (Shadow& shadow : own_shadows_) shadow.reset();
-  for (const Race& race : races_) race.shadow->clobber(race.origin);
-  epoch_ = state_.next_epoch();
+  epoch_ = seen_.next_epoch();
+}
+
+[[gnu::always_inline]] inline void MemoryRules::claim(const Operation& operation, Location at) const {
+  if (!is_contested(operation)) return;
+  const Owners& owners = owners_[operation.address->space];
+  owners.claim(at.address, slice_);
+  if (at.is_wide()) owners.claim(at.last(), slice_);
 }
 
 bool MemoryRules::is_certain_access(const Operation& operation) const {
@@ -77,18 +96,23 @@ template <class Visit>
 bool MemoryRules::for_each_location(const Operation& operation, std::uint32_t lane, Visit visit) const {
   const MemoryAccess access = context_.plain.access_of(operation);
   const Range index = references::as_integer(context_.ranges.operand(operation, ir::index_operand, lane), Scalar::u32);
-  if (!(index.high - index.low < max_indices)) return false;
+  if (!(index.high - index.low < max_indices)) {
+    if (is_contested(operation)) throw SlicesMeet();
+    return false;
+  }
   for (auto i = static_cast<std::uint64_t>(index.low); i <= static_cast<std::uint64_t>(index.high); ++i) {
     const std::uint32_t address = access.address_with(static_cast<std::uint32_t>(i), lane);
-    if (address != MemoryAccess::outside) visit(access.location(address));
+    if (address == MemoryAccess::outside) continue;
+    claim(operation, access.location(address));
+    visit(access.location(address));
   }
   return true;
 }
 
 Range MemoryRules::stored_range(const Operation& operation, Location at, std::uint8_t epoch) const {
-  const numeric::Number plain = context_.plain.memory()[operation.address->space].load(at);
   // No barrier keeps a compiler from holding an invocation's own array in registers.
-  return shadow_of(operation).load(at, plain, is_in(Space::Kind::local, operation) ? Shadow::any_epoch : epoch);
+  return shadow_of(operation).load(context_.plain.memory()[operation.address->space], at,
+                                   is_in(Space::Kind::local, operation) ? Shadow::any_epoch : epoch);
 }
 
 Range MemoryRules::loaded_range(const Operation& operation, std::uint32_t lane) const {
@@ -108,29 +132,44 @@ Range MemoryRules::loaded_range(const Operation& operation, std::uint32_t lane) 
   return range;
 }
 
+bool MemoryRules::loads_plain(const Operation& operation, Chunks lanes) {
+  const Shadow& shadow = shadow_of(operation);
+  const bool must_claim = is_contested(operation);
+  if (!must_claim && shadow.is_plain() && shadow.has_contents()) return true;
+  const MemoryAccess access = context_.plain.access_of(operation);
+  bool all_plain = !shadow.is_clobbered();
+  exec::for_each_lane(context_.plain.enabled_lanes(operation, lanes, enabled_),
+                      [&](std::uint32_t lane) __attribute__((flatten)) {
+                        if (!all_plain && !must_claim) return;
+                        const Location at = access.location(access.address(lane));
+                        if (at.address == MemoryAccess::outside) {
+                          // What that gives depends on whether the memory has any range yet.
+                          if (must_claim && shadow.has_contents()) throw SlicesMeet();
+                          all_plain = false;
+                          return;
+                        }
+                        claim(operation, at);
+                        all_plain = all_plain && shadow.is_certain(at);
+                      });
+  return all_plain;
+}
+
 void MemoryRules::load(const Operation& operation, Chunks lanes) {
   RangeRegisters& ranges = context_.ranges;
   const Shadow& shadow = shadow_of(operation);
   const MemoryAccess access = context_.plain.access_of(operation);
   ranges.evaluate_plain(operation, lanes);
   const bool is_certain = is_certain_access(operation);
-  if (is_certain && shadow.is_plain()) {
-    bool all_have_values = true;
-    if (!shadow.has_contents()) {
-      exec::for_each_lane(context_.plain.enabled_lanes(operation, lanes, enabled_), [&](std::uint32_t lane) {
-        const std::uint32_t address = access.address(lane);
-        all_have_values = all_have_values && address != MemoryAccess::outside && shadow.has_value(address);
-      });
-    }
-    if (all_have_values) return;
-  }
+  if (is_certain && loads_plain(operation, lanes)) return;
   const bool any_forked = context_.paths.any_forked();
   if (is_certain && ranges.is_uniform(operation.result) && !any_forked) {
     return ranges.make_uniform(operation.result, loaded_range(operation, exec::first_lane(lanes)));
   }
   RangeColumn& out = ranges.make_varying(operation.result);
-  const bool is_direct = is_certain && !operation.instruction->has_operand(ir::enabled_operand);
+  const bool always_enabled = !operation.instruction->has_operand(ir::enabled_operand);
   exec::for_each_lane(lanes, [&](std::uint32_t lane) {
+    const bool is_direct = is_certain && (always_enabled || context_.plain.registers().is_true(
+                                                                operation.operands[ir::enabled_operand], lane));
     const std::uint32_t address = is_direct ? access.address(lane) : MemoryAccess::outside;
     const Range range = address != MemoryAccess::outside && shadow.has_value(address)
                             ? stored_range(operation, access.location(address), epoch_)
@@ -140,8 +179,17 @@ void MemoryRules::load(const Operation& operation, Chunks lanes) {
   });
 }
 
+void MemoryRules::forget(std::uint32_t space, Chunks lanes) {
+  const exec::Storage& storage = context_.plain.memory()[space];
+  for (std::uint32_t word = 0; word < storage.size; ++word) {
+    exec::for_each_lane(lanes, [&](std::uint32_t lane) {
+      shadows_[space]->forget(((word * storage.stride) + storage.bases[lane]) * exec::word_bytes);
+    });
+  }
+}
+
 void MemoryRules::note_output(const Operation& operation, const Range& range) {
-  if (range.anything && is_in(Space::Kind::resource, operation)) state_.warnings.note_output(range.origin);
+  if (range.anything && is_in(Space::Kind::resource, operation)) seen_.warnings.note_output(range.origin);
 }
 
 template <class RangeAt>
@@ -190,13 +238,24 @@ void MemoryRules::store(const Operation& operation, Chunks lanes) {
   const bool computed = is_computed_[operation.instruction->operands[ir::data_operand]];
   const bool exactly = !is_in(Space::Kind::local, operation);
   const bool is_plain = ranges.is_plain(operation.operands[ir::data_operand]);
+  const bool is_word = access.type == Scalar::u32 || access.type == Scalar::i32;
+  const exec::Register& values = plain.registers()[operation.operands[ir::data_operand]];
   const RangeColumn& data = ranges.column(operation.operands[ir::data_operand]);
-  exec::for_each_lane(plain.enabled_lanes(operation, lanes, enabled_), [&](std::uint32_t lane) {
+  const Chunks enabled = plain.enabled_lanes(operation, lanes, enabled_);
+  if (is_contested(operation)) {
+    // By itself, as each claim waits for all earlier writes of the processor.
+    exec::for_each_lane(enabled, [&](std::uint32_t lane) {
+      if (const std::uint32_t address = access.address(lane); address != MemoryAccess::outside)
+        claim(operation, access.location(address));
+    });
+  }
+  exec::for_each_lane(enabled, [&](std::uint32_t lane) __attribute__((flatten)) {
     const Location at = access.location(access.address(lane));
     if (at.address == MemoryAccess::outside) return;
     if (is_plain) return shadow.store_plain(at, computed);
     const Range range = data.get(lane);
     if (!range.computed) return shadow.store_plain(at, computed);
+    if (is_word && shadow.store_near(at, range, values.at<std::uint32_t>(lane))) return;
     note_output(operation, range);
     shadow.store(at, range, Written::yes, epoch_, exactly);
   });
@@ -216,7 +275,7 @@ Range MemoryRules::updated_range(const ir::AtomicUpdate& update, const Operation
   if (is_huge && is_known(old) && is_known(data) && is_known(expected)) {
     return references::given(0x1p63, 0);  // any point will do: the plain value tells which it is
   }
-  const references::Arithmetic& arithmetic = references::arithmetic_of(type, numeric::Precision::high);
+  const references::Arithmetic& arithmetic = references::arithmetic_of(type, numeric::Precision::high, code_.rules);
   if (combines) return references::range_of({update.op, type, type, arithmetic, false, false, {old, data}});
   const Range matches =
       references::range_of({Op::equal, type, Scalar::boolean, arithmetic, false, false, {old, expected}});

@@ -6,6 +6,7 @@
 
 #include "harness/analysis/ranges/range_state.hpp"
 #include "harness/analysis/ranges/rule_context.hpp"
+#include "harness/analysis/ranges/slices.hpp"
 
 namespace glparity::ranges {
 
@@ -15,21 +16,17 @@ namespace glparity::ranges {
 /// joins the new range with the old one at each place that it may reach.
 class MemoryRules {
  public:
-  MemoryRules(const RuleContext& context, RangeState& state);
+  MemoryRules(const RuleContext& context, RangeState& state, Observations& seen, const Slice* slice);
 
   void begin_batch();
-  void barrier() { epoch_ = state_.next_epoch(); }
+  void barrier() { epoch_ = seen_.next_epoch(); }
 
   void load(const exec::Operation& operation, exec::Chunks lanes);
+  void forget(std::uint32_t space, exec::Chunks lanes);
   void store(const exec::Operation& operation, exec::Chunks lanes);
   void atomic(const ir::AtomicUpdate& update, const exec::Operation& operation, exec::Chunks lanes);
 
  private:
-  struct Race {
-    Shadow* shadow;
-    std::uint32_t origin;
-  };
-
   void scan_code();
   [[nodiscard]] Shadow& shadow_of(const exec::Operation& operation) const {
     return *shadows_[operation.address->space];
@@ -37,6 +34,13 @@ class MemoryRules {
   [[nodiscard]] bool is_in(ir::Space::Kind kind, const exec::Operation& operation) const {
     return code_.spaces[operation.address->space].kind == kind;
   }
+  /// Other slices may write the same memory.
+  [[nodiscard]] bool is_contested(const exec::Operation& operation) const {
+    return owners_[operation.address->space].by_cell != nullptr;
+  }
+  void claim(const exec::Operation& operation, exec::Location at) const;
+  /// For a load at certain places: whether it finds only plain values.
+  bool loads_plain(const exec::Operation& operation, exec::Chunks lanes);
   [[nodiscard]] bool is_certain_access(const exec::Operation& operation) const;
   [[nodiscard]] references::Range enabled_range(const exec::Operation& operation, std::uint32_t lane) const;
   /// Visits the places that a lane may access; false if they are too many to know.
@@ -53,11 +57,13 @@ class MemoryRules {
   void note_output(const exec::Operation& operation, const references::Range& range);
 
   RuleContext context_;
-  RangeState& state_;
+  Observations& seen_;
+  std::uint8_t slice_;          ///< its number; 0 if the dispatch runs as a whole
+  std::vector<Owners> owners_;  ///< by space
   const ir::Code& code_;
-  std::deque<Shadow> own_shadows_;  ///< of the spaces that no memory of the job is behind
-  std::vector<Shadow*> shadows_;    ///< by space
-  std::vector<Race> races_;
+  std::deque<Shadow> own_shadows_;  ///< of the shared and local spaces
+  std::deque<Shadow> table_shadows_;
+  std::vector<Shadow*> shadows_;   ///< by space
   std::vector<bool> is_computed_;  ///< by value: more than a copy of an input or a constant
   std::uint8_t epoch_ = 1;
   exec::Partition enabled_;

@@ -1,5 +1,8 @@
 #include "harness/analysis/ranges/note_rules.hpp"
 
+#include <fmt/format.h>
+
+#include "harness/ir/simplify.hpp"
 #include "references/precision_limits.hpp"
 #include "references/range_arithmetic.hpp"
 #include "references/range_fields.hpp"
@@ -53,25 +56,65 @@ Range narrowed(const Range& x, Scalar type, numeric::Precision precision) {
 
 }  // namespace
 
+NoteRules::NoteRules(const RuleContext& context, Observations& seen) : context_(context), seen_(seen) {
+  const ir::Code& code = context.plain.program().code;
+  const std::vector<std::uint32_t> uses = ir::use_counts(code);
+  std::vector<const ir::Block*> computed_in(code.values.size());
+  is_passing_.resize(code.values.size());
+  for (const ir::Block& block : code.blocks) {
+    for (const ir::Instruction& instruction : block.instructions) {
+      const ir::Value source = instruction.operands[0];
+      if (source != ir::no_value) is_passing_[source] = uses[source] == 1 && computed_in[source] == &block;
+      if (instruction.result != ir::no_value) computed_in[instruction.result] = &block;
+    }
+  }
+}
+
 template <class Rule>
-void NoteRules::derive(const Operation& operation, Chunks lanes, Rule rule) const {
-  context_.ranges.evaluate(operation, lanes, [&](std::uint32_t lane) {
+auto NoteRules::traced(const Operation& operation, Rule rule) const {
+  return [this, &operation, rule](std::uint32_t lane) {
     const Range x = context_.ranges.operand(operation, 0, lane);
     Range result = rule(x, lane);
-    context_.trace_origin(result, x.origin, operation);
+    context_.trace_origin(result, x.origin, operation, lane);
     return result;
-  });
+  };
+}
+
+template <class Rule>
+void NoteRules::derive(const Operation& operation, Chunks lanes, Rule rule) const {
+  context_.ranges.evaluate(operation, lanes, traced(operation, rule));
+}
+
+template <class Rule>
+void NoteRules::derive(const Operation& operation, Chunks lanes, ColumnStep step, std::size_t count,
+                       numeric::Precision precision, Rule rule) const {
+  const Scalar type = operation.instruction->type;
+  if (!numeric::is_float(type) || context_.ranges.has_uniform_operands(operation))
+    return derive(operation, lanes, rule);
+  const exec::Program& program = context_.plain.program();
+  ColumnCall call =
+      context_.column_call(operation, count, lanes, references::arithmetic_of(type, precision), count > 1);
+  call.authority = program.site_of(operation).authority;
+  const auto in_columns = [&](RangeColumn::Block* out, exec::Mask& left) {
+    return column_kernel(step, program.instruction_set)(out, call, lanes, left);
+  };
+  context_.ranges.evaluate(operation, lanes, in_columns, traced(operation, rule));
 }
 
 void NoteRules::copy(const Operation& operation, Chunks lanes) const {
   RangeRegisters& ranges = context_.ranges;
   const std::uint32_t source = operation.operands[0];
   if (ranges.is_plain(source)) return ranges.evaluate_plain(operation, lanes);
-  if (ranges.is_uniform(source) || context_.paths.any_forked()) {
+  if (ranges.is_uniform(source)) {
     return ranges.evaluate(operation, lanes, [&](std::uint32_t lane) { return ranges.operand(operation, 0, lane); });
   }
   context_.plain.execute(operation, lanes);
-  ranges.make_varying(operation.result).copy(ranges.column(source), lanes);
+  if (is_passing_[operation.instruction->operands[0]]) {
+    ranges.swap(operation.result, source);
+  } else {
+    ranges.make_varying(operation.result).copy(ranges.column(source), lanes, context_.plain.program().instruction_set);
+  }
+  ranges.keep_all_inside(operation, lanes);
 }
 
 void NoteRules::in_bounds(const Operation& operation, Chunks lanes) const {
@@ -83,6 +126,7 @@ void NoteRules::in_bounds(const Operation& operation, Chunks lanes) const {
     const Range index = references::as_integer(x, index_type);
     const bool must = index.low >= 0 && index.high < length;
     const bool may = index.high >= 0 && index.low < length;
+    seen_.may_index_outside |= !must;
     return references::fresh(must ? 1 : 0, may ? 1 : 0, 0);
   });
 }
@@ -103,27 +147,40 @@ Range NoteRules::required(const Operation& operation, std::uint32_t lane) {
   const Range holds = context_.ranges.operand(operation, 1, lane);
   // A conversion's own rule knows what fits, and lets through the fractions just below 0.
   const bool may_hold = holds.high != 0 && site.hazard.kind == Hazard::Kind::conversion;
-  if (holds.low != 0 || may_hold || site.hazard.kind == Hazard::Kind::portability) return value;
+  if (holds.low != 0 || may_hold || site.hazard.only_warns()) return value;
 
   Range result = references::any_value();
   const std::uint32_t here = context_.origin_at(operation);
   const Range argument = operation.instruction->has_operand(2) ? context_.ranges.operand(operation, 2, lane) : holds;
   result.origin = argument.anything && argument.origin != 0 ? argument.origin : here;
+  if (result.origin == here) {
+    context_.widenings.add(here, true, [&] {
+      const std::string_view condition =
+          site.hazard.condition.empty() ? "for an index outside it" : site.hazard.condition;
+      return Widening{fmt::format("`{}` is undefined {}", site.subject.name, condition), argument.origin};
+    });
+  }
+  const bool is_open = context_.widenings.is_open(value.origin) || context_.widenings.is_open(holds.origin) ||
+                       !plain.registers().is_true(operation.operands[1], lane);
+  if (is_open && !context_.paths.is_speculative(lane)) {
+    context_.widenings.mark_open(result.origin);
+  }
   const bool only_in_range = plain.registers().is_true(operation.operands[1], lane) && !argument.anything;
   if (only_in_range && site.hazard.kind == Hazard::Kind::domain) {
-    warnings_.add(here, plain.dispatch(), site, plain.batch().invocation(lane), argument);
+    seen_.warnings.add(here, plain.dispatch(), site, plain.batch().invocation(lane), argument);
   }
   return result;
 }
 
 void NoteRules::narrow(numeric::Precision precision, const Operation& operation, Chunks lanes) const {
   const Scalar type = operation.instruction->type;
-  derive(operation, lanes, [&](const Range& x, std::uint32_t /*lane*/) { return narrowed(x, type, precision); });
+  derive(operation, lanes, ColumnStep::narrow, 1, precision,
+         [&](const Range& x, std::uint32_t /*lane*/) { return narrowed(x, type, precision); });
 }
 
 void NoteRules::either(const Operation& operation, Chunks lanes) const {
   const references::Authority authority = context_.plain.program().site_of(operation).authority;
-  derive(operation, lanes, [&](const Range& x, std::uint32_t lane) {
+  derive(operation, lanes, ColumnStep::either, 2, numeric::Precision::high, [&](const Range& x, std::uint32_t lane) {
     Range result = references::join(x, context_.ranges.operand(operation, 1, lane), operation.instruction->type);
     result.authority = std::max(result.authority, authority);
     return result;
@@ -133,6 +190,10 @@ void NoteRules::either(const Operation& operation, Chunks lanes) const {
 void NoteRules::pinned(const Operation& operation, Chunks lanes) const {
   RangeRegisters& ranges = context_.ranges;
   if (ranges.is_plain(operation.operands[0])) return ranges.evaluate_plain(operation, lanes);
+  const RangeColumn& column = ranges.column(operation.operands[0]);
+  bool all_near = true;
+  exec::for_each_lane(lanes, [&](std::uint32_t lane) { all_near &= column.high(lane) - column.low(lane) <= 1; });
+  if (all_near) return ranges.evaluate_plain(operation, lanes);
   ranges.evaluate(operation, lanes, [&](std::uint32_t lane) {
     const Range x = ranges.operand(operation, 0, lane);
     return x.high - x.low <= 1 ? given(context_.plain.operand(operation, 0, lane)) : x;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "harness/exec/lanes.hpp"
@@ -43,13 +44,26 @@ class Paths {
     exec::Mask leading;  ///< their plain values go into the target: they are plain, or the first there
   };
 
-  explicit Paths(std::uint32_t lanes) : lanes_(lanes) {}
+  explicit Paths(std::uint32_t lanes) : lanes_(lanes), forked_((lanes + exec::chunk_lanes - 1) / exec::chunk_lanes) {}
 
   void begin_batch();
   void begin_block(std::uint32_t block) { block_ = block; }
 
   [[nodiscard]] bool any_forked() const { return speculative_paths_ != 0; }
   [[nodiscard]] bool is_forked(std::uint32_t lane) const { return lanes_[lane].paths > 1; }
+  /// Those of the chunk's lanes that are.
+  [[nodiscard]] std::uint16_t forked_bits(exec::Chunk chunk) const {
+    return chunk.bits & forked_[chunk.first / exec::chunk_lanes];
+  }
+  template <class Visit>
+  void for_each_forked(exec::Chunks lanes, Visit visit) const {
+    if (!any_forked()) return;
+    for (exec::Chunk chunk : lanes) {
+      chunk.bits = forked_bits(chunk);
+      exec::for_each_lane({&chunk, 1}, visit);
+    }
+  }
+  void without_forked(exec::Chunks lanes, exec::Mask& others) const;
   /// These two are about the path on which the lane runs the current block.
   [[nodiscard]] bool is_speculative(std::uint32_t lane) const {
     return is_forked(lane) && lanes_[lane].plain_block != block_;
@@ -63,20 +77,27 @@ class Paths {
   /// The lane takes both edges of the current block.
   void fork(std::uint32_t lane, std::uint32_t origin);
   /// At a loop's back edge: widens the paths that have had their turns, and takes out those that were widened before.
-  void limit_turns(exec::Mask& lanes);
+  /// `on_widening` gives the lane's origin from then on, for the one that it had.
+  void limit_turns(exec::Mask& lanes, const std::function<std::uint32_t(std::uint32_t origin)>& on_widening);
 
   /// `plain_takes_it(lane)` says whether a lane's plain values choose this edge. Until `end_edge`, the lanes still
   /// count as in the current block.
   template <class Chooses>
   const Crossing& begin_edge(exec::Chunks lanes, exec::Chunks waiting, Chooses plain_takes_it) {
     for (exec::Mask* const mask : {&crossing_.plain, &crossing_.joining, &crossing_.leading}) mask->clear();
-    exec::for_each_lane(lanes, [&](std::uint32_t lane) {
-      const bool is_plain = !is_speculative(lane) && plain_takes_it(lane);
-      const bool joins = is_forked(lane) && contains(waiting, lane);
-      if (is_plain) exec::add_lane(crossing_.plain, lane);
-      if (joins) exec::add_lane(crossing_.joining, lane);
-      if (is_plain || !joins) exec::add_lane(crossing_.leading, lane);
-    });
+    for (const exec::Chunk chunk : lanes) {
+      // A lane that is not forked has only the path that its plain values chose.
+      const exec::Chunk forked{chunk.first, forked_bits(chunk)};
+      unsigned plain = chunk.bits ^ forked.bits;
+      unsigned joining = 0;
+      exec::for_each_lane({&forked, 1}, [&](std::uint32_t lane) {
+        if (!is_speculative(lane) && plain_takes_it(lane)) plain |= 1U << (lane - chunk.first);
+        if (contains(waiting, lane)) joining |= 1U << (lane - chunk.first);
+      });
+      exec::add_chunk(crossing_.plain, chunk.first, plain);
+      exec::add_chunk(crossing_.joining, chunk.first, joining);
+      exec::add_chunk(crossing_.leading, chunk.first, plain | (chunk.bits ^ joining));
+    }
     return crossing_;
   }
   void end_edge(std::uint32_t target);
@@ -93,6 +114,7 @@ class Paths {
   void end_path(std::uint32_t lane);
 
   std::vector<Lane> lanes_;
+  std::vector<std::uint16_t> forked_;    ///< by chunk, a bit for each lane
   std::uint32_t speculative_paths_ = 0;  ///< of all lanes
   std::uint32_t block_ = 0;
   Crossing crossing_;

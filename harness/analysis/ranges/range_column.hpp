@@ -1,6 +1,7 @@
 #pragma once
 
-#include <array>
+#include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -10,24 +11,45 @@
 
 namespace glparity::ranges {
 
-/// A wide result keeps the origin of a wide operand; otherwise the width jumped `here`. For numbers or vectors.
-template <class Origin, class Condition>
-Origin origin_of(Condition is_wide, Origin first, Origin second, Origin here) {
-  return is_wide ? (first != 0 ? first : second != 0 ? second : here) : Origin{};
-}
+/// The parts of a Range that are no numbers, as the bits of one word. An authority and a precision are counted in
+/// ones, so that the `|` of two is the greater.
+namespace tags {
 
-/// A range for each lane, laid out so that sums and products run on several lanes at once.
+inline constexpr std::uint64_t origin = 0xffffffff;
+inline constexpr int authority_shift = 32;
+inline constexpr std::uint64_t authority = std::uint64_t{7} << authority_shift;
+inline constexpr int held_shift = 35;
+inline constexpr std::uint64_t held = std::uint64_t{7} << held_shift;  ///< as a value: highp
+inline constexpr std::uint64_t computed = std::uint64_t{1} << 38;
+inline constexpr std::uint64_t anything = std::uint64_t{1} << 39;
+inline constexpr int fields_shift = 40;
+inline constexpr std::uint64_t fields = std::uint64_t{7} << fields_shift;
+
+constexpr std::uint64_t ones(auto rank) { return (std::uint64_t{1} << static_cast<int>(rank)) - 1; }
+constexpr std::uint64_t of(references::Authority source) { return ones(source) << authority_shift; }
+constexpr std::uint64_t of(numeric::Precision precision) { return ones(precision) << held_shift; }
+static_assert(of(references::Authority::policy) == authority && of(numeric::Precision::high) == held);
+
+}  // namespace tags
+
+/// A range for each lane, laid out so that the rules run on several lanes at once.
 class RangeColumn {
  public:
-  enum class Operator : std::uint8_t { add, subtract, multiply, square };
+  static constexpr std::size_t block_lanes = references::lanewise::vector_lanes;
+  using Doubles = references::lanewise::Doubles;
+  using Longs = references::lanewise::Longs;
 
-  /// One sum or product, for `combine`.
-  struct Combination {
-    Operator what;
-    references::Arithmetic arithmetic;
-    references::Authority authority;
-    std::uint32_t origin;  ///< for a result that is the first to be wide
-    exec::InstructionSet set;
+  struct alignas(sizeof(Doubles)) Block {
+    references::regrouping::Bounded<Doubles> bounded;
+    Longs tags;
+  };
+
+  /// For reading in a loop. It lasts until the column is reset.
+  struct Blocks {
+    const Block* first = nullptr;
+    std::size_t mask = 0;
+
+    [[nodiscard]] const Block& of(std::size_t lane) const { return first[(lane / block_lanes) & mask]; }
   };
 
   /// Makes room for a batch, or with 1 for a value that all lanes share. The ranges that it has stay.
@@ -36,22 +58,26 @@ class RangeColumn {
     if (blocks_.size() * block_lanes < lanes) blocks_.resize((lanes + block_lanes - 1) / block_lanes);
   }
   [[nodiscard]] bool is_uniform() const { return block_mask_ == 0; }
+  [[nodiscard]] Blocks blocks() const { return {blocks_.data(), block_mask_}; }
+  Block* data() { return blocks_.data(); }
 
-  [[nodiscard]] double low(std::size_t lane) const { return block_of(lane).bounded.low[lane % block_lanes]; }
-  [[nodiscard]] double high(std::size_t lane) const { return block_of(lane).bounded.high[lane % block_lanes]; }
+  [[nodiscard]] double low(std::size_t lane) const { return blocks().of(lane).bounded.low[lane % block_lanes]; }
+  [[nodiscard]] double high(std::size_t lane) const { return blocks().of(lane).bounded.high[lane % block_lanes]; }
 
-  [[nodiscard]] references::Range get(std::size_t lane) const {
-    const Block& block = block_of(lane);
+  [[nodiscard, gnu::always_inline]] references::Range get(std::size_t lane) const {
+    const Block& block = blocks().of(lane);
     const std::size_t i = lane % block_lanes;
     const auto& v = block.bounded;
+    const std::uint64_t bits = block.tags[i];
+    const auto rank = [bits](int shift) { return std::bit_width((bits >> shift) & 7); };
     references::Range range = references::regrouping::to_range(
         {v.low[i], v.high[i], v.size[i], v.big[i], v.small[i], v.additions[i], v.quantum[i], v.mixed[i]});
-    range.origin = static_cast<std::uint32_t>(block.origin[i]);
-    range.authority = static_cast<references::Authority>(block.authority[i]);
-    range.anything = block.flags[i].anything;
-    range.computed = block.flags[i].computed;
-    range.fields = block.flags[i].fields;
-    range.held = block.flags[i].held;
+    range.origin = static_cast<std::uint32_t>(bits);
+    range.authority = static_cast<references::Authority>(rank(tags::authority_shift));
+    range.held = static_cast<numeric::Precision>(rank(tags::held_shift));
+    range.anything = (bits & tags::anything) != 0;
+    range.computed = (bits & tags::computed) != 0;
+    range.fields = static_cast<references::Fields>(bits >> tags::fields_shift);
     return range;
   }
 
@@ -68,43 +94,23 @@ class RangeColumn {
     v.additions[i] = from.additions;
     v.quantum[i] = from.quantum;
     v.mixed[i] = from.mixed;
-    block.origin[i] = range.origin;
-    block.authority[i] = static_cast<double>(range.authority);
-    block.flags[i] = {range.anything, range.computed, range.fields, range.held};
+    block.tags[i] = range.origin | tags::of(range.authority) | tags::of(range.held) |
+                    (range.anything ? tags::anything : 0) | (range.computed ? tags::computed : 0) |
+                    (static_cast<std::uint64_t>(range.fields) << tags::fields_shift);
   }
 
-  void set_uniform(const references::Range& range);
-  /// Whole chunks of `from`, which has room for as many lanes.
-  void copy(const RangeColumn& from, exec::Chunks lanes);
-  /// The ranges of plain floats, as an operand for `combine`, `low` and `high` only.
-  void set_floats(const exec::Register& values, exec::Chunks lanes, exec::InstructionSet set);
-  /// Fills whole chunks, and gives in `irregular` the lanes that need the slower rules for infinities and overflow.
-  void combine(const Combination& combination, const RangeColumn& x, const RangeColumn& y, exec::Chunks lanes,
-               exec::Mask& irregular);
+  void set_uniform(const references::Range& range) {
+    reset(1);
+    for (std::size_t lane = 0; lane < block_lanes; ++lane) set(lane, range);
+  }
+  /// The ranges of plain values of a 32-bit type, in whole chunks.
+  void set_given(const exec::Register& values, numeric::Scalar type, exec::Chunks lanes, exec::InstructionSet set);
+  /// Whole chunks of `from`.
+  void copy(const RangeColumn& from, exec::Chunks lanes, exec::InstructionSet set);
+  /// Only the lanes that are on.
+  void blend(const RangeColumn& from, exec::Chunks lanes, exec::InstructionSet set);
 
  private:
-  static constexpr std::size_t block_lanes = 4;
-  using Doubles = double __attribute__((vector_size(block_lanes * sizeof(double))));
-
-  struct Flags {
-    bool anything;
-    bool computed;
-    references::Fields fields;
-    numeric::Precision held;
-  };
-  struct alignas(sizeof(Doubles)) Block {
-    references::regrouping::Bounded<Doubles> bounded;
-    Doubles origin;
-    Doubles authority;
-    std::array<Flags, block_lanes> flags;
-  };
-
-  [[nodiscard]] const Block& block_of(std::size_t lane) const { return blocks_[(lane / block_lanes) & block_mask_]; }
-  static void floats_kernel(Block* out, const exec::Register& values, exec::Chunks lanes);
-  template <Operator what, bool is_highp_float>
-  static void combine_kernel(Block* out, const Combination& combination, const RangeColumn& x, const RangeColumn& y,
-                             exec::Chunks lanes, exec::Mask& irregular);
-
   std::vector<Block> blocks_;
   std::size_t block_mask_ = 0;
 };

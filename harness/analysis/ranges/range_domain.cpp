@@ -12,15 +12,15 @@ using exec::Chunks;
 using exec::Mask;
 using ir::OneOf;
 
-RangeDomain::RangeDomain(const exec::CpuDispatch& dispatch, RangeState& state)
+RangeDomain::RangeDomain(const exec::CpuDispatch& dispatch, RangeState& state, Observations& seen, const Slice* slice)
     : program_(*dispatch.program),
       plain_(dispatch),
       paths_(dispatch.batch_lanes),
-      ranges_(plain_, paths_),
-      context_{plain_, ranges_, paths_, state.first_origin(dispatch)},
+      ranges_(plain_, paths_, state.inputs),
+      context_{plain_, ranges_, paths_, seen.widenings, state.first_origin(dispatch)},
       arithmetic_(context_),
-      notes_(context_, state.warnings),
-      memory_(context_, state) {}
+      notes_(context_, seen),
+      memory_(context_, state, seen, slice) {}
 
 void RangeDomain::begin_batch(const exec::Batch& batch) {
   plain_.begin_batch(batch);
@@ -33,6 +33,8 @@ void RangeDomain::run(const exec::Operation& operation, Chunks lanes) {
       *operation.instruction,  //
       [&](const ir::Compute& compute) { arithmetic_.compute(compute, operation, lanes); },
       [&](const ir::Cancel&) { arithmetic_.cancel(operation, lanes); },
+      [&](const ir::Rewrite& rewrite) { arithmetic_.rewrite(rewrite, operation, lanes); },
+      [&](const ir::Forget& forget) { memory_.forget(forget.space, lanes); },
       [&](const OneOf<ir::ReadInput, ir::SpaceSize> auto&) { ranges_.evaluate_plain(operation, lanes); },
       [&](const ir::Load&) { memory_.load(operation, lanes); },
       [&](const ir::Store&) { memory_.store(operation, lanes); },
@@ -54,16 +56,22 @@ exec::Domain::Branch RangeDomain::branch(std::uint32_t block, Chunks lanes, exec
   const std::uint32_t condition = program_.stages[block].condition;
   if (ranges_.is_plain(condition) && !paths_.any_forked()) return plain_.branch(block, lanes, sides);
   const std::uint32_t here = context_.first_origin + program_.code.blocks[block].site;
+  const RangeColumn& answers = ranges_.column(condition, numeric::Scalar::boolean, lanes);
   sides.yes.clear();
   sides.no.clear();
-  exec::for_each_lane(lanes, [&](std::uint32_t lane) {
-    const references::Range range = ranges_.at(condition, numeric::Scalar::boolean, lane);
-    const bool holds = plain_.registers().is_true(condition, lane);
-    const bool either_way = !range.is_point() || paths_.is_widened(lane);
-    if (holds || either_way) exec::add_lane(sides.yes, lane);
-    if (!holds || either_way) exec::add_lane(sides.no, lane);
-    if (either_way) paths_.fork(lane, range.origin != 0 ? range.origin : here);
-  });
+  for (const exec::Chunk chunk : lanes) {
+    unsigned holds = 0;
+    unsigned either_way = 0;
+    exec::for_each_lane({&chunk, 1}, [&](std::uint32_t lane) {
+      holds |= (plain_.registers().is_true(condition, lane) ? 1U : 0U) << (lane - chunk.first);
+      if (answers.low(lane) == answers.high(lane) && !paths_.is_widened(lane)) return;
+      either_way |= 1U << (lane - chunk.first);
+      const std::uint32_t origin = answers.get(lane).origin;
+      paths_.fork(lane, origin != 0 ? origin : here);
+    });
+    exec::add_chunk(sides.yes, chunk.first, holds | either_way);
+    exec::add_chunk(sides.no, chunk.first, (chunk.bits ^ holds) | either_way);
+  }
   return Branch::split;
 }
 
@@ -82,7 +90,19 @@ void RangeDomain::take_edge(std::uint32_t block, std::size_t edge, Mask& lanes, 
 void RangeDomain::take_edge_with_forks(std::uint32_t block, std::size_t edge, Mask& lanes, Chunks waiting) {
   const std::vector<ir::Edge>& edges = program_.code.blocks[block].edges;
   const exec::Program::Stage& stage = program_.stages[block];
-  if (edges[edge].target <= block) paths_.limit_turns(lanes);
+  if (edges[edge].target <= block) {
+    paths_.limit_turns(lanes, [&](std::uint32_t condition) {
+      const std::uint32_t loop = context_.first_origin + program_.code.blocks[block].site;
+      context_.widenings.add(loop, true, [&] {
+        return Widening{.why =
+                            "rounding leaves open when this loop ends, and it may stall for ever, as a small step is "
+                            "lost in a large sum; count its turns in an integer",
+                        .earlier = condition,
+                        .stalls = true};
+      });
+      return loop;
+    });
+  }
   const Paths::Crossing& crossing = paths_.begin_edge(lanes, waiting, [&](std::uint32_t lane) {
     return edges.size() == 1 || plain_.registers().is_true(stage.condition, lane) == (edge == 0);
   });

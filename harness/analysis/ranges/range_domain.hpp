@@ -13,10 +13,12 @@ namespace glparity::ranges {
 
 /// The domain of ranges: all that a conforming driver may compute, beside the plain values. It hands each operation to
 /// its rule, and forks the lanes whose condition could go either way; Paths works through an example of that.
-class RangeDomain final : public exec::Domain {
+class RangeDomain final : public exec::PausableDomain {
  public:
-  /// Both must outlive it.
-  RangeDomain(const exec::CpuDispatch& dispatch, RangeState& state);
+  /// All must outlive it.
+  RangeDomain(const exec::CpuDispatch& dispatch, RangeState& state, Observations& seen, const Slice* slice);
+  RangeDomain(const exec::CpuDispatch& dispatch, RangeState& state)
+      : RangeDomain(dispatch, state, state.seen, nullptr) {}
 
   void begin_batch(const exec::Batch& batch) override;
   void run_block(std::uint32_t block, exec::Chunks lanes) override {
@@ -35,7 +37,7 @@ class RangeDomain final : public exec::Domain {
     }
   }
 
-  [[nodiscard]] const exec::Machine& plain() const { return plain_; }
+  [[nodiscard]] const exec::Machine& plain() const override { return plain_; }
   [[nodiscard]] const RangeRegisters& ranges() const { return ranges_; }
   [[nodiscard]] const Paths& paths() const { return paths_; }
 

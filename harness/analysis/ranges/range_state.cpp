@@ -4,13 +4,21 @@
 
 namespace glparity::ranges {
 
-using analysis::Finding;
 using exec::CpuDispatch;
 
-RangeState::RangeState(const runtime::Job& initial, std::span<const Finding> findings) : job(initial.clone()) {
-  for (const auto& memory : job.memories) shadows.emplace_back(memory->size(), memory->has_contents());
-  std::ranges::copy_if(findings, std::back_inserter(races_),
-                       [](const Finding& f) { return f.kind == analysis::FindingKind::race; });
+RangeState::RangeState(const runtime::Job& initial, Inputs taken) : job(initial.clone()), inputs(taken) {
+  const auto palette = std::make_shared<NearPalette>();
+  const std::vector<std::uint32_t> granules = job.granules();
+  for (const auto& memory : job.memories) {
+    Shadow& shadow = shadows.emplace_back(memory->size(), memory->has_contents(), palette, granules[shadows.size()]);
+    if (inputs == Inputs::as_stored) continue;
+    for (const auto [offset, other] : memory->roundings()) {
+      const auto stored = numeric::Number::load(numeric::Scalar::f32, &memory->read()[offset]).as<float>();
+      references::Range range = references::fresh(std::min(stored, other), std::max(stored, other));
+      references::allow_flush(range, std::numeric_limits<float>::min());
+      shadow.store({offset, exec::word_bytes, numeric::Scalar::f32}, range, Allowed::Written::no, 1, true);
+    }
+  }
 }
 
 void RangeState::run(const exec::CpuOptions& options, const std::function<void(const CpuDispatch&)>& run) {
@@ -31,13 +39,6 @@ std::uint32_t RangeState::first_origin(const CpuDispatch& dispatch) {
 RangeState::Origin RangeState::origin(std::uint32_t number) const {
   const Kernel& kernel = *std::prev(std::ranges::upper_bound(kernels_, number, {}, &Kernel::first_origin));
   return {kernel.module, &kernel.program->code.sites.at(number - kernel.first_origin)};
-}
-
-bool RangeState::has_race(const CpuDispatch& dispatch, const ir::Site& site) const {
-  return std::ranges::any_of(races_, [&](const Finding& race) {
-    return race.line == site.line && race.builtin == site.subject.name &&
-           race.file == dispatch.launch.module->source.files[site.file].path.string();
-  });
 }
 
 }  // namespace glparity::ranges

@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "harness/analysis/findings/inspect.hpp"
 #include "harness/backends/cpu/test_kernel.hpp"
 
 namespace glparity::ranges {
@@ -42,6 +41,18 @@ Allowed range_of(const std::string& body, const std::vector<float>& inputs, Scal
 TEST(Ranges, PreciseSumsAllowOnlyTheNeighbours) {
   EXPECT_EQ(range_of("precise float s = a + b; o[0] = s;", {1, 0x1p-70F}).text(), "[1, 1.0000001]");
   EXPECT_EQ(range_of("precise float s = a * b; o[0] = s;", {3, 5}).text(), "15");
+}
+
+TEST(Ranges, AResultJustPastAPowerOfTwoHasTheLargerUlp) {
+  // The quotient lies on either side of 2^-20, and `atan` may be off by 4,096 ULP.
+  const Allowed angle = range_of("o[0] = atan(a / b, c);", {3, 3, 0x1p20F});
+  EXPECT_TRUE(angle.admits(Number::of(0x1p-20F - (4090 * 0x1p-43F))));
+  EXPECT_FALSE(angle.admits(Number::of(0x1p-20F - (4110 * 0x1p-43F))));
+}
+
+TEST(Ranges, AZeroAtTheEndOfARangePacksWithEitherSign) {
+  const std::string body = "o[0] = packHalf2x16(vec2(c * min(trunc(a / b - 4.0), 0.0), 0));";
+  EXPECT_TRUE(range_of(body, {9, 3, -2}, Scalar::u32).admits(Number::of(0x8000U)));
 }
 
 TEST(Ranges, SumsOfWholeNumbersAreExact) {
@@ -82,6 +93,30 @@ TEST(Ranges, ConstantsTakeThePrecisionOfTheirConsumer) {
   EXPECT_EQ(whole("const highp int k = -95; mediump int n = int(b); o[0] = k << n;").text(), "-3112960");
 }
 
+TEST(Ranges, AComparisonMayPassItsPrecisionOn) {
+  const auto number = [](const std::string& body) {
+    return range_of("mediump float m = a; " + body, {1}, Scalar::f32, {.language = {true, 320}});
+  };
+  const Number as_half = Number::of(0.30004883F);
+  EXPECT_TRUE(number("o[0] = float(m < 2.0) * 0.3;").admits(as_half));
+  EXPECT_FALSE(number("o[0] = float(a < 2.0) * 0.3;").admits(as_half));
+  EXPECT_FALSE(number("o[0] = float(m < 2.0) * a * 0.3;").admits(as_half));
+  EXPECT_FALSE(number("bool low = m < 2.0; o[0] = float(low) * 0.3;").admits(as_half));
+}
+
+TEST(Ranges, ADoubleLiteralMayBeReadAsItsNeighbour) {
+  EXPECT_EQ(range_of("o[0] = -2.8646647309384798lf;", {}, Scalar::f64).choices(), 3);
+  EXPECT_EQ(range_of("o[0] = 0.375lf;", {}, Scalar::f64).text(), "0.375");
+  EXPECT_EQ(range_of("o[0] = 4294967297.0lf;", {}, Scalar::f64).choices(), 1);
+}
+
+TEST(Ranges, AnUndefinedConversionMayCancelAgainstTheOneBack) {
+  EXPECT_TRUE(range_of("o[0] = float(int(a));", {1e20F}).anything);
+  EXPECT_TRUE(range_of("uint n = uint(a); o[0] = double(n);", {-5}, Scalar::f64).anything);
+  EXPECT_EQ(range_of("o[0] = float(int(a));", {2.5F}).text(), "2");
+  EXPECT_EQ(range_of("o[0] = float(int(a) & 255);", {1e20F}).text(), "[0, 255]");
+}
+
 TEST(Ranges, ATermMayCancelAcrossAComparison) {
   EXPECT_EQ(range_of("o[0] = int(a != a + b);", {INFINITY, 2}, Scalar::i32).text(), "[0, 1]");
   EXPECT_EQ(range_of("o[0] = int(a != b);", {INFINITY, INFINITY}, Scalar::i32).text(), "0");
@@ -101,6 +136,14 @@ TEST(Ranges, CoverRegroupingAndContraction) {
   EXPECT_TRUE(range_of("o[0] = a * b + c;", {0.1F, 10, -1}).admits(Number::of(std::fma(0.1F, 10.0F, -1.0F))));
   EXPECT_TRUE(range_of("o[0] = (a * b) * b;", {0x1p-100F, 0x1p64F}).anything);
   EXPECT_LE(range_of("o[0] = a * b + c;", {0.3F, 0.7F, 0.1F}).choices(), 6);
+}
+
+TEST(Ranges, CoverASumThatIsMultipliedOutAtTheEndsOfTheFormat) {
+  EXPECT_TRUE(range_of("o[0] = (a - 0.1) * b;", {INFINITY, INFINITY}).anything);
+  EXPECT_TRUE(range_of("o[0] = (a - c) * b;", {INFINITY, 2, 3e38F}).anything);
+  EXPECT_FALSE(range_of("o[0] = (a - c) * b;", {INFINITY, 0.5F, 3e38F}).anything);
+  EXPECT_TRUE(range_of("o[0] = (a + 1.0) * b;", {0.6F, 1.8e-38F}).admits(Number::of(1.8e-38F)));
+  EXPECT_TRUE(range_of("o[0] = (a + 1.0) * b;", {0.6F, 0x1p-126F}).admits(Number::of(0x1p-126F)));
 }
 
 TEST(Ranges, CoverWhatDriversMayChoose) {
@@ -223,7 +266,7 @@ TEST(Ranges, PackedWordsKeepARangeForEachField) {
 
 TEST(Ranges, NameWhereTheWidthJumps) {
   const AllowedRanges noise(kernel_of("float s = sin(a) * 50000.0;\no[0] = fract(s) * 2.0;", {2}).job);
-  const analysis::Finding finding = noise.unstable(noise.at({1, 0})).value();
+  const analysis::Finding finding = noise.instability(noise.at({1, 0})).value().warning;
   EXPECT_EQ(finding.builtin, "fract");
   EXPECT_EQ(finding.line, 3);
   EXPECT_THAT(AllowedRanges(kernel_of("o[0] = acos(a / b);", {3, 3}).job).warnings().at(0).message,
@@ -234,10 +277,6 @@ TEST(Ranges, NameWhereTheWidthJumps) {
 TEST(Ranges, UndefinedValuesMayBeAnything) {
   EXPECT_TRUE(range_of("float x; o[0] = x + a;", {}).anything);
   EXPECT_TRUE(range_of("o[0] = int(a) % int(b);", {-7, 3}, Scalar::i32).anything);
-  TestKernel racy(R"(layout(local_size_x = 2) in; layout(std430) buffer O { uint o[]; }; shared uint s[2];
-    void main() { uint t = gl_LocalInvocationID.x; s[t] = t; o[t] = s[t ^ 1u]; })");
-  racy.output(2);
-  EXPECT_TRUE(AllowedRanges(racy.job, findings::inspect(racy.job).findings).at({0, 0, Scalar::u32}).anything);
 }
 
 TEST(Ranges, AreTheSameOnManyLanesAsOnOne) {

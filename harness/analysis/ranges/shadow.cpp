@@ -1,6 +1,11 @@
 #include "harness/analysis/ranges/shadow.hpp"
 
+#include <bit>
+#include <cstring>
+#include <utility>
+
 #include "references/range_fields.hpp"
+#include "references/range_small.hpp"
 
 namespace glparity::ranges {
 
@@ -17,8 +22,14 @@ Range marked(Range range, std::uint32_t origin) {
 
 }  // namespace
 
-Shadow::Shadow(std::size_t bytes, bool has_contents)
-    : words_(word_of(bytes)), has_contents_(has_contents), marks_(words_), cells_(words_) {}
+Shadow::Shadow(std::size_t bytes, bool has_contents, std::shared_ptr<NearPalette> palette, std::uint32_t granule)
+    : shift_(std::countr_zero(granule)),
+      words_(word_of(bytes + granule - 1)),
+      has_contents_(has_contents),
+      marks_(words_),
+      cells_(words_),
+      palette_(is_fine() ? nullptr : std::move(palette)),
+      near_numbers_(palette_ ? words_ : 0) {}
 
 void Shadow::reset() {
   std::fill_n(marks_.data(), words_, Mark{});
@@ -37,7 +48,8 @@ void Shadow::copy(std::uint64_t address, const Shadow& from, std::uint64_t from_
     const std::size_t target = word_of(address) + i;
     Mark& mark = marks_[target] = from.marks_[source];
     if (from.has_contents_ && mark.written == Allowed::Written::no) mark.written = Allowed::Written::yes;
-    if (mark.ranged) cells_[target] = from.cells_[source];
+    if (mark.near) near_numbers_[target] = from.near_numbers_[source];
+    if (mark.ranged && !mark.near) cells_[target] = from.cells_[source];
     has_ranges_ = has_ranges_ || mark.ranged;
   }
 }
@@ -57,8 +69,56 @@ void Shadow::store_bounds(exec::Location at, double low, double high, double siz
   }
 }
 
-Range Shadow::unpack(exec::Location at) const {
-  const Cell& cell = cells_[word_of(at.address)];
+inline Shadow::Cell Shadow::cell_of(std::size_t word, std::uint32_t plain) const {
+  if (!marks_[word].near) return cells_[word];
+  const Near near = (*palette_)[near_numbers_[word]];
+  const bool is_signed = near.type() == Scalar::i32;
+  Cell cell{.low = plain - near.below,
+            .high = plain + near.above,
+            .origin = near.origin,
+            .grain = near.grain,
+            .type = near.type(),
+            .stored = near.type()};
+  cell.traits.mixed = is_signed && static_cast<std::int32_t>(cell.low) < 0 && static_cast<std::int32_t>(cell.high) > 0;
+  cell.traits.authority = near.authority();
+  return cell;
+}
+
+void Shadow::describe(std::uint64_t address, std::span<const std::byte> plain, std::span<WordRange> words) const {
+  if (is_fine()) return void(std::ranges::fill(words, WordRange{}));
+  const Mark* const marks = &marks_[word_of(address)];
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::size_t word = word_of(address) + i;
+    const Mark mark = marks[i];
+    std::uint32_t value = 0;
+    std::memcpy(&value, &plain[word * exec::word_bytes], sizeof value);
+    WordRange& out = words[i];
+    out.computed = mark.computed;
+    if (clobbered_ || mark.written != Allowed::Written::yes) {
+      out.kind = WordRange::Kind::other;
+    } else if (mark.ranged && !mark.near) {
+      const Cell& cell = cells_[word];
+      const bool is_simple =
+          size_of(cell.type) == 4 && !cell.traits.anything && cell.traits.fields == references::Fields::whole;
+      out.low = cell.low;
+      out.high = cell.high;
+      out.kind = is_simple ? WordRange::Kind::between : WordRange::Kind::other;
+      out.type = cell.type;
+      out.authority = cell.traits.authority;
+      out.origin = cell.origin;
+    } else {
+      const Near near = mark.near ? (*palette_)[near_numbers_[word]] : Near{};
+      out.low = value - near.below;
+      out.high = value + near.above;
+      out.kind = mark.near ? WordRange::Kind::between : WordRange::Kind::certain;
+      out.type = near.type();
+      out.authority = near.authority();
+      out.origin = near.origin;
+    }
+  }
+}
+
+Range Shadow::unpack(const Cell& cell, exec::Location at) const {
   if (cell.traits.anything) return references::any_value();
   const Scalar type = cell.traits.fields == references::Fields::float_bits ? Scalar::f32 : cell.type;
   const auto value = [&](std::uint32_t Cell::* part) {
@@ -75,19 +135,53 @@ Range Shadow::unpack(exec::Location at) const {
   return range;
 }
 
+void Shadow::mark_rest(exec::Location at) {
+  for (std::size_t i = 1; i < size_of(at.stored) >> shift_; ++i)
+    cells_[word_of(at.address) + i].traits.is_second = true;
+}
+
+bool Shadow::holds_whole(const exec::Location& at) const {
+  return all_granules(at, [&](std::uint32_t address) {
+    const Cell& cell = cells_[word_of(address)];
+    if (!mark(address).ranged || mark(address).near) return false;
+    return address == at.address ? !cell.traits.is_second && size_of(cell.stored) == size_of(at.stored)
+                                 : cell.traits.is_second;
+  });
+}
+
+Range Shadow::load_small(const exec::Storage& storage, exec::Location at, std::uint8_t epoch) const {
+  if (clobbered_ || is_certain(at)) return load(at, storage.load(at), epoch);
+  if (holds_whole(at)) {
+    const Cell& cell = cells_[word_of(at.address)];
+    const exec::Location own{at.address, at.stride, cell.type, cell.stored};
+    const Range range = load(own, storage.load(own), epoch);
+    return cell.stored == at.stored
+               ? range
+               : marked(references::from_code(references::code_of(range, cell.stored), at.stored), cell.origin);
+  }
+  // A field of a word.
+  const std::uint32_t inside = at.address % exec::word_bytes;
+  if (at.address - inside + exec::word_bytes > storage.bytes()) return references::any_value();
+  const Range word = load(storage, {at.address - inside, at.stride, Scalar::u32}, epoch);
+  return marked(references::from_code(references::bits_in(word, 8 * inside, at.stored), at.stored), word.origin);
+}
+
 Range Shadow::load(exec::Location at, Number plain, std::uint8_t epoch) const {
   if (clobbered_) return marked(references::any_value(), clobber_origin_);
   if (!has_value(at.address)) return references::any_value();
   const bool is_wide = at.is_wide();
   const Mark mark = marks_[word_of(at.address)];
   const bool second_is_ranged = is_wide && marks_[word_of(at.last())].ranged;
+  if (is_fine() && !is_certain(at) && !holds_whole(at)) return references::any_value();
   if (!mark.ranged) return second_is_ranged ? references::any_value() : given(plain);
 
-  const Cell& cell = cells_[word_of(at.address)];
+  const Cell cell = cell_of(word_of(at.address), plain.as<std::uint32_t>());
   const bool is_whole = !cell.traits.is_second && size_of(cell.type) == numeric::size_of(at.type) &&
-                        (!is_wide || (second_is_ranged && cells_[word_of(at.last())].traits.is_second));
+                        (!is_wide || (second_is_ranged && !marks_[word_of(at.last())].near &&
+                                      cells_[word_of(at.last())].traits.is_second));
   if (!is_whole) return marked(references::any_value(), cell.origin);
-  Range range = unpack(at);
+
+  Range range = unpack(cell, at);
   if (epoch != any_epoch && epoch != cell.epoch && !range.anything) {
     range.size = range.magnitude();
     range.additions = 0;

@@ -1,25 +1,33 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <memory>
+#include <span>
 
 #include "harness/analysis/ranges/allowed.hpp"
+#include "harness/analysis/ranges/near_palette.hpp"
 #include "harness/analysis/zeroed_array.hpp"
 #include "harness/exec/storage.hpp"
 #include "references/range.hpp"
 
 namespace glparity::ranges {
 
-/// The ranges in one memory, beside its plain values. Addresses are bytes, but it keeps one entry for each word. A word
-/// that holds one certain value costs a byte.
+/// The ranges in one memory, beside its plain values. Addresses are bytes, but it keeps one entry for each granule,
+/// which is a word unless the memory holds small types. A word that holds one certain value costs a byte, and an
+/// integer that is near its plain value two. Threads may share it, as long as they keep to different words.
 class Shadow {
  public:
   struct Mark {
     Allowed::Written written : 2;
     bool ranged : 1;  ///< its cell holds a range; otherwise the plain value is the only one
     bool computed : 1;
+    bool near : 1;  ///< that range is not in its cell, but in the palette
   };
 
-  Shadow(std::size_t bytes, bool has_contents);
+  /// Those that are copied to each other must have the same `palette` and `granule`.
+  Shadow(std::size_t bytes, bool has_contents, std::shared_ptr<NearPalette> palette = nullptr,
+         std::uint32_t granule = exec::word_bytes);
   /// For shared and local memory, between batches.
   void reset();
 
@@ -28,7 +36,9 @@ class Shadow {
     return has_contents_ || marks_[word_of(address)].written != Allowed::Written::no;
   }
   /// True while the plain value of every word that has one is certain.
-  [[nodiscard]] bool is_plain() const { return !has_ranges_ && !clobbered_; }
+  [[nodiscard]] bool is_plain() const {
+    return !std::atomic_ref(has_ranges_).load(std::memory_order_relaxed) && !clobbered_;
+  }
   [[nodiscard]] bool is_clobbered() const { return clobbered_; }
   [[nodiscard]] bool has_contents() const { return has_contents_; }
 
@@ -37,50 +47,107 @@ class Shadow {
   static constexpr std::uint8_t any_epoch = 0;
   [[nodiscard]] references::Range load(exec::Location at, numeric::Number plain, std::uint8_t epoch) const;
 
-  void store_plain(exec::Location at, bool computed) {
-    marks_[word_of(at.address)] = Mark{Allowed::Written::yes, false, computed};
-    if (at.is_wide()) marks_[word_of(at.last())] = marks_[word_of(at.address)];
+  /// The same for any location, also one of a small type.
+  [[nodiscard]] references::Range load(const exec::Storage& storage, exec::Location at, std::uint8_t epoch) const {
+    return is_small(at.stored) ? load_small(storage, at, epoch) : load(at, storage.load(at), epoch);
   }
+  /// Whether every granule of it has a value, and none a range.
+  [[nodiscard]] bool is_certain(exec::Location at) const {
+    if (is_fine())
+      return all_granules(at, [this](std::uint32_t address) { return has_value(address) && !mark(address).ranged; });
+    return has_value(at.address) && !mark(at.address).ranged && !mark(at.last()).ranged;
+  }
+
+  void store_plain(exec::Location at, bool computed) { set_marks(at, Mark{Allowed::Written::yes, false, computed}); }
   /// With `exactly` the bounds become the floats inside them; without, a sum that goes on keeps all its margin.
   void store(exec::Location at, const references::Range& range, Allowed::Written written, std::uint8_t epoch,
              bool exactly) {
     const bool is_plain = !range.computed || (range.is_point() && !numeric::is_float(at.type));
-    marks_[word_of(at.address)] = Mark{written, !is_plain, range.computed};
-    if (at.is_wide()) marks_[word_of(at.last())] = marks_[word_of(at.address)];
+    set_marks(at, Mark{written, !is_plain, range.computed});
     if (is_plain) return;
 
-    has_ranges_ = true;
+    note_range();
     Cell& cell = cells_[word_of(at.address)];
     cell.origin = range.origin;
     cell.additions = pack_additions(range.additions);
     cell.grain = range.grain;
     cell.epoch = epoch;
     cell.type = at.type;
+    cell.stored = at.stored;
     cell.traits = Traits{false, range.anything, range.mixed, range.fields, range.authority};
+    if (is_fine()) mark_rest(at);
     if (at.type != numeric::Scalar::f32 && range.fields != references::Fields::float_bits)
       return store_bounds(at, range.low, range.high, range.size);
-    const auto low =
-        static_cast<float>(exactly ? references::float_above(range.low) : references::float_below(range.low));
-    const auto high =
-        static_cast<float>(exactly ? references::float_below(range.high) : references::float_above(range.high));
+    const references::Arithmetic& floats = references::highp_float;
+    const auto low = static_cast<float>(exactly ? floats.round_up(range.low) : floats.round_down(range.low));
+    const auto high = static_cast<float>(exactly ? floats.round_down(range.high) : floats.round_up(range.high));
     cell.low = std::bit_cast<std::uint32_t>(std::min(low, high));
     cell.high = std::bit_cast<std::uint32_t>(std::max(low, high));
     cell.size = std::bit_cast<std::uint32_t>(static_cast<float>(range.size));
   }
 
-  /// Any word may hold anything from now on: a store went to an unknown place, or there is a race.
+  /// A certain write of an integer, whose plain value will be `plain`. False if it needs `store`.
+  bool store_near(exec::Location at, const references::Range& range, std::uint32_t plain) {
+    const bool is_signed = at.type == numeric::Scalar::i32;
+    const double value = is_signed ? static_cast<double>(static_cast<std::int32_t>(plain)) : plain;
+    const double below = value - range.low;
+    const double above = range.high - value;
+    constexpr double most = 15;  // wider ones come in too many kinds
+    if (!palette_ || !(below >= 0 && above >= 0 && below + above > 0 && below + above <= most) || range.grain < 0 ||
+        range.grain > 32 || range.fields != references::Fields::whole || range.additions != 0 ||
+        range.mixed != (range.low < 0 && range.high > 0))
+      return false;
+    const std::optional<std::uint8_t> number = palette_->number_of(
+        {range.origin, static_cast<std::uint8_t>(below), static_cast<std::uint8_t>(above),
+         static_cast<std::uint8_t>(range.grain),
+         static_cast<std::uint8_t>((static_cast<unsigned>(range.authority) << 1) | (is_signed ? 1U : 0U))});
+    if (!number) return false;
+    note_range();
+    marks_[word_of(at.address)] = Mark{Allowed::Written::yes, true, true, true};
+    near_numbers_[word_of(at.address)] = *number;
+    return true;
+  }
+
+  /// See AllowedRanges::words_at.
+  void describe(std::uint64_t address, std::span<const std::byte> plain, std::span<WordRange> words) const;
+
+  /// The word has no value from now on. Only for a memory without contents.
+  void forget(std::uint32_t address) { marks_[word_of(address)] = Mark{}; }
+
+  /// Any word may hold anything from now on: a store went to an unknown place.
   void clobber(std::uint32_t origin);
   void copy(std::uint64_t address, const Shadow& from, std::uint64_t from_address, std::uint64_t bytes);
 
  private:
-  static std::size_t word_of(std::uint64_t address) { return address / exec::word_bytes; }
+  [[nodiscard]] std::size_t word_of(std::uint64_t address) const { return address >> shift_; }
+  /// Its granules are less than words.
+  [[nodiscard]] bool is_fine() const { return shift_ < 2; }
+
+  template <class Test>
+  [[nodiscard]] bool all_granules(exec::Location at, Test test) const {
+    for (std::uint32_t offset = 0; offset < size_of(at.stored); offset += 1U << shift_) {
+      if (!test(at.address + offset)) return false;
+    }
+    return true;
+  }
+
+  void set_marks(exec::Location at, Mark mark) {
+    marks_[word_of(at.address)] = mark;
+    if (at.is_wide()) marks_[word_of(at.last())] = mark;
+    if (is_fine()) std::fill_n(&marks_[word_of(at.address)], size_of(at.stored) >> shift_, mark);
+  }
+  /// Says of the granules of a value but the first that they only continue it.
+  void mark_rest(exec::Location at);
+  /// Whether a range was stored at just these bytes, and no part has been overwritten since.
+  [[nodiscard]] bool holds_whole(const exec::Location& at) const;
+  [[nodiscard]] references::Range load_small(const exec::Storage& storage, exec::Location at, std::uint8_t epoch) const;
 
   struct Traits {
     bool is_second : 1;
     bool anything : 1;
     bool mixed : 1;
-    references::Fields fields : 2;
-    references::Authority authority : 3;
+    references::Fields fields : 3;
+    references::Authority authority : 2;
   };
   /// A 64-bit value keeps the upper halves of `low`, `high` and `size` in the cell of its second word.
   struct Cell {
@@ -92,6 +159,7 @@ class Shadow {
     std::int16_t grain;
     std::uint8_t epoch;
     numeric::Scalar type;
+    numeric::Scalar stored;
     Traits traits;
   };
 
@@ -105,17 +173,25 @@ class Shadow {
     return code < exact_additions ? code : (code - exact_additions) * exact_additions;
   }
 
+  void note_range() {
+    if (is_plain()) std::atomic_ref(has_ranges_).store(true, std::memory_order_relaxed);
+  }
+  /// Of a word that has a range.
+  [[nodiscard]] Cell cell_of(std::size_t word, std::uint32_t plain) const;
   /// Those of an integer or a double.
   void store_bounds(exec::Location at, double low, double high, double size);
-  [[nodiscard]] references::Range unpack(exec::Location at) const;
+  [[nodiscard]] references::Range unpack(const Cell& cell, exec::Location at) const;
 
+  int shift_;  ///< from an address to its granule
   std::size_t words_;
   bool has_contents_;
-  bool has_ranges_ = false;
+  mutable bool has_ranges_ = false;
   bool clobbered_ = false;
   std::uint32_t clobber_origin_ = 0;
   analysis::ZeroedArray<Mark> marks_;
   analysis::ZeroedArray<Cell> cells_;
+  std::shared_ptr<NearPalette> palette_;
+  analysis::ZeroedArray<std::uint8_t> near_numbers_;
 };
 
 /// The range of a value that is certain, but for flushing.

@@ -18,6 +18,10 @@ void run_subgroup_rule(const RuleContext& context, const exec::Operation& operat
   });
   references::Range unknown = references::any_value();
   unknown.origin = context.origin_at(operation);
+  context.widenings.add(unknown.origin, true, [&] {
+    return Widening{"rounding decides which invocations take part in `" +
+                    plain.program().site_of(operation).subject.name + "`, or how they vote"};
+  });
   ranges.evaluate(operation, lanes, [&](std::uint32_t lane) {
     if (is_uncertain[plain.ids().subgroup_of(lane).first_lane]) return unknown;
     if (is_ballot) return given(plain.result(operation, lane));

@@ -8,11 +8,12 @@ using exec::Chunks;
 using exec::Operation;
 
 Tracer::Tracer(const exec::CpuDispatch& dispatch, RangeState& state, const ScalarPlace& place,
-               const Invocation& followed)
+               const Invocation& followed, std::optional<Invocation>& writer)
     : dispatch_(dispatch),
       domain_(dispatch, state),
       place_(place),
       followed_(followed),
+      writer_(writer),
       step_of_(dispatch.program->registers.size()) {}
 
 void Tracer::run_block(std::uint32_t block, Chunks lanes) {

@@ -22,7 +22,7 @@ struct TraceStep {
 
 /// Watches a run on ranges. It finds the last invocation that writes a scalar, and records all that one invocation
 /// computes on its plain path.
-class Tracer final : public exec::Domain {
+class Tracer final : public exec::PausableDomain {
  public:
   struct Invocation {
     const runtime::Launch* launch = nullptr;
@@ -31,7 +31,9 @@ class Tracer final : public exec::Domain {
 
   static constexpr std::size_t max_steps = std::size_t{1} << 21;
 
-  Tracer(const exec::CpuDispatch& dispatch, RangeState& state, const ScalarPlace& place, const Invocation& followed);
+  /// It sets `writer`, which must outlive it, at each write of the scalar.
+  Tracer(const exec::CpuDispatch& dispatch, RangeState& state, const ScalarPlace& place, const Invocation& followed,
+         std::optional<Invocation>& writer);
 
   void begin_batch(const exec::Batch& batch) override { domain_.begin_batch(batch); }
   void run_block(std::uint32_t block, exec::Chunks lanes) override;
@@ -39,8 +41,8 @@ class Tracer final : public exec::Domain {
     return domain_.branch(block, lanes, sides);
   }
   void take_edge(std::uint32_t block, std::size_t edge, exec::Mask& lanes, exec::Chunks waiting) override;
+  [[nodiscard]] const exec::Machine& plain() const override { return domain_.plain(); }
 
-  [[nodiscard]] const std::optional<Invocation>& writer() const { return writer_; }
   /// Step 0 stands for none.
   [[nodiscard]] const std::vector<TraceStep>& steps() const { return steps_; }
   /// The followed invocation's last write of the scalar.
@@ -55,7 +57,7 @@ class Tracer final : public exec::Domain {
   RangeDomain domain_;
   ScalarPlace place_;
   Invocation followed_;
-  std::optional<Invocation> writer_;
+  std::optional<Invocation>& writer_;
   std::vector<TraceStep> steps_{1};
   std::uint32_t final_step_ = 0;
   std::vector<std::uint32_t> step_of_;                                       ///< by register

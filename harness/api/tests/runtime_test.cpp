@@ -117,6 +117,29 @@ const RunResult& on(const std::vector<RunResult>& results, const std::string& ba
   return results.at(std::ranges::find(results, backend, &RunResult::backend) - results.begin());
 }
 
+GLPARITY_TEST(Simulated, JudgesDeepKernelsIdealReferencesAndTolerances) {
+  const Buffer<float> values{0.5F};
+  const auto apply = [&](const std::string& body) {
+    return dispatch(
+        kernel_of("layout(std430, binding = 0) buffer V { float v[]; }; void main() {" + body + "}").bind("v", values),
+        Invocations{1});
+  };
+  const Pipeline deep = apply(
+      "float p = v[0], q = 0.0; for (int k = 0; k < 300; ++k) { float n = 1.9 * p - 0.99 * q; q = p; p = n; } v[0] = "
+      "p;");
+  const RunResult result = backend.verify(deep);
+  EXPECT_THAT(result, Passes());
+  EXPECT_EQ(result.sampled, 1);
+  EXPECT_THAT(result.values(values), WithinAllowedRange(result.allowed(values)));
+  EXPECT_THAT(std::vector{result.values(values)[0] * 1.01F}, Not(WithinAllowedRange(result.allowed(values))));
+
+  const Pipeline sine = apply("v[0] = sin(v[0]);");
+  EXPECT_THAT(backend.verify(sine, Checks().equals_ideal(values, {std::sin(0.5)})), Passes());
+  EXPECT_EQ(backend.verify(sine, Checks().equals_ideal(values, {std::sin(0.5001)})).cause, RunResult::Cause::reference);
+  EXPECT_EQ(backend.verify(sine, Checks().equals(values, {std::sin(0.5001)})).findings.at(0).kind, "suspect-reference");
+  EXPECT_EQ(backend.verify(sine, Checks().agrees(values, {.abs = 1e-5})).findings.at(0).kind, "fragile");
+}
+
 TEST(Verify, BlamesATwinThatDisagrees) {
   const Buffer<float> in{6, 7.1F};
   const Buffer<float> out(2);

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <atomic>
 #include <fstream>
-#include <future>
 
+#include "harness/base/parallel.hpp"
+#include "harness/exec/interleaver.hpp"
 #include "harness/exec/machine.hpp"
 #include "harness/exec/scheduler.hpp"
 
@@ -23,15 +24,21 @@ std::string processor_name() {
 }
 
 void run_dispatch(const exec::CpuDispatch& dispatch, unsigned most_threads) {
+  if (dispatch.program->is_interleaved) {
+    // On threads, how long a wait takes would be up to the operating system, and could pass the budget.
+    std::deque<exec::Machine> machines;
+    exec::run_interleaved(dispatch, machines);
+    return;
+  }
   const std::uint64_t batches = dispatch.batch_count();
-  // Starting a thread takes as long as some dozens of batches without a loop.
+  // Waking a thread and giving it a machine takes as long as some dozens of batches without a loop.
   const auto threads = static_cast<unsigned>(
       std::clamp<std::uint64_t>(batches / (dispatch.program->has_loop() ? 2 : 64), 1, most_threads));
   const std::uint64_t share = std::clamp<std::uint64_t>(batches / threads / 16, 1, 64);
   std::atomic<std::uint64_t> next = 0;
-  const auto work = [&] {
+  base::for_each_index(threads, threads, [&](std::size_t /*thread*/) {
     try {
-      exec::Machine machine(dispatch, {.concurrent = threads > 1});
+      exec::Machine machine(dispatch, threads > 1);
       exec::Scheduler scheduler(dispatch, machine);
       for (std::uint64_t first = 0; (first = next.fetch_add(share)) < batches;) {
         for (std::uint64_t batch = first; batch < std::min(first + share, batches); ++batch) scheduler.run_batch(batch);
@@ -40,11 +47,7 @@ void run_dispatch(const exec::CpuDispatch& dispatch, unsigned most_threads) {
       next = batches;
       throw;
     }
-  };
-  std::vector<std::future<void>> others;
-  for (unsigned i = 1; i < threads; ++i) others.push_back(std::async(std::launch::async, work));
-  work();
-  for (std::future<void>& other : others) other.get();
+  });
 }
 
 class CpuBackend final : public runtime::Executor {
@@ -68,6 +71,8 @@ class CpuBackend final : public runtime::Executor {
   /// Its compiler is glslang, which has refused the kernel already.
   std::optional<std::string> compile_log(const shader::PreparedSource& /*source*/) override { return ""; }
 
+  [[nodiscard]] const CpuOptions& options() const { return options_; }
+
  private:
   CpuOptions options_;
   runtime::BackendInfo info_;
@@ -77,6 +82,12 @@ class CpuBackend final : public runtime::Executor {
 
 std::unique_ptr<runtime::Executor> make_cpu_backend(const CpuOptions& options) {
   return std::make_unique<CpuBackend>(options);
+}
+
+bool is_yardstick(const runtime::Executor& backend) {
+  const auto* const ours = dynamic_cast<const CpuBackend*>(&backend);
+  return ours != nullptr && ours->options().operand_order == CpuOptions{}.operand_order &&
+         ours->options().schedule == 0;
 }
 
 }  // namespace glparity::cpu

@@ -42,7 +42,8 @@ TEST(Scheduler, LanesMeetAgainAfterABranchAndAfterALoop) {
       for (uint i = 0u; i < t; ++i) turn = i;
       last = 1u;
     })");
-  const exec::CpuDispatch dispatch(kernel.output(4).job, kernel.launch(), exec::Purpose::values, {});
+  const runtime::Job& job = kernel.output(4).job;
+  const exec::CpuDispatch dispatch(job, job.granules(), kernel.launch(), exec::Purpose::values, {});
   StoreLog log(dispatch);
   exec::Scheduler(dispatch, log).run_all();
   EXPECT_THAT(log.lines, testing::ElementsAre("byte 0: 1 3", "byte 4: 0 2", "byte 8: 1 2 3", "byte 8: 2 3", "byte 8: 3",

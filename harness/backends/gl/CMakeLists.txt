@@ -1,6 +1,6 @@
 if(GLPARITY_GL)
   pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
-  glparity_component(gl COLD PUBLIC glparity_runtime PRIVATE PkgConfig::epoxy ${CMAKE_DL_LIBS})
+  glparity_component(gl COLD PUBLIC glparity_driver PRIVATE PkgConfig::epoxy ${CMAKE_DL_LIBS})
   target_compile_definitions(glparity_gl PRIVATE EGL_NO_X11)
   if(GLPARITY_TESTS)
     # Compiled and linted in every build, so that it keeps up with the header.

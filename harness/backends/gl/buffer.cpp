@@ -9,10 +9,6 @@
 namespace glparity::gl {
 namespace {
 
-/// Not Memory::unwritten_word, so that a stray copy of an unwritten element shows too. As a float it is a NaN.
-constexpr std::uint32_t guard_word = 0x7ffbadd5;
-using Guard = std::array<std::uint32_t, GuardedBuffer::guard_bytes / 4>;
-
 void read_mapped(Context& context, GLenum target, std::int64_t offset, std::span<std::byte> bytes) {
   const void* const mapped = glMapBufferRange(target, offset, std::ssize(bytes), GL_MAP_READ_BIT);
   if (mapped != nullptr) std::memcpy(bytes.data(), mapped, bytes.size());
@@ -24,9 +20,9 @@ void read_mapped(Context& context, GLenum target, std::int64_t offset, std::span
 }  // namespace
 
 GuardedBuffer::GuardedBuffer(std::shared_ptr<Context> context, std::size_t size)
-    : object_(std::move(context), Object::Kind::buffer), size_(static_cast<std::int64_t>(size)) {
+    : Guarded(size), object_(std::move(context), Object::Kind::buffer) {
   glBindBuffer(GL_COPY_WRITE_BUFFER, name());
-  glBufferData(GL_COPY_WRITE_BUFFER, size_ + (2 * guard_bytes), nullptr, GL_DYNAMIC_COPY);
+  glBufferData(GL_COPY_WRITE_BUFFER, this->size() + (2 * guard_bytes), nullptr, GL_DYNAMIC_COPY);
   object_.context()->check("allocating a buffer");
   write_guards();
 }
@@ -53,7 +49,17 @@ GuardedBuffer* GuardedBuffer::resident(const runtime::Memory& memory, const Cont
 void GuardedBuffer::bind(GLenum target, GLuint unit, bool with_guard) const {
   // GL refuses an empty range. One byte of the guard holds no element either, so `length()` is still 0.
   glBindBufferRange(target, unit, name(), guard_bytes,
-                    with_guard ? size_ + guard_bytes : std::max<std::int64_t>(size_, 1));
+                    with_guard ? size() + guard_bytes : std::max<std::int64_t>(size(), 1));
+}
+
+void GuardedBuffer::bind(GLenum target, GLuint unit, const shader::ByteRange& range) const {
+  GLint alignment = 4;
+  if (target == GL_SHADER_STORAGE_BUFFER) glGetIntegerv(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT, &alignment);
+  if (target == GL_UNIFORM_BUFFER) glGetIntegerv(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT, &alignment);
+  if (range.offset % alignment != 0)
+    throw Unsupported("the driver binds such buffers only at multiples of " + std::to_string(alignment) + " bytes");
+  glBindBufferRange(target, unit, name(), guard_bytes + static_cast<GLintptr>(range.offset),
+                    static_cast<GLsizeiptr>(std::max<std::uint64_t>(range.size, 1)));
 }
 
 void GuardedBuffer::write(std::int64_t offset, std::span<const std::byte> bytes) {
@@ -85,24 +91,6 @@ void GuardedBuffer::copy_from(const GuardedBuffer& source, std::int64_t source_o
 void GuardedBuffer::download(std::span<std::byte> host) {
   const Current current(*object_.context());
   read(0, host);
-}
-
-std::optional<std::int64_t> GuardedBuffer::take_stray_store() {
-  for (const std::int64_t start : {size_, -guard_bytes}) {
-    Guard guard{};
-    read(start, std::as_writable_bytes(std::span(guard)));
-    const auto* const changed = std::ranges::find_if(guard, [](std::uint32_t word) { return word != guard_word; });
-    if (changed == guard.end()) continue;
-    write_guards();
-    return start + (4 * (changed - guard.begin()));
-  }
-  return std::nullopt;
-}
-
-void GuardedBuffer::write_guards() {
-  Guard guard{};
-  guard.fill(guard_word);
-  for (const std::int64_t start : {size_, -guard_bytes}) write(start, std::as_bytes(std::span(guard)));
 }
 
 }  // namespace glparity::gl

@@ -31,9 +31,12 @@ EGLConfig choose_config(EGLDisplay display, bool es) {
 }
 
 /// Robust buffer access is not asked for: it would hide the stray stores that guard bytes are there to show.
-EGLContext create_context(EGLDisplay display, const Language& language, bool report_resets) {
+EGLContext create_context(EGLDisplay display, const Language& language, bool compatibility, bool report_resets) {
   std::vector<EGLint> attributes{EGL_CONTEXT_MAJOR_VERSION,  language.version / 100, EGL_CONTEXT_MINOR_VERSION,
                                  language.version / 10 % 10, EGL_CONTEXT_FLAGS_KHR,  EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR};
+  if (compatibility)
+    attributes.insert(attributes.end(),
+                      {EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT});
   if (report_resets) {
     attributes.push_back(language.es ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
                                      : EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_KHR);
@@ -73,15 +76,17 @@ std::string api_name(const Language& language) {
   return fmt::format("OpenGL{} {}.{}", language.es ? " ES" : "", language.version / 100, language.version / 10 % 10);
 }
 
-Context::Context(EGLDisplay display, const Language& language) : display_(display), es_(language.es) {
+Context::Context(EGLDisplay display, const Language& language, bool compatibility)
+    : display_(display), es_(language.es), compatibility_(compatibility) {
   require_client_library(es_);
   const EGLenum api_before = eglQueryAPI();
   if (eglBindAPI(api_of(es_)) == EGL_TRUE) {
-    handle_ = create_context(display, language, true);
-    if (handle_ == EGL_NO_CONTEXT) handle_ = create_context(display, language, false);
+    handle_ = create_context(display, language, compatibility, true);
+    if (handle_ == EGL_NO_CONTEXT) handle_ = create_context(display, language, compatibility, false);
   }
   eglBindAPI(api_before);
-  if (handle_ == EGL_NO_CONTEXT) throw Unsupported("the driver has no " + api_name(language));
+  if (handle_ == EGL_NO_CONTEXT)
+    throw Unsupported("the driver has no " + api_name(language) + (compatibility ? " compatibility profile" : ""));
   const Current current(*this, std::nothrow);
   if (!current) {
     eglDestroyContext(display_, handle_);
@@ -90,10 +95,16 @@ Context::Context(EGLDisplay display, const Language& language) : display_(displa
   query();
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  glDisable(GL_DITHER);
+  if (!es_) {  // as ES has them
+    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    glEnable(GL_FRAMEBUFFER_SRGB);
+  }
+  if (compatibility) glClampColor(GL_CLAMP_VERTEX_COLOR, GL_FALSE);
   if (has_es32_feature("debug")) {
     glEnable(GL_DEBUG_OUTPUT);
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-    glDebugMessageCallback(collect_message, &messages_);
+    (has_only_khr_names() ? glDebugMessageCallbackKHR : glDebugMessageCallback)(collect_message, &messages_);
   }
 }
 
@@ -121,7 +132,9 @@ void Context::check(std::string_view doing) {
   const std::string messages = std::exchange(messages_, {});
   GLenum error = glGetError();
   const bool reports_resets = version_ >= (es_ ? 32 : 45) || has("GL_KHR_robustness");
-  if (reports_resets && glGetGraphicsResetStatus() != GL_NO_ERROR) error = GL_CONTEXT_LOST;
+  if (reports_resets &&
+      (has_only_khr_names() ? glGetGraphicsResetStatusKHR : glGetGraphicsResetStatus)() != GL_NO_ERROR)
+    error = GL_CONTEXT_LOST;
   if (error == GL_NO_ERROR) return;
   // A driver may hold one flag for each kind of error, and a lost context reports its own for ever.
   for (int flags = 0; flags < 8 && glGetError() != GL_NO_ERROR;) ++flags;
@@ -159,6 +172,9 @@ Object::Object(std::shared_ptr<Context> context, Kind kind) : context_(std::move
   if (kind == Kind::framebuffer) glGenFramebuffers(1, &name_);
   if (kind == Kind::query) glGenQueries(1, &name_);
   if (kind == Kind::compute_shader) name_ = glCreateShader(GL_COMPUTE_SHADER);
+  if (kind == Kind::vertex_shader) name_ = glCreateShader(GL_VERTEX_SHADER);
+  if (kind == Kind::fragment_shader) name_ = glCreateShader(GL_FRAGMENT_SHADER);
+  if (kind == Kind::vertex_array) glGenVertexArrays(1, &name_);
   if (kind == Kind::program) name_ = glCreateProgram();
 }
 
@@ -171,7 +187,9 @@ Object::~Object() {
   if (kind_ == Kind::sampler) glDeleteSamplers(1, &name_);
   if (kind_ == Kind::framebuffer) glDeleteFramebuffers(1, &name_);
   if (kind_ == Kind::query) glDeleteQueries(1, &name_);
-  if (kind_ == Kind::compute_shader) glDeleteShader(name_);
+  if (kind_ == Kind::vertex_array) glDeleteVertexArrays(1, &name_);
+  if (kind_ == Kind::compute_shader || kind_ == Kind::vertex_shader || kind_ == Kind::fragment_shader)
+    glDeleteShader(name_);
   if (kind_ == Kind::program) glDeleteProgram(name_);
 }
 

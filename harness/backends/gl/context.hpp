@@ -22,12 +22,13 @@ std::string api_name(const shader::Language& language);
 class Context {
  public:
   /// A context of at least the API version that goes with `language`. Throws Unsupported with the reason.
-  Context(EGLDisplay display, const shader::Language& language);
+  Context(EGLDisplay display, const shader::Language& language, bool compatibility = false);
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
   ~Context();
 
   [[nodiscard]] bool es() const { return es_; }
+  [[nodiscard]] bool compatibility() const { return compatibility_; }
   [[nodiscard]] bool hardware() const { return hardware_; }
   [[nodiscard]] const std::string& renderer() const { return renderer_; }
   [[nodiscard]] const std::set<std::string, std::less<>>& extensions() const { return extensions_; }
@@ -42,10 +43,13 @@ class Context {
   friend class Current;
 
   void query();
+  /// Before ES 3.2 the functions of KHR_debug and KHR_robustness end in KHR, and ANGLE refuses the others.
+  [[nodiscard]] bool has_only_khr_names() const { return es_ && version_ < 32; }
 
   EGLDisplay display_;
   EGLContext handle_ = EGL_NO_CONTEXT;
   bool es_;
+  bool compatibility_;
   bool hardware_ = false;
   int version_ = 0;  ///< 10 * major + minor
   std::string renderer_;
@@ -81,7 +85,18 @@ class Current {
 /// Owns the name of a GL object, and keeps its context alive.
 class Object {
  public:
-  enum class Kind : std::uint8_t { buffer, texture, sampler, framebuffer, query, compute_shader, program };
+  enum class Kind : std::uint8_t {
+    buffer,
+    texture,
+    sampler,
+    framebuffer,
+    query,
+    vertex_array,
+    compute_shader,
+    vertex_shader,
+    fragment_shader,
+    program
+  };
 
   Object(std::shared_ptr<Context> context, Kind kind);
   Object(Object&&) noexcept = default;

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <fmt/format.h>
 #include <atomic>
 #include <cstdlib>
 
@@ -36,9 +37,17 @@ std::vector<EGLDisplay> candidate_displays() {
 std::vector<EGLDisplay> open_displays() {
   if (!epoxy_has_egl()) throw Unsupported("libEGL.so.1 is not installed (Debian: libegl1)");
   std::vector<EGLDisplay> opened = candidate_displays();
-  std::erase_if(opened, [](EGLDisplay display) {
-    return display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE;
+  EGLint error = EGL_SUCCESS;
+  std::erase_if(opened, [&error](EGLDisplay display) {
+    if (display == EGL_NO_DISPLAY) return true;
+    if (eglInitialize(display, nullptr, nullptr) == EGL_TRUE) return false;
+    error = eglGetError();
+    return true;
   });
+  if (opened.empty() && error != EGL_SUCCESS)
+    throw Unsupported(fmt::format(
+        "EGL has a driver, but it does not start: eglInitialize gives the error {:#x}. It may need a display server",
+        error));
   if (opened.empty()) throw Unsupported("EGL has no driver (Debian: libegl-mesa0 and libgl1-mesa-dri for llvmpipe)");
   // Handlers run last to first, so this one precedes those of the drivers that were just loaded.
   std::atexit([] { unloading = true; });

@@ -31,7 +31,7 @@ Bindings reassigned(const shader::Module& module, Resource::Kind kind) {
   std::set<int> taken;
   bool collide = false;
   for (const Resource& resource : module.resources) {
-    if (resource.kind != kind || !(resource.read || resource.written)) continue;
+    if (resource.kind != kind || resource.port || !(resource.read || resource.written)) continue;
     used.insert(declared_name(resource));
     collide = !taken.insert(std::max(resource.binding, 0)).second || collide;
   }
@@ -39,7 +39,7 @@ Bindings reassigned(const shader::Module& module, Resource::Kind kind) {
   int next = 0;
   for (const Resource& resource : module.resources) {
     // The elements of an array follow one another, and take a binding each whether they are used or not.
-    if (collide && resource.kind == kind && used.contains(declared_name(resource))) {
+    if (collide && resource.kind == kind && !resource.port && used.contains(declared_name(resource))) {
       bindings.emplace(declared_name(resource), Rebinding{next++, resource.binding >= 0});
     }
   }

@@ -20,32 +20,47 @@ struct NamedLimit {
 struct ResourceLimits {
   Resource::Kind kind;
   std::string_view plural;
-  NamedLimit count;
+  std::array<NamedLimit, 3> count;  ///< by Stage
   NamedLimit bindings;
 };
 
 constexpr std::array<ResourceLimits, 5> resource_limits{{
     {Resource::Kind::storage_block,
      "storage blocks",
-     {GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, "GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS"},
+     {{{GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, "GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS"},
+       {GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS, "GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS"},
+       {GL_MAX_FRAGMENT_SHADER_STORAGE_BLOCKS, "GL_MAX_FRAGMENT_SHADER_STORAGE_BLOCKS"}}},
      {GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS, "GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS"}},
     {Resource::Kind::uniform_block,
      "uniform blocks",
-     {GL_MAX_COMPUTE_UNIFORM_BLOCKS, "GL_MAX_COMPUTE_UNIFORM_BLOCKS"},
+     {{{GL_MAX_COMPUTE_UNIFORM_BLOCKS, "GL_MAX_COMPUTE_UNIFORM_BLOCKS"},
+       {GL_MAX_VERTEX_UNIFORM_BLOCKS, "GL_MAX_VERTEX_UNIFORM_BLOCKS"},
+       {GL_MAX_FRAGMENT_UNIFORM_BLOCKS, "GL_MAX_FRAGMENT_UNIFORM_BLOCKS"}}},
      {GL_MAX_UNIFORM_BUFFER_BINDINGS, "GL_MAX_UNIFORM_BUFFER_BINDINGS"}},
     {Resource::Kind::atomic_counters,
      "atomic counter buffers",
-     {GL_MAX_COMPUTE_ATOMIC_COUNTER_BUFFERS, "GL_MAX_COMPUTE_ATOMIC_COUNTER_BUFFERS"},
+     {{{GL_MAX_COMPUTE_ATOMIC_COUNTER_BUFFERS, "GL_MAX_COMPUTE_ATOMIC_COUNTER_BUFFERS"},
+       {GL_MAX_VERTEX_ATOMIC_COUNTER_BUFFERS, "GL_MAX_VERTEX_ATOMIC_COUNTER_BUFFERS"},
+       {GL_MAX_FRAGMENT_ATOMIC_COUNTER_BUFFERS, "GL_MAX_FRAGMENT_ATOMIC_COUNTER_BUFFERS"}}},
      {GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS, "GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS"}},
     {Resource::Kind::image,
      "images",
-     {GL_MAX_COMPUTE_IMAGE_UNIFORMS, "GL_MAX_COMPUTE_IMAGE_UNIFORMS"},
+     {{{GL_MAX_COMPUTE_IMAGE_UNIFORMS, "GL_MAX_COMPUTE_IMAGE_UNIFORMS"},
+       {GL_MAX_VERTEX_IMAGE_UNIFORMS, "GL_MAX_VERTEX_IMAGE_UNIFORMS"},
+       {GL_MAX_FRAGMENT_IMAGE_UNIFORMS, "GL_MAX_FRAGMENT_IMAGE_UNIFORMS"}}},
      {GL_MAX_IMAGE_UNITS, "GL_MAX_IMAGE_UNITS"}},
     {Resource::Kind::sampler,
      "samplers",
-     {GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS, "GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS"},
+     {{{GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS, "GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS"},
+       {GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS, "GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS"},
+       {GL_MAX_TEXTURE_IMAGE_UNITS, "GL_MAX_TEXTURE_IMAGE_UNITS"}}},
      {GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS, "GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS"}},
 }};
+
+constexpr std::array<NamedLimit, 3> uniform_component_limits{
+    {{GL_MAX_COMPUTE_UNIFORM_COMPONENTS, "GL_MAX_COMPUTE_UNIFORM_COMPONENTS"},
+     {GL_MAX_VERTEX_UNIFORM_COMPONENTS, "GL_MAX_VERTEX_UNIFORM_COMPONENTS"},
+     {GL_MAX_FRAGMENT_UNIFORM_COMPONENTS, "GL_MAX_FRAGMENT_UNIFORM_COMPONENTS"}}};
 
 void require_within(std::uint64_t needed, std::string_view what, const NamedLimit& limit) {
   gl::require_within(needed, what, query_limit(limit.query), limit.name);
@@ -98,10 +113,6 @@ shader::Limits query_limits(const Context& context) {
           .subgroup_size = context.has("GL_KHR_shader_subgroup") ? narrow(GL_SUBGROUP_SIZE_KHR) : 0};
 }
 
-void require_within(std::uint64_t needed, std::string_view what, std::uint64_t limit, std::string_view limit_name) {
-  if (needed > limit) throw Unsupported(fmt::format("needs {} {}, but {} is {}", needed, what, limit_name, limit));
-}
-
 void require_group_count(const std::array<std::uint32_t, 3>& groups, const shader::Limits& limits) {
   require_axes(groups, "work groups", limits.group_count, "GL_MAX_COMPUTE_WORK_GROUP_COUNT");
 }
@@ -116,6 +127,7 @@ void require_variable_local_size(const std::array<std::uint32_t, 3>& size) {
 void require_extent(const shader::ImageShape& shape) {
   NamedLimit limit{GL_MAX_TEXTURE_SIZE, "GL_MAX_TEXTURE_SIZE"};
   if (shape.dimension == shader::ImageDimension::d3) limit = {GL_MAX_3D_TEXTURE_SIZE, "GL_MAX_3D_TEXTURE_SIZE"};
+  if (shader::is_cube(shape.dimension)) limit = {GL_MAX_CUBE_MAP_TEXTURE_SIZE, "GL_MAX_CUBE_MAP_TEXTURE_SIZE"};
   if (shape.dimension == shader::ImageDimension::buffer)
     limit = {GL_MAX_TEXTURE_BUFFER_SIZE, "GL_MAX_TEXTURE_BUFFER_SIZE"};
   const std::uint32_t axes = shader::spatial_axes(shape.dimension);
@@ -126,19 +138,19 @@ void require_extent(const shader::ImageShape& shape) {
 }
 
 void require_resources(const shader::Module& module) {
+  const auto stage = static_cast<std::size_t>(module.source.stage);
   for (const ResourceLimits& limits : resource_limits) {
     std::uint64_t used = 0;
     for (const Resource& resource : module.resources) {
-      if (resource.kind != limits.kind) continue;
+      if (resource.kind != limits.kind || resource.port) continue;
       if (resource.read || resource.written) ++used;
       require_within(resource.binding + 1, fmt::format("bindings to reach `{}`", resource.name), limits.bindings);
     }
-    require_within(used, limits.plural, limits.count);
+    require_within(used, limits.plural, limits.count.at(stage));
   }
   for (const Resource& resource : module.resources) {
     if (resource.kind == Resource::Kind::loose_uniforms) {
-      require_within(used_components(resource), "uniform components",
-                     {GL_MAX_COMPUTE_UNIFORM_COMPONENTS, "GL_MAX_COMPUTE_UNIFORM_COMPONENTS"});
+      require_within(used_components(resource), "uniform components", uniform_component_limits.at(stage));
     } else if (resource.kind == Resource::Kind::uniform_block) {
       require_within(resource.type.size, fmt::format("bytes for `{}`", resource.name),
                      {GL_MAX_UNIFORM_BLOCK_SIZE, "GL_MAX_UNIFORM_BLOCK_SIZE"});

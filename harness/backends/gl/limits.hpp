@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "harness/backends/driver/limits.hpp"
 #include "harness/backends/gl/context.hpp"
 #include "harness/shader/module.hpp"
 
@@ -14,8 +15,7 @@ shader::Limits query_limits(const Context& context);
 
 std::uint64_t query_limit(GLenum limit);
 
-/// Throws Unsupported, naming the limit, if `needed` is more than it.
-void require_within(std::uint64_t needed, std::string_view what, std::uint64_t limit, std::string_view limit_name);
+using driver::require_within;
 
 void require_group_count(const std::array<std::uint32_t, 3>& groups, const shader::Limits& limits);
 void require_variable_local_size(const std::array<std::uint32_t, 3>& size);

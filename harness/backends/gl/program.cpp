@@ -1,10 +1,13 @@
 #include "harness/backends/gl/program.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "harness/backends/gl/explicit_bindings.hpp"
 #include "harness/backends/gl/limits.hpp"
+#include "harness/backends/gl/stand_ins.hpp"
 #include "harness/base/errors.hpp"
 
 namespace glparity::gl {
@@ -28,26 +31,15 @@ std::optional<std::string> failure_log(GLuint object, GLenum status, PFNGLGETSHA
   return log.empty() ? "the driver refuses the kernel, and gives no reason" : log;
 }
 
-Object link_module(const std::shared_ptr<Context>& context, const Module& module) {
-  std::vector<std::string> units = module.source.units;
-  if (context->es()) units.front() = with_distinct_bindings(module, std::move(units.front()));
-  try {
-    return link_program(context, module.source, units);
-  } catch (const CompileError&) {
-    // Not before: a driver counts only what its optimiser leaves, and may well accept more than the kernel declares.
-    require_resources(module);
-    throw;
+void attach(const Object& program, const shader::PreparedSource& source, const std::vector<std::string>& units) {
+  const std::shared_ptr<Context>& context = program.context();
+  if (context->es() && units.size() > 1) {
+    throw Unsupported(fmt::format("OpenGL ES links only one {} shader into a program",
+                                  shader::stage_names.at(static_cast<std::size_t>(source.stage))));
   }
-}
-
-}  // namespace
-
-Object link_program(const std::shared_ptr<Context>& context, const shader::PreparedSource& source,
-                    const std::vector<std::string>& units) {
-  if (context->es() && units.size() > 1) throw Unsupported("OpenGL ES links only one compute shader into a program");
-  Object program(context, Object::Kind::program);
+  constexpr std::array kinds{Object::Kind::compute_shader, Object::Kind::vertex_shader, Object::Kind::fragment_shader};
   for (std::size_t unit = 0; unit < units.size(); ++unit) {
-    const Object shader(context, Object::Kind::compute_shader);
+    const Object shader(context, kinds.at(static_cast<std::size_t>(source.stage)));
     const char* const text = units[unit].data();
     const auto length = static_cast<GLint>(units[unit].size());
     glShaderSource(shader.name(), 1, &text, &length);
@@ -58,42 +50,84 @@ Object link_program(const std::shared_ptr<Context>& context, const shader::Prepa
     }
     glAttachShader(program.name(), shader.name());
   }
+}
+
+void link(const Object& program, const shader::PreparedSource& source) {
   glLinkProgram(program.name());
-  context->check("linking a kernel");
+  program.context()->check("linking a kernel");
   if (const auto log = failure_log(program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog)) {
     // A position in a link log does not say which unit it is in.
-
-    throw CompileError(units.size() == 1 ? source.translate_log(0, *log) : *log, CompileError::Compiler::driver, source,
+    const bool is_one_unit = source.units.size() == 1 && source.stage == shader::Stage::compute;
+    throw CompileError(is_one_unit ? source.translate_log(0, *log) : *log, CompileError::Compiler::driver, source,
                        true);
   }
+}
+
+void attach_other_stage(const Object& program, const Stages& stages) {
+  const Module& last = *stages.last;
+  if (stages.vertex) return attach(program, stages.vertex->source, stages.vertex->source.units);
+  if (last.source.stage == shader::Stage::fragment || program.context()->es()) {
+    const shader::PreparedSource other = stand_in_for_other_stage(last);
+    attach(program, other, other.units);
+    glBindAttribLocation(program.name(), 0, corner_attribute);
+  }
+  std::vector<const char*> names(stages.captured.size());
+  std::ranges::transform(stages.captured, names.begin(), &std::string::c_str);
+  if (!names.empty())
+    glTransformFeedbackVaryings(program.name(), static_cast<GLsizei>(names.size()), names.data(),
+                                GL_INTERLEAVED_ATTRIBS);
+}
+
+Object link_stages(const std::shared_ptr<Context>& context, const Stages& stages) {
+  const Module& module = *stages.last;
+  std::vector<std::string> units = module.source.units;
+  if (context->es()) units.front() = with_distinct_bindings(module, std::move(units.front()));
+  try {
+    Object program(context, Object::Kind::program);
+    attach(program, module.source, units);
+    if (module.source.stage != shader::Stage::compute) attach_other_stage(program, stages);
+    link(program, module.source);
+    return program;
+  } catch (const CompileError&) {
+    // Not before: a driver counts only what its optimiser leaves, and may well accept more than the kernel declares.
+    require_resources(module);
+    if (stages.vertex) require_resources(*stages.vertex);
+    throw;
+  }
+}
+
+}  // namespace
+
+Object link_program(const std::shared_ptr<Context>& context, const shader::PreparedSource& source,
+                    const std::vector<std::string>& units) {
+  Object program(context, Object::Kind::program);
+  attach(program, source, units);
+  if (source.stage != shader::Stage::compute) glProgramParameteri(program.name(), GL_PROGRAM_SEPARABLE, GL_TRUE);
+  link(program, source);
   return program;
 }
 
-Program::Program(const std::shared_ptr<Context>& context, std::shared_ptr<const Module> module)
-    : module_(std::move(module)), object_(link_module(context, *module_)) {
+Program::Program(const std::shared_ptr<Context>& context, Stages stages)
+    : stages_(std::move(stages)), object_(link_stages(context, stages_)) {
   glUseProgram(name());
   std::map<Resource::Kind, GLuint> units_taken;
-  for (const Resource& resource : module_->resources) {
-    GLuint& taken = units_taken[resource.kind];
-    switch (resource.kind) {
-      case Resource::Kind::storage_block:
-      case Resource::Kind::uniform_block:
-        slots_.push_back(place_block(resource, taken));
-        break;
-      case Resource::Kind::image:
-      case Resource::Kind::sampler:
-        slots_.push_back(place_opaque(resource, taken));
-        break;
-      case Resource::Kind::atomic_counters:
-        slots_.push_back({.unit = std::max(resource.binding, 0)});
-        break;
-      case Resource::Kind::loose_uniforms:
-        slots_.push_back({.uniforms = LooseUniforms(name(), resource.type)});
-        break;
+  for (const Module* const module : {stages_.vertex.get(), stages_.last.get()}) {
+    if (module == nullptr) continue;
+    std::vector<Slot>& slots = slots_[module->source.stage];
+    for (const Resource& resource : module->resources) {
+      GLuint& taken = units_taken[resource.kind];
+      if (slots.emplace_back(place(resource, taken)).unit) ++taken;
     }
-    if (slots_.back().unit) ++taken;
   }
   context->check("inspecting a linked kernel");
+}
+
+Program::Slot Program::place(const Resource& resource, GLuint free_unit) const {
+  if (resource.port) return {};
+  if (resource.kind == Resource::Kind::atomic_counters) return {.unit = std::max(resource.binding, 0)};
+  if (resource.kind == Resource::Kind::loose_uniforms) return {.uniforms = LooseUniforms(name(), resource.type)};
+  const bool is_opaque = resource.kind == Resource::Kind::image || resource.kind == Resource::Kind::sampler;
+  return is_opaque ? place_opaque(resource, free_unit) : place_block(resource, free_unit);
 }
 
 Program::Slot Program::place_block(const Resource& resource, GLuint free_unit) const {
@@ -128,10 +162,16 @@ Program::Slot Program::place_opaque(const Resource& resource, GLuint free_unit) 
   return {.unit = unit};
 }
 
-std::shared_ptr<const Program> ProgramCache::get(const std::shared_ptr<const Module>& module) {
+std::shared_ptr<const Program> ProgramCache::get(const Stages& stages) {
+  std::vector<std::string> texts = stages.captured;
+  for (const Module* const module : {stages.vertex.get(), stages.last.get()}) {
+    if (module == nullptr) continue;
+    texts.emplace_back(shader::stage_names.at(static_cast<std::size_t>(module->source.stage)));
+    std::ranges::copy(module->source.units, std::back_inserter(texts));
+  }
   std::size_t hash = 0;
-  for (const std::string& unit : module->source.units) hash = (hash * 31) + std::hash<std::string>{}(unit);
-  return programs_.get({hash, module->source.units}, [&] { return std::make_shared<const Program>(context_, module); });
+  for (const std::string& text : texts) hash = (hash * 31) + std::hash<std::string>{}(text);
+  return programs_.get({hash, std::move(texts)}, [&] { return std::make_shared<const Program>(context_, stages); });
 }
 
 }  // namespace glparity::gl

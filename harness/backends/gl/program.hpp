@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,11 +15,19 @@
 
 namespace glparity::gl {
 
-/// Compiles and links `units`, which are those of `source` line for line. Throws CompileError with the driver's log.
+/// Compiles and links `units`, which are those of `source` line for line. Throws CompileError with the driver's log. A
+/// vertex or fragment shader is linked by itself.
 Object link_program(const std::shared_ptr<Context>& context, const shader::PreparedSource& source,
                     const std::vector<std::string>& units);
 
-/// A module as the driver linked it, with a unit of its own for each resource wherever the API allows that.
+/// The shaders of one program.
+struct Stages {
+  std::shared_ptr<const shader::Module> last;
+  std::shared_ptr<const shader::Module> vertex;  ///< before a fragment shader; if null, a stand-in takes its place
+  std::vector<std::string> captured;             ///< the outputs of a vertex shader alone, for transform feedback
+};
+
+/// Modules as the driver linked them, with a unit of its own for each resource wherever the API allows that.
 class Program {
  public:
   struct Slot {
@@ -28,20 +37,23 @@ class Program {
   };
 
   /// Throws CompileError, or Unsupported if a limit explains the driver's refusal.
-  Program(const std::shared_ptr<Context>& context, std::shared_ptr<const shader::Module> module);
+  Program(const std::shared_ptr<Context>& context, Stages stages);
 
   [[nodiscard]] GLuint name() const { return object_.name(); }
-  [[nodiscard]] const shader::Module& module() const { return *module_; }
-  /// One for each of the module's resources.
-  [[nodiscard]] const std::vector<Slot>& slots() const { return slots_; }
+  [[nodiscard]] const shader::Module& module() const { return *stages_.last; }
+  /// One for each resource of the module of that stage.
+  [[nodiscard]] const std::vector<Slot>& slots(shader::Stage stage = shader::Stage::compute) const {
+    return slots_.at(stage);
+  }
 
  private:
+  [[nodiscard]] Slot place(const shader::Resource& resource, GLuint free_unit) const;
   [[nodiscard]] Slot place_block(const shader::Resource& resource, GLuint free_unit) const;
   [[nodiscard]] Slot place_opaque(const shader::Resource& resource, GLuint free_unit) const;
 
-  std::shared_ptr<const shader::Module> module_;
+  Stages stages_;
   Object object_;
-  std::vector<Slot> slots_;
+  std::map<shader::Stage, std::vector<Slot>> slots_;
 };
 
 /// The most recently used programs of one context, by their source with its version and defines.
@@ -49,7 +61,8 @@ class ProgramCache {
  public:
   explicit ProgramCache(std::shared_ptr<Context> context) : context_(std::move(context)) {}
 
-  std::shared_ptr<const Program> get(const std::shared_ptr<const shader::Module>& module);
+  [[nodiscard]] const std::shared_ptr<Context>& context() const { return context_; }
+  std::shared_ptr<const Program> get(const Stages& stages);
 
  private:
   /// The hash comes first, so that the text is compared only to rule out a collision.

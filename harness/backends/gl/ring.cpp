@@ -13,8 +13,8 @@ class Ring final : public runtime::Stream {
   Ring(const std::shared_ptr<Context>& context, ProgramCache& programs, const runtime::StreamShape& shape)
       : context_(context),
         held_(*context),
-        program_(programs.get(shape.module)),
-        groups_(shape.groups),
+        program_(programs.get({shape.launch().module})),
+        groups_(shape.launch().groups),
         bytes_(static_cast<GLsizeiptr>(shape.bytes)),
         persistent_(context->has(context->es() ? "GL_EXT_buffer_storage" : "GL_ARB_buffer_storage")) {
     // A GPU writes to its own memory far faster than across the bus, which its copy engine then fills.

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "harness/backends/driver/texels.hpp"
 #include "harness/shader/image.hpp"
 
 namespace glparity::gl {
@@ -18,10 +19,4 @@ struct TexelFormat {
 };
 
 TexelFormat texel_format(const shader::ImageFormat& format);
-std::size_t texel_bytes(const shader::ImageFormat& format);
-
-/// From the host's word for each channel to the device's bits, and back.
-std::vector<std::byte> pack_texels(const shader::ImageFormat& format, std::span<const std::byte> host);
-void unpack_texels(const shader::ImageFormat& format, std::span<const std::byte> packed, std::span<std::byte> host);
-
 }  // namespace glparity::gl

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <numeric>
 #include <vector>
 
 #include "harness/backends/gl/limits.hpp"
@@ -24,13 +25,15 @@ namespace {
 using enum ImageFormat::Encoding;
 
 GLenum target_of(ImageDimension dimension) {
-  constexpr std::array<GLenum, 6> targets{GL_TEXTURE_1D,       GL_TEXTURE_2D,       GL_TEXTURE_3D,
-                                          GL_TEXTURE_1D_ARRAY, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BUFFER};
+  constexpr std::array<GLenum, 9> targets{GL_TEXTURE_1D,        GL_TEXTURE_2D,       GL_TEXTURE_3D,
+                                          GL_TEXTURE_1D_ARRAY,  GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BUFFER,
+                                          GL_TEXTURE_RECTANGLE, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_CUBE_MAP_ARRAY};
   return targets.at(static_cast<std::size_t>(dimension));
 }
 
-/// Spatial axes and layers together.
+/// Spatial axes and layers together, as the calls that make and fill a texture count them.
 std::uint32_t axes_of(ImageDimension dimension) {
+  if (dimension == ImageDimension::cube) return 2;
   return shader::spatial_axes(dimension) + (shader::is_layered(dimension) ? 1 : 0);
 }
 
@@ -45,7 +48,10 @@ void require_feature(const Context& context, std::string_view name, std::string_
 void require_support(const Context& context, const ImageShape& shape) {
   const ImageFormat& format = *shape.format;
   const bool normalised = format.encoding == unorm || format.encoding == snorm;
-  if (context.es() && normalised && format.bits[0] == 16 && !context.has("GL_EXT_texture_norm16")) {
+  if (shape.dimension == ImageDimension::cube_array)
+    require_feature(context, "texture_cube_map_array", "an array of cubes");
+  if (context.es() && normalised && format.bits[0] == 16 && format.content == ImageFormat::Content::plain &&
+      !context.has("GL_EXT_texture_norm16")) {
     throw Unsupported(fmt::format("the format {} needs GL_EXT_texture_norm16", format.name));
   }
   if (shape.dimension == ImageDimension::buffer) {
@@ -115,13 +121,20 @@ void Texture::select() const {
   glBindTexture(target_, object_.name());
 }
 
+std::vector<GLenum> Texture::faces() const {
+  if (target_ != GL_TEXTURE_CUBE_MAP) return {target_};
+  std::vector<GLenum> all(6);
+  std::iota(all.begin(), all.end(), GL_TEXTURE_CUBE_MAP_POSITIVE_X);
+  return all;
+}
+
 void Texture::allocate() {
   const GLenum internal = texel_format(*shape_.format).internal;
   const auto [width, height, depth] = size_at(shape_, 0);
   const auto levels = static_cast<GLsizei>(shape_.levels);
   select();
   if (target_ == GL_TEXTURE_BUFFER) {
-    const std::size_t size = width * texel_bytes(*shape_.format);
+    const std::size_t size = width * driver::texel_bytes(*shape_.format);
     storage_.emplace(object_.context(), size);
     return glTexBufferRange(target_, internal, storage_->name(), GuardedBuffer::guard_bytes,
                             static_cast<GLsizeiptr>(size));
@@ -134,28 +147,48 @@ void Texture::allocate() {
 }
 
 void Texture::upload(std::span<const std::byte> host) {
-  const std::vector<std::byte> packed = pack_texels(*shape_.format, host);
+  const std::vector<std::byte> packed = driver::pack_texels(*shape_.format, host);
   if (storage_) return storage_->write(0, packed);
   const auto [internal, channels, type] = texel_format(*shape_.format);
   const std::uint32_t axes = axes_of(shape_.dimension);
   select();
   for (GLint level = 0; level < static_cast<GLint>(shape_.levels); ++level) {
-    const std::byte* const texels = &packed[shape_.texels_before(level) * texel_bytes(*shape_.format)];
+    const std::byte* texels = &packed[shape_.texels_before(level) * driver::texel_bytes(*shape_.format)];
     const auto [width, height, depth] = size_at(shape_, level);
     if (axes == 1) glTexSubImage1D(target_, level, 0, width, channels, type, texels);
-    if (axes == 2) glTexSubImage2D(target_, level, 0, 0, width, height, channels, type, texels);
     if (axes == 3) glTexSubImage3D(target_, level, 0, 0, 0, width, height, depth, channels, type, texels);
+    for (const GLenum face : axes == 2 ? faces() : std::vector<GLenum>{}) {
+      glTexSubImage2D(face, level, 0, 0, width, height, channels, type, texels);
+      texels += driver::texel_bytes(*shape_.format) * width * height;
+    }
   }
 }
 
-void Texture::bind_image(GLuint unit, const ImageFormat* format) const {
-  if (!storage_) require_feature(*object_.context(), "copy_image", "reading an image back");
+void Texture::attach(GLuint location, std::uint32_t level) const {
+  require_feature(*object_.context(), "copy_image", "reading an image back");
+  glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + location, target_, object_.name(),
+                         static_cast<GLint>(level));
+}
+
+std::unique_ptr<Texture> Texture::copy_of_level(std::uint32_t level) const {
+  require_feature(*object_.context(), "copy_image", "sampling one level");
+  auto copy = std::make_unique<Texture>(object_.context(),
+                                        ImageShape{shape_.format, shape_.dimension, shape_.extent_at(level)});
+  auto [width, height, depth] = size_at(shape_, static_cast<GLint>(level));
+  if (shape_.dimension == ImageDimension::d1_array) std::swap(height, depth);
+  glCopyImageSubData(object_.name(), target_, static_cast<GLint>(level), 0, 0, 0, copy->object_.name(), target_, 0, 0,
+                     0, 0, width, height, depth);
+  return copy;
+}
+
+void Texture::bind_image(GLuint unit, const ImageFormat* format, std::uint32_t level, bool is_written) const {
+  if (is_written && !storage_) require_feature(*object_.context(), "copy_image", "reading an image back");
   const bool layered = axes_of(shape_.dimension) == 3 || shader::is_layered(shape_.dimension);
-  glBindImageTexture(unit, object_.name(), 0, layered ? GL_TRUE : GL_FALSE, 0, GL_READ_WRITE,
+  glBindImageTexture(unit, object_.name(), static_cast<GLint>(level), layered ? GL_TRUE : GL_FALSE, 0, GL_READ_WRITE,
                      texel_format(format != nullptr ? *format : *shape_.format).internal);
 }
 
-Object Texture::bind_sampler(GLuint unit, const SamplerState& state) const {
+Object Texture::bind_sampler(GLuint unit, const SamplerState& state, bool is_shadow) const {
   const Context& context = *object_.context();
   const ImageFormat& format = *shape_.format;
   const bool filtered = state.filter == SamplerState::Filter::linear ||
@@ -163,11 +196,20 @@ Object Texture::bind_sampler(GLuint unit, const SamplerState& state) const {
   if (filtered && (format.encoding == signed_integer || format.encoding == unsigned_integer)) {
     throw Unsupported(fmt::format("GL cannot filter the integer format {} linearly", format.name));
   }
-  if (filtered && context.es() && format.bits[0] == 32 && !context.has("GL_OES_texture_float_linear")) {
+  const bool is_depth = format.content == ImageFormat::Content::depth;
+  if (filtered && context.es() && is_depth && !is_shadow)
+    throw Unsupported("OpenGL ES filters depth only in a shadow sampler");
+  if (filtered && context.es() && format.bits[0] == 32 && !is_depth && !context.has("GL_OES_texture_float_linear")) {
     throw Unsupported(fmt::format("filtering {} linearly needs GL_OES_texture_float_linear", format.name));
   }
   Object sampler(object_.context(), Object::Kind::sampler);
   set_filters(sampler.name(), state, shape_.levels > 1);
+  if (is_shadow) {
+    constexpr std::array<GLint, 8> relations{GL_LEQUAL, GL_LESS,     GL_GEQUAL, GL_GREATER,
+                                             GL_EQUAL,  GL_NOTEQUAL, GL_ALWAYS, GL_NEVER};
+    glSamplerParameteri(sampler.name(), GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glSamplerParameteri(sampler.name(), GL_TEXTURE_COMPARE_FUNC, relations.at(static_cast<std::size_t>(state.compare)));
+  }
   if (std::ranges::count(state.wrap, SamplerState::Wrap::clamp_to_border) > 0) {
     require_feature(context, "texture_border_clamp", "clamp_to_border");
     set_border(sampler.name(), state.border, format);
@@ -179,6 +221,9 @@ Object Texture::bind_sampler(GLuint unit, const SamplerState& state) const {
   }
   glActiveTexture(GL_TEXTURE0 + unit);
   glBindTexture(target_, object_.name());
+  // As in the core profile; but `shadow2D` gives its result in all four components.
+  if (is_depth && context.compatibility())
+    glTexParameteri(target_, GL_DEPTH_TEXTURE_MODE, is_shadow ? GL_INTENSITY : GL_RED);
   glBindSampler(unit, sampler.name());
   return sampler;
 }
@@ -186,7 +231,7 @@ Object Texture::bind_sampler(GLuint unit, const SamplerState& state) const {
 void Texture::download(std::span<std::byte> host) {
   Context& context = *object_.context();
   const Current current(context);
-  const std::size_t size = texel_bytes(*shape_.format);
+  const std::size_t size = driver::texel_bytes(*shape_.format);
   const TexelFormat format = texel_format(*shape_.format);
   std::vector<std::byte> packed(shape_.texels_before(shape_.levels) * size);
   for (GLint level = 0; level < static_cast<GLint>(shape_.levels); ++level) {
@@ -197,18 +242,23 @@ void Texture::download(std::span<std::byte> host) {
     } else if (context.es()) {
       read_level_through_framebuffer(level, texels);
     } else {
-      glGetTexImage(target_, level, format.channels, format.type, texels.data());
+      const auto [width, height, depth] = size_at(shape_, level);
+      std::size_t start = 0;
+      for (const GLenum face : faces()) {
+        glGetTexImage(face, level, format.channels, format.type, &texels[start]);
+        start += size * width * height;
+      }
     }
   }
   context.check("reading an image");
-  unpack_texels(*shape_.format, packed, host);
+  driver::unpack_texels(*shape_.format, packed, host);
 }
 
 /// ES reads only from framebuffers, which take few formats and convert them. So the raw bits of each layer are copied
 /// to an unsigned texture with texels of the same size, which is always readable, and exactly.
 void Texture::read_level_through_framebuffer(GLint level, std::span<std::byte> packed) const {
   constexpr std::array<GLenum, 5> carriers{GL_R8UI, GL_R16UI, GL_R32UI, GL_RG32UI, GL_RGBA32UI};
-  const std::size_t size = texel_bytes(*shape_.format);
+  const std::size_t size = driver::texel_bytes(*shape_.format);
   const auto [width, height, depth] = size_at(shape_, level);
   const Object carrier(object_.context(), Object::Kind::texture);
   glBindTexture(GL_TEXTURE_2D, carrier.name());

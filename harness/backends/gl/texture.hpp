@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "harness/backends/gl/buffer.hpp"
 #include "harness/backends/gl/context.hpp"
@@ -22,14 +23,19 @@ class Texture : public runtime::DeviceCopy {
   static Texture& of(runtime::Memory& memory, const shader::ImageShape& shape, const std::shared_ptr<Context>& context);
 
   /// `format` is the one that the kernel declares, if any.
-  void bind_image(GLuint unit, const shader::ImageFormat* format) const;
+  void bind_image(GLuint unit, const shader::ImageFormat* format, std::uint32_t level, bool is_written) const;
+  /// To the framebuffer that is bound for drawing.
+  void attach(GLuint location, std::uint32_t level) const;
+  [[nodiscard]] std::unique_ptr<Texture> copy_of_level(std::uint32_t level) const;
   /// Returns the sampler object, which must outlive the dispatch.
-  [[nodiscard]] Object bind_sampler(GLuint unit, const shader::SamplerState& state) const;
+  [[nodiscard]] Object bind_sampler(GLuint unit, const shader::SamplerState& state, bool is_shadow) const;
 
   void download(std::span<std::byte> host) override;
 
  private:
   void select() const;
+  /// The targets through which its images are reached: the six faces of a cube, or else its own.
+  [[nodiscard]] std::vector<GLenum> faces() const;
   void allocate();
   void upload(std::span<const std::byte> host);
   void read_level_through_framebuffer(GLint level, std::span<std::byte> packed) const;

@@ -64,6 +64,8 @@ void set_vector(const Values& values) {
       return values.set_vector<GLfloat>({glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv});
     case Scalar::f64:
       return values.set_vector<GLdouble>({glUniform1dv, glUniform2dv, glUniform3dv, glUniform4dv});
+    default:
+      throw std::logic_error("a kernel for GL has a uniform of a small type");
   }
 }
 

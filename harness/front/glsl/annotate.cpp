@@ -7,6 +7,7 @@
 #include "harness/base/errors.hpp"
 #include "harness/front/glsl/front_end_text.hpp"
 #include "harness/front/glsl/outline.hpp"
+#include "harness/front/glsl/relaxed.hpp"
 #include "harness/front/glsl/rewrite.hpp"
 #include "harness/front/spirv/types.hpp"
 
@@ -40,6 +41,10 @@ std::vector<Traits*> declared_traits(Program& program) {
   return all;
 }
 
+bool is_bool_type(std::string_view type) {
+  return type == "bool" || type == "bvec2" || type == "bvec3" || type == "bvec4";
+}
+
 /// What the units say of a uniform, a block or a shared variable.
 struct Declared {
   std::size_t position = 0;
@@ -49,27 +54,34 @@ struct Declared {
 
 class Declarations {
  public:
-  void read(const Outline& outline) {
-    std::map<std::string_view, std::string> packings;  // the defaults, by storage
+  Declarations() { add("uniform", loose_block, false).layout = shader::Layout::std140; }
+
+  void read(const Outline& outline, bool is_vulkan) {
+    std::map<std::string_view, std::string> packings{
+        {"buffer", is_vulkan ? "std430" : ""}};  // the defaults, by storage
     for (const Declaration& declaration : outline.declarations()) {
       if (!declaration.is_global) continue;
       find_bools(outline, declaration);
       const std::string_view storage = outline.has_qualifier(declaration, "buffer") ? "buffer" : "uniform";
       if (!outline.has_qualifier(declaration, storage)) continue;
-      std::string packing = packings[storage];
+      const std::vector<std::string> ids = outline.layout_ids(declaration);
+      std::string packing = std::ranges::count(ids, "push_constant") > 0 ? "std430" : packings[storage];
       bool has_binding = false;
-      for (const std::string& id : outline.layout_ids(declaration)) {
+      for (const std::string& id : ids) {
         if (id == "std140" || id == "std430" || id == "shared" || id == "packed" || id == "scalar") packing = id;
         has_binding = has_binding || id == "binding";
       }
       if (declaration.type.first == declaration.type.end) packings[storage] = packing;
       if (!declaration.members.empty() && outline.at(declaration.type.first) != "struct") {
-        if (packing == "scalar") throw Unsupported("glparity cannot lay out blocks by GL_EXT_scalar_block_layout");
-        add(storage, declaration.type_name, has_binding).layout =
-            packing == "std430" ? shader::Layout::std430 : shader::Layout::std140;
+        add(storage, declaration.type_name, has_binding).layout = packing == "scalar"   ? shader::Layout::scalar
+                                                                  : packing == "std430" ? shader::Layout::std430
+                                                                                        : shader::Layout::std140;
         continue;
       }
-      for (const Declarator& declarator : declaration.declarators) add("", outline.at(declarator.name), has_binding);
+      for (const Declarator& declarator : declaration.declarators) {
+        add("", outline.at(declarator.name), has_binding);
+        if (is_bool_type(declaration.type_name)) bools_.emplace(loose_block, outline.at(declarator.name));
+      }
     }
   }
 
@@ -98,8 +110,7 @@ class Declarations {
 
   void find_bools(const Outline& outline, const Declaration& structure) {
     for (const Declaration& member : structure.members) {
-      const std::string_view type = member.type_name;
-      if (type != "bool" && type != "bvec2" && type != "bvec3" && type != "bvec4") continue;
+      if (!is_bool_type(member.type_name)) continue;
       for (const Declarator& declarator : member.declarators) {
         bools_.emplace(structure.type_name, outline.at(declarator.name));
       }
@@ -119,8 +130,8 @@ void mark_lowp(Program& program, Program& without_mediump) {
     throw std::logic_error("precisions have changed what a kernel declares");
   }
   for (std::size_t i = 0; i < own.size(); ++i) {
-    // The subgroups' inputs are mediump in any text.
-    own[i]->is_lowp = others[i]->has(spv::Decoration::RelaxedPrecision) && !others[i]->has(spv::Decoration::BuiltIn);
+    // Some builtin variables are mediump in any text.
+    own[i]->is_lowp = others[i]->has(spv::Decoration::RelaxedPrecision) && !others[i]->name.starts_with("gl_");
   }
 }
 
@@ -130,6 +141,7 @@ void mark_variables(Program& program) {
     if (is_made_by_glslang(program, instruction)) program.traits(instruction.result) = {.is_temporary = true};
   }
   for (Traits* traits : declared) {
+    traits->is_nothing = names_nothing(traits->name);
     traits->name = std::string(original_name(traits->name));
     if (traits->name == local_size_stand_in) {
       traits->decorations[spv::Decoration::BuiltIn] = static_cast<std::uint32_t>(spv::BuiltIn::WorkgroupSize);
@@ -157,7 +169,7 @@ void mark_variables(Program& program) {
 
 void mark_resources(Program& program, const std::vector<std::string>& units) {
   Declarations declarations;
-  for (const std::string& unit : units) declarations.read(Outline(unit));
+  for (const std::string& unit : units) declarations.read(Outline(unit), program.vulkan);
   for (const Id variable : program.variables) {
     const Declared* const declared = declarations.of(program, variable);
     if (declared == nullptr) continue;

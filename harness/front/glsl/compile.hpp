@@ -14,6 +14,9 @@ namespace glparity::glsl {
 /// or a local size or shared memory beyond its limits.
 std::shared_ptr<const shader::Module> compile(const KernelSource& source, const shader::Target& target);
 
+/// Whether it is Vulkan GLSL or SPIR-V. A kernel with a fault in its text is not.
+bool is_for_vulkan(const KernelSource& source);
+
 /// The std430 type of `e`, for a kernel whose `main` ends with `(e);`. Nothing if it has no value to store. Throws as
 /// `compile` does.
 std::optional<shader::Type> last_statement_type(const KernelSource& source, const shader::Target& target);

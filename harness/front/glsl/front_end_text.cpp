@@ -7,10 +7,13 @@
 
 #include "harness/base/errors.hpp"
 #include "harness/base/files.hpp"
+#include "harness/front/glsl/characters.hpp"
 #include "harness/front/glsl/extensions.hpp"
 #include "harness/front/glsl/glslang.hpp"
 #include "harness/front/glsl/kernel_source.hpp"
+#include "harness/front/glsl/relaxed.hpp"
 #include "harness/front/glsl/tokens.hpp"
+#include "harness/front/glsl/vulkan.hpp"
 #include "harness/shader/module.hpp"
 
 namespace glparity::glsl {
@@ -24,16 +27,31 @@ namespace {
 constexpr std::size_t max_nesting = 256;
 constexpr int max_operators = 4096;
 
+bool opens_list(const Token& before, const Token& bracket, bool inside_list) {
+  if (bracket == "{") return before == "=" || inside_list;
+  constexpr std::array keywords{"if", "for", "while", "switch", "return", "else", "do"};
+  return bracket == "(" &&
+         (before == "]" || (before.kind == Token::Kind::word && std::ranges::count(keywords, before.text) == 0));
+}
+
 void check_nesting(const std::vector<Token>& tokens, const PreparedSource& source, std::size_t unit) {
-  std::vector<int> operators{0};  // in the expression so far, for each open bracket
+  std::vector<int> operators{0};     // in the expression so far, for each open bracket
+  std::vector<bool> is_list{false};  // of arguments or initializers, where a comma is no operator
+  std::vector<int> commas{0};
   for (const Token& token : tokens) {
     if (token.kind != Token::Kind::punctuation) continue;
     if (token == "(" || token == "[" || token == "{") {
       operators.push_back(operators.back());
+      is_list.push_back(&token != tokens.data() && opens_list(*(&token - 1), token, is_list.back()));
+      commas.push_back(0);
     } else if (token == ")" || token == "]" || token == "}") {
-      if (operators.size() > 1) operators.pop_back();
+      if (operators.size() == 1) continue;
+      operators.pop_back();
+      is_list.pop_back();
+      commas.pop_back();
     } else if (token == "," || token == ";") {
-      operators.back() = operators.size() > 1 ? operators[operators.size() - 2] : 0;
+      commas.back() = token == "," && !is_list.back() ? commas.back() + 1 : 0;
+      operators.back() = (operators.size() > 1 ? operators[operators.size() - 2] : 0) + commas.back();
     } else if (token != ".") {
       ++operators.back();
     }
@@ -72,6 +90,10 @@ std::string extension_line(std::string_view line, const Target& target, FrontEnd
   const std::string name(words.at(1).text);
   const std::string_view behaviour = words.back().text;
   if (behaviour == "disable") return fmt::format("#extension {} : disable", name);
+  if (!text.vulkan_feature.empty() && !target.extensions) {
+    text.extensions.push_back(name);
+    return fmt::format("#extension {} : enable", name);
+  }
   if (has_extension(target, name)) {
     const bool is_new = std::ranges::count(text.extensions, name) == 0;
     text.extensions.push_back(name);
@@ -109,7 +131,11 @@ std::string with_stand_ins(std::string_view code, const std::vector<Token>& toke
       }
       text.has_local_size = text.has_local_size || id.starts_with("local_size_");
     }
-    if (token == "gl_LocalGroupSizeARB") {
+    if (token == "ftransform" && i + 2 < tokens.size() && tokens[i + 2] == ")") {
+      // glslang cannot translate it. No draw sets a matrix, so all are the identity.
+      editor.replace(token, "vec4");
+      editor.insert_after(tokens[i + 1], "gl_Vertex");
+    } else if (token == "gl_LocalGroupSizeARB") {
       editor.replace(token, std::string(local_size_stand_in));
       names_local_size = true;
     } else if (token == "gl_MaxComputeWorkGroupCount" || token == "gl_MaxComputeWorkGroupSize") {
@@ -124,15 +150,21 @@ std::string with_stand_ins(std::string_view code, const std::vector<Token>& toke
   return editor.text();
 }
 
-std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, const Target& target) {
+std::string version_line(shader::Language language, const PreparedSource& source) {
+  return "#version " + language.name() + (source.compatibility && language.version >= 150 ? " compatibility" : "");
+}
+
+std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, const Target& target, bool as_vulkan) {
   // Without a directive, only predefined macros could expand. The parser finds all other faults too.
   const std::string_view body = std::string_view(source.units[unit]).substr(source.units[unit].find('\n'));
-  if (std::ranges::none_of(std::array{"#", "\\", "__", "GL_"},
+  if (std::ranges::none_of(std::array{"#", "\\", "__", "GL_", "VULKAN"},
                            [body](const char* part) { return body.find(part) != body.npos; })) {
-    return fmt::format("#version {}{}", front_end_language(source.language, false).name(), body);
+    return version_line(front_end_language(source.language, source.stage, false), source) + std::string(body);
   }
-  std::string definitions;
-  const std::string renamed = with_driver_macros(source.units[unit], target, source.language, definitions);
+  // A Vulkan kernel meets no driver's preprocessor, so the macros of extensions are glslang's own.
+  std::string definitions = as_vulkan && body.find("#define VULKAN ") == body.npos ? "#define VULKAN 100\n" : "";
+  const std::string renamed =
+      as_vulkan ? source.units[unit] : with_driver_macros(source.units[unit], target, source.language, definitions);
   std::string code;
   bool uses_int64 = false;
   bool needs_450 = false;
@@ -149,24 +181,37 @@ std::string preprocessed_unit(const PreparedSource& source, std::size_t unit, co
     }
     code += '\n';
   }
-  const shader::Language language = front_end_language(source.language, needs_450);
-  const Preprocessed result = preprocess(code, definitions, language);
+  const shader::Language language = front_end_language(source.language, source.stage, needs_450);
+  const Preprocessed result = preprocess(code, definitions, language, source.stage);
   if (!result.ok && uses_int64 && language.es) throw Unsupported("OpenGL ES has no 64-bit integers");
   if (!result.ok)
-    throw shader::CompileError(source.translate_log(unit, result.log), shader::CompileError::Compiler::glslang, source);
+    throw shader::CompileError(note_on_characters(source) + source.translate_log(unit, result.log),
+                               shader::CompileError::Compiler::glslang, source);
   if (result.text.size() > 4 * max_source_bytes) {
     throw InputError(source.files.front().path.string(), 0,
                      fmt::format("macros expand the kernel to over {} bytes, the limit", 4 * max_source_bytes));
   }
-  return "#version " + language.name() + result.text;
+  return version_line(language, source) + result.text;
 }
 
 }  // namespace
 
 FrontEndText front_end_text(const PreparedSource& source, const Target& target) {
   FrontEndText text;
+  std::vector<std::string> as_gl;
   for (std::size_t unit = 0; unit < source.units.size(); ++unit) {
-    const std::string preprocessed = preprocessed_unit(source, unit, target);
+    as_gl.push_back(preprocessed_unit(source, unit, target, false));
+    if (text.vulkan_feature.empty()) text.vulkan_feature = vulkan_feature(as_gl.back());
+  }
+  const bool as_vulkan = !text.vulkan_feature.empty() && !target.extensions;
+  // A generated kernel has loose uniforms, also around Vulkan GLSL.
+  if (as_vulkan && !source.files.front().is_generated()) {
+    text.dialect = Dialect::vulkan;
+  } else if (as_vulkan || target.vulkan) {
+    text.dialect = Dialect::relaxed;
+  }
+  for (std::size_t unit = 0; unit < source.units.size(); ++unit) {
+    const std::string preprocessed = as_vulkan ? preprocessed_unit(source, unit, target, true) : std::move(as_gl[unit]);
     std::string code;
     for (const std::string_view line : base::split_lines(preprocessed)) {
       code += line.starts_with("#extension") ? extension_line(line, target, text) : line;
@@ -175,6 +220,7 @@ FrontEndText front_end_text(const PreparedSource& source, const Target& target) 
     const std::vector<Token> tokens = code_tokens(code);
     check_nesting(tokens, source, unit);
     text.units.push_back(with_stand_ins(code, tokens, target.limits, text));
+    if (text.dialect == Dialect::relaxed) text.units.back() = relaxed(text.units.back(), source.language);
   }
   return text;
 }

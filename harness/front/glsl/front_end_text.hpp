@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/front/glsl/glslang.hpp"
+#include "harness/shader/module.hpp"
 #include "harness/shader/source.hpp"
 
 namespace glparity::glsl {
@@ -22,6 +24,9 @@ struct FrontEndText {
   bool has_local_size = false;
   bool variable_local_size = false;
   bool names_double = false;
+  std::string vulkan_feature;  ///< what makes it Vulkan GLSL; empty if it is not
+  Dialect dialect = Dialect::gl;
+  std::vector<shader::Constant> constants;  ///< once they have been put in
 };
 
 /// Throws CompileError, Unsupported for a required extension that the target lacks, and InputError past the limits on

@@ -31,9 +31,14 @@ class Includer final : public glslang::TShader::Includer {
   std::deque<IncludeResult> results_;
 };
 
-std::unique_ptr<glslang::TShader> new_shader() {
+EShLanguage language_of(shader::Stage stage) {
+  if (stage == shader::Stage::compute) return EShLangCompute;
+  return stage == shader::Stage::vertex ? EShLangVertex : EShLangFragment;
+}
+
+std::unique_ptr<glslang::TShader> new_shader(shader::Stage stage) {
   [[maybe_unused]] static const bool started = glslang::InitializeProcess();
-  return std::make_unique<glslang::TShader>(EShLangCompute);
+  return std::make_unique<glslang::TShader>(language_of(stage));
 }
 
 const TBuiltInResource& front_end_limits() {
@@ -65,42 +70,55 @@ std::string tidy_log(std::string_view log, const std::string& unit_name) {
 
 }  // namespace
 
-shader::Language front_end_language(shader::Language language, bool needs_450) {
-  if (!language.es && language.version < (needs_450 ? 450 : 430)) language.version = 450;
+shader::Language front_end_language(shader::Language language, shader::Stage stage, bool needs_450) {
+  const int least = needs_450 ? 450 : stage == shader::Stage::compute ? 430 : 0;
+  if (!language.es && language.version < least) language.version = 450;
   return language;
 }
 
 Preprocessed preprocess(std::string_view code, const std::string& preamble, shader::Language language,
-                        const IncludeHandler& include) {
+                        shader::Stage stage, const IncludeHandler& include) {
   const std::string text(code);
   const char* const pointer = text.c_str();
-  const std::unique_ptr<glslang::TShader> shader = new_shader();
+  const std::unique_ptr<glslang::TShader> shader = new_shader(stage);
   shader->setStrings(&pointer, 1);
   shader->setPreamble(preamble.c_str());
   Includer includer(include);
   Preprocessed result;
-  result.ok = shader->preprocess(&front_end_limits(), language.version, language.es ? EEsProfile : ECoreProfile, true,
-                                 false, EShMsgDefault, &result.text, includer);
+  const EProfile profile = language.version < 150 ? ENoProfile : language.es ? EEsProfile : ECoreProfile;
+  result.ok = shader->preprocess(&front_end_limits(), language.version, profile, true, false, EShMsgDefault,
+                                 &result.text, includer);
   result.log = shader->getInfoLog();
   return result;
 }
 
 Compilation::Compilation(const std::vector<std::string>& units, const shader::PreparedSource& source,
-                         const std::string& preamble) {
+                         const std::string& preamble, Dialect dialect)
+    : stage_(source.stage) {
+  const bool as_vulkan = dialect != Dialect::gl;
+  const auto rules = as_vulkan ? static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules) : EShMsgDefault;
   for (std::size_t i = 0; i < units.size(); ++i) {
     const std::string number = std::to_string(i);
     const char* const name = number.c_str();
     const char* const text = units[i].c_str();
-    glslang::TShader& shader = *shaders_.emplace_back(new_shader());
+    glslang::TShader& shader = *shaders_.emplace_back(new_shader(stage_));
     shader.setStringsWithLengthsAndNames(&text, nullptr, &name, 1);
     shader.setPreamble(preamble.c_str());
-    ok_ = shader.parse(&front_end_limits(), 450, false, EShMsgDefault);
+    if (as_vulkan) {
+      shader.setEnvInput(glslang::EShSourceGlsl, language_of(stage_), glslang::EShClientVulkan, 100);
+      shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1);
+      shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
+      shader.setAutoMapBindings(true);
+      shader.setAutoMapLocations(true);
+      if (dialect == Dialect::relaxed) shader.setEnvInputVulkanRulesRelaxed();
+    }
+    ok_ = shader.parse(&front_end_limits(), 450, false, rules);
     log_ += source.translate_log(i, tidy_log(shader.getInfoLog(), number));
     if (!ok_) return;
   }
   program_ = std::make_unique<glslang::TProgram>();
   for (const auto& shader : shaders_) program_->addShader(shader.get());
-  ok_ = program_->link(EShMsgDefault);
+  ok_ = program_->link(rules);
   if (!ok_) log_ = source.files.front().path.string() + ": " + source.translate_log(0, program_->getInfoLog());
 }
 
@@ -111,7 +129,7 @@ std::vector<std::uint32_t> Compilation::spirv() const {
   options.generateDebugInfo = true;
   spv::SpvBuildLogger logger;
   std::vector<std::uint32_t> words;
-  glslang::GlslangToSpv(*program_->getIntermediate(EShLangCompute), words, &logger, &options);
+  glslang::GlslangToSpv(*program_->getIntermediate(language_of(stage_)), words, &logger, &options);
   // Each remark means that some code was left out.
   const std::string remarks = logger.getAllMessages();
   if (!remarks.empty()) {

@@ -18,7 +18,7 @@ class TShader;
 namespace glparity::glsl {
 
 /// The version as which glslang reads a kernel. It offers compute shaders and some extensions only from 4.50 on.
-shader::Language front_end_language(shader::Language language, bool needs_450);
+shader::Language front_end_language(shader::Language language, shader::Stage stage, bool needs_450);
 
 struct Preprocessed {
   bool ok = false;
@@ -31,14 +31,22 @@ using IncludeHandler = std::function<std::optional<std::string>(const std::strin
 
 /// Runs glslang's preprocessor on `code`, which has no `#version`, after the lines of `preamble`.
 Preprocessed preprocess(std::string_view code, const std::string& preamble, shader::Language language,
-                        const IncludeHandler& include = {});
+                        shader::Stage stage, const IncludeHandler& include = {});
+
+enum class Dialect : std::uint8_t {
+  gl,
+  vulkan,
+  /// Written for GL, and compiled for Vulkan: glslang gathers the loose uniforms and the counters in blocks.
+  relaxed,
+};
 
 /// A kernel that glslang has parsed and linked as plain GL or ES GLSL. The rules for SPIR-V would refuse loose
-/// uniforms, `shared` layouts and missing bindings.
+/// uniforms, `shared` layouts and missing bindings, so only Vulkan GLSL gets them.
 class Compilation {
  public:
   /// `units` are preprocessed, and line for line with those of `source`.
-  Compilation(const std::vector<std::string>& units, const shader::PreparedSource& source, const std::string& preamble);
+  Compilation(const std::vector<std::string>& units, const shader::PreparedSource& source, const std::string& preamble,
+              Dialect dialect);
   ~Compilation();
 
   [[nodiscard]] bool ok() const { return ok_; }
@@ -47,8 +55,8 @@ class Compilation {
   /// Errors and warnings, in the user's files and lines.
   [[nodiscard]] const std::string& log() const { return log_; }
 
-  /// Not optimised, with names, and with lines whose file is the number of the unit. It is not valid for any API.
-  /// Throws Unsupported for what glslang cannot translate.
+  /// Not optimised, with names, and with lines whose file is the number of the unit. In the dialect `gl` it is not
+  /// valid for any API. Throws Unsupported for what glslang cannot translate.
   [[nodiscard]] std::vector<std::uint32_t> spirv() const;
 
  private:
@@ -56,6 +64,7 @@ class Compilation {
   std::unique_ptr<glslang::TProgram> program_;
   std::string log_;
   bool ok_ = true;
+  shader::Stage stage_;
 };
 
 }  // namespace glparity::glsl

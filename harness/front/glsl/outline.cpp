@@ -29,7 +29,14 @@ bool is_qualifier(std::string_view word) {
                                                           "workgroupcoherent",
                                                           "subgroupcoherent",
                                                           "nonprivate",
-                                                          "nonuniformEXT"});
+                                                          "nonuniformEXT",
+                                                          "attribute",
+                                                          "varying",
+                                                          "flat",
+                                                          "smooth",
+                                                          "noperspective",
+                                                          "centroid",
+                                                          "sample"});
   return std::ranges::find(words, word) != words.end();
 }
 

@@ -40,7 +40,7 @@ TEST(Outline, FindsDeclarationsAndNoOtherStatements) {
 }
 
 TEST(Rewrite, PassesInputsByValue) {
-  EXPECT_EQ(rewrite_for_spirv("void f(lowp int a[2], out int b, sampler2D s) {}", false, Parameters::by_value),
+  EXPECT_EQ(rewrite_for_spirv("void f(lowp int a[2], out int b, sampler2D s) {}", {false, 450}, Parameters::by_value),
             "void f(const lowp int glparity_copy_a[2], out int b, sampler2D s) { lowp int a[2] = glparity_copy_a;}");
 }
 
@@ -48,7 +48,7 @@ TEST(Rewrite, LeavesConstantExpressionsAlone) {
   const std::string code =
       "const int n = true ? 1 : 2; layout(local_size_x = n) in; shared int s[n > 0 ? n : 1];"
       "void main() { s[n - 1] = textureOffset(t, p, ivec2(n)).x; { case n: ; } }";
-  EXPECT_EQ(rewrite_for_spirv(code, true, Parameters::by_value), code);
+  EXPECT_EQ(rewrite_for_spirv(code, {true, 310}, Parameters::by_value), code);
 }
 
 }  // namespace

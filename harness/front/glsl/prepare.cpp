@@ -10,8 +10,11 @@
 #include "harness/front/glsl/extensions.hpp"
 #include "harness/front/glsl/glslang.hpp"
 #include "harness/front/glsl/kernel_source.hpp"
+#include "harness/front/glsl/macro_limit.hpp"
 #include "harness/front/glsl/prune.hpp"
+#include "harness/front/glsl/stage_text.hpp"
 #include "harness/front/glsl/tokens.hpp"
+#include "harness/front/spirv/file.hpp"
 #include "harness/shader/source.hpp"
 
 namespace glparity::glsl {
@@ -30,10 +33,11 @@ constexpr std::size_t max_include_depth = 64;
 struct Version {
   Language language;
   std::string line;
+  bool is_declared = true;
 };
 
 /// The `#version` that starts `file`, if one does.
-std::optional<Version> declared_version(const SourceFile& file) {
+std::optional<Version> declared_version(const SourceFile& file, shader::Stage stage) {
   const std::string code = strip_comments(base::clean_text(file.text));
   int number = file.first_line - 1;
   for (const std::string_view line : base::split_lines(code)) {
@@ -43,11 +47,17 @@ std::optional<Version> declared_version(const SourceFile& file) {
     if (words.empty() || words[0] != "version") break;
     constexpr auto desktop = std::to_array<std::string_view>(
         {"110", "120", "130", "140", "150", "330", "400", "410", "420", "430", "440", "450", "460"});
-    const bool es = words.size() > 2 && words[2] == "es";
-    if (words.size() < 2 ||
-        !(es ? words[1] == "310" || words[1] == "320" : std::ranges::count(desktop, words[1].text) != 0)) {
+    const bool is_compute = stage == shader::Stage::compute;
+    const std::string_view version = words.size() < 2 ? "" : words[1].text;
+    const bool es = (words.size() > 2 && words[2] == "es") || version == "100";
+    const bool is_old_es = version == "100" || version == "300";
+    if (es ? version != "310" && version != "320" && (is_compute || !is_old_es)
+           : std::ranges::count(desktop, version) == 0) {
       throw InputError(file.path.string(), number,
-                       "this is no GLSL version with compute shaders; use 310 es, 320 es or 430 to 460, or --retarget");
+                       is_compute
+                           ? "this is no GLSL version with compute shaders; use 310 es, 320 es or 430 to 460, or "
+                             "--retarget. For a fragment or vertex shader, give --stage"
+                           : "this is no GLSL version; use 100, 300 es, 310 es, 320 es or 110 to 460");
     }
     return Version{{es, std::stoi(std::string(words[1].text))}, std::string(line)};
   }
@@ -55,14 +65,26 @@ std::optional<Version> declared_version(const SourceFile& file) {
 }
 
 Version version_for(const SourceFile& file, const KernelSource& source, const Target& target) {
-  const std::optional<Version> declared = source.retarget ? std::nullopt : declared_version(file);
-  if (!declared) return {target.language, "#version " + target.language.name()};
+  const std::optional<Version> declared = source.retarget ? std::nullopt : declared_version(file, source.stage);
+  if (!declared) {
+    Language language = target.language;
+    if (source.stage != shader::Stage::compute && !source.prune && is_legacy(file))
+      language = language.es || !target.extensions ? Language{true, 100} : Language{false, 120};
+    return {language, "#version " + language.name(), false};
+  }
   const Language language = declared->language;
   if (target.extensions && (language.es != target.language.es || language.version > target.language.version)) {
     throw Unsupported(fmt::format("the kernel is #version {} and this profile has {}; --retarget runs it anyway",
                                   language.name(), target.language.name()));
   }
   return *declared;
+}
+
+bool holds_spirv(const SourceFile& file) { return file.path.extension() == ".spv" || spirv::is_binary(file.text); }
+
+[[noreturn]] void refuse_macros(const fs::path& file, int line) {
+  throw InputError(file.string(), line,
+                   fmt::format("macros expand the kernel to over {} tokens, the limit", max_macro_tokens));
 }
 
 /// Puts one unit together. The preprocessor says which `#include` lines are reached; each one that is gets its own
@@ -73,6 +95,7 @@ class UnitAssembler {
       : source_(source), target_(target), prepared_(prepared) {}
 
   void assemble(const SourceFile& file, const Version& version) {
+    version_line_ = version.line;
     std::vector<std::string> header{version.line};
     for (const auto& [name, value] : source_.defines) {
       if ((name + value).find_first_of("\r\n") != std::string::npos) {
@@ -80,7 +103,8 @@ class UnitAssembler {
       }
       header.push_back(fmt::format("#define {} {}", name, value));
     }
-    prepared_.files.push_back({file.path, base::clean_text(file.text), file.first_line});
+    prepared_.files.push_back(file);
+    prepared_.files.back().text = base::clean_text(file.text);
     const Copy& root = add_copy(static_cast<std::uint32_t>(prepared_.files.size() - 1), nullptr);
     if (!includes_.empty()) follow_includes(root, header, version.language);
 
@@ -126,12 +150,18 @@ class UnitAssembler {
         includes_.push_back({&copy, file.first_line + static_cast<int>(copy.lines.size()), included_name(line)});
       }
       copy.once = copy.once || is("pragma", "once");
-      const bool handled = is_include || is("pragma", "once") || is("line", "") || (is("version", "") && !seen_code) ||
+      // A variant of a kernel is often a few defines and an #include of the whole kernel.
+      const bool is_known_version = is("version", "") && (!seen_code || (parent != nullptr && repeats_version(words)));
+      const bool handled = is_include || is("pragma", "once") || is("line", "") || is_known_version ||
                            is("extension", "GL_GOOGLE_") || is("extension", "GL_ARB_shading_language_include");
       copy.lines.emplace_back(handled ? "" : line);
       seen_code = seen_code || !tokenize(line).empty();
     }
     return copy;
+  }
+
+  [[nodiscard]] bool repeats_version(const std::vector<Token>& words) const {
+    return source_.retarget || std::ranges::equal(words, directive_of(version_line_), {}, &Token::text, &Token::text);
   }
 
   static std::string included_name(std::string_view line) {
@@ -162,7 +192,7 @@ class UnitAssembler {
     for (std::size_t i = 1; i < header.size(); ++i) preamble += header[i] + '\n';
     std::exception_ptr error;
     // Its own errors come again, with their places, when the assembled unit is compiled.
-    preprocess(probe_text(root, language), preamble, front_end_language(language, false),
+    preprocess(probe_text(root, language), preamble, front_end_language(language, source_.stage, false), source_.stage,
                [&](const std::string& number) -> std::optional<std::string> {
                  try {
                    if (error) return std::nullopt;
@@ -180,6 +210,15 @@ class UnitAssembler {
     return source_.embedded && source_.embedded->contains(path);
   }
 
+  [[nodiscard]] std::optional<std::string> earlier_text(const fs::path& path) const {
+    return source_.revision ? source_.revision(path) : std::nullopt;
+  }
+
+  [[nodiscard]] SourceFile read_include(const fs::path& path) const {
+    const std::optional<std::string> text = is_embedded(path) ? source_.embedded->at(path) : earlier_text(path);
+    return text ? SourceFile{path, base::clean_text(*text)} : read_source(path);
+  }
+
   [[nodiscard]] fs::path locate(const Include& include) const {
     const fs::path& from = prepared_.files[include.from->file].path;
     if (include.name.empty()) throw InputError(from.string(), include.line, "write #include \"file.glsl\"");
@@ -190,7 +229,8 @@ class UnitAssembler {
     folders.insert(folders.end(), source_.include_directories.begin(), source_.include_directories.end());
     for (const fs::path& folder : folders) {
       std::error_code ignored;
-      if (fs::is_regular_file(folder / include.name, ignored)) return folder / include.name;
+      if (fs::is_regular_file(folder / include.name, ignored) || earlier_text(folder / include.name))
+        return folder / include.name;
     }
     throw InputError(from.string(), include.line,
                      fmt::format("cannot find the include \"{}\"; put it beside this file, or name its folder with -I",
@@ -199,11 +239,10 @@ class UnitAssembler {
 
   const Copy* open(Include& include) {
     const fs::path path = locate(include);
-    const auto [known, is_new] = first_copies_.try_emplace(is_embedded(path) ? path : fs::canonical(path), nullptr);
+    const auto [known, is_new] =
+        first_copies_.try_emplace(is_embedded(path) ? path : fs::weakly_canonical(fs::absolute(path)), nullptr);
     if (!is_new && known->second->once) return nullptr;
-    if (is_new)
-      prepared_.files.push_back(is_embedded(path) ? SourceFile{path, base::clean_text(source_.embedded->at(path))}
-                                                  : read_source(path));
+    if (is_new) prepared_.files.push_back(read_include(path));
     const auto file = is_new ? static_cast<std::uint32_t>(prepared_.files.size() - 1) : known->second->file;
     check_chain(include, file);
     include.copy = &add_copy(file, include.from);
@@ -228,6 +267,8 @@ class UnitAssembler {
   }
 
   void emit(const std::string& line, PreparedSource::Origin origin) {
+    const SourceFile& file = prepared_.files[origin.file];
+    origin.line = std::clamp(origin.line, file.first_own_line, file.last_own_line);
     prepared_.units.back() += line + '\n';
     prepared_.origins.back().push_back(origin);
   }
@@ -245,6 +286,7 @@ class UnitAssembler {
   const KernelSource& source_;
   const Target& target_;
   PreparedSource& prepared_;
+  std::string version_line_;
   std::deque<Copy> copies_;
   std::deque<Include> includes_;
   std::map<fs::path, const Copy*> first_copies_;
@@ -254,18 +296,32 @@ class UnitAssembler {
 }  // namespace
 
 SourceFile read_source(const std::filesystem::path& path) {
-  return {path, base::clean_text(base::read_file(path, max_source_bytes))};
+  const SourceFile raw{path, base::read_file(path, max_source_bytes)};
+  return holds_spirv(raw) ? raw : SourceFile{path, base::read_text(path, max_source_bytes)};
 }
+
+bool KernelSource::is_spirv() const { return std::ranges::any_of(units, holds_spirv); }
 
 PreparedSource prepare(const KernelSource& source, const Target& target) {
   if (source.units.empty()) throw InputError("a kernel needs at least one source");
-  PreparedSource prepared;
+  if (source.is_spirv())
+    throw InputError(source.units.front().path.string(), 0, "GLSL is needed here, and this is a SPIR-V module");
+  PreparedSource prepared{.stage = source.stage};
   for (const SourceFile& file : source.units) {
     const Version version = version_for(file, source, target);
     if (prepared.units.empty() || version.language.version > prepared.language.version) {
       prepared.language = version.language;
     }
     UnitAssembler(source, target, prepared).assemble(file, version);
+    if (source.stage != shader::Stage::compute) {
+      prepared.compatibility = prepared.compatibility || (!version.language.es && version.language.version < 150) ||
+                               version.line.find("compatibility") != std::string::npos;
+      complete_stage(prepared, version.is_declared);
+    }
+    if (const int line = find_macro_excess(prepared.units.back())) {
+      const PreparedSource::Origin at = prepared.origin(prepared.units.size() - 1, line);
+      refuse_macros(prepared.files[at.file].path, at.line);
+    }
   }
   if (source.prune) prune(prepared, target);
   return prepared;

@@ -8,16 +8,20 @@
 #include <set>
 
 #include "harness/front/glsl/outline.hpp"
+#include "references/builtins.hpp"
 
 namespace glparity::glsl {
 namespace {
 
 constexpr std::string_view own_prefix = "glparity_own_";
 constexpr std::string_view copy_prefix = "glparity_copy_";
+constexpr std::string_view nothing_prefix = "glparity_nothing_";
 constexpr std::string_view group_size_name = "gl_WorkGroupSize";
 
 bool is_opaque_type(std::string_view word) {
-  const auto is_image = [](std::string_view rest) { return rest.starts_with("image") || rest.starts_with("sampler"); };
+  const auto is_image = [](std::string_view rest) {
+    return rest.starts_with("image") || rest.starts_with("sampler") || rest.starts_with("texture");
+  };
   return word == "atomic_uint" || is_image(word) ||
          ((word.starts_with('i') || word.starts_with('u')) && is_image(word.substr(1)));
 }
@@ -29,6 +33,12 @@ bool takes_constant(std::string_view name) {
                              [name](const char* part) { return name.find(part) != std::string_view::npos; });
 }
 
+bool may_be_builtin(std::string_view name) {
+  return std::ranges::count(references::builtins(), name, &references::Builtin::name) != 0 ||
+         std::ranges::any_of(std::array{"tex", "image", "atomic", "subgroup", "noise"},
+                             [name](const char* start) { return name.starts_with(start); });
+}
+
 class Rewriter {
  public:
   explicit Rewriter(std::string_view code)
@@ -38,7 +48,9 @@ class Rewriter {
         must_fold_(tokens_.size()),
         constants_(tokens_.size()) {}
 
-  std::string run(bool es, Parameters parameters) {
+  std::string run(shader::Language language, Parameters parameters) {
+    const bool es = language.es;
+    assigns_arrays_ = language.version >= (es ? 300 : 120);
     resolve_constants();
     find_constant_contexts();
     for (std::size_t i = 0; i < tokens_.size(); ++i) {
@@ -52,8 +64,11 @@ class Rewriter {
       if (es && constants_[i].declaration != nullptr) read_through_variable(i);
       if (es && at(i) == group_size_name) read_group_size_through_variable(i);
     }
-    if (parameters == Parameters::by_value) {
-      for (const Signature& function : outline_.functions()) pass_by_value(function);
+    for (const Signature& function : outline_.functions()) {
+      if (parameters == Parameters::by_value || !may_be_builtin(at(function.name))) pass_by_value(function);
+    }
+    for (const Declaration& declaration : outline_.declarations()) {
+      if (!declaration.is_global) mark_missing_values(declaration);
     }
     return editor_.text();
   }
@@ -211,10 +226,27 @@ class Rewriter {
     }
   }
 
+  [[nodiscard]] bool can_assign(const Declarator& declarator) const {
+    return assigns_arrays_ || declarator.sizes.first == declarator.sizes.end;
+  }
+
+  /// `float w;` becomes `float nothing, w = nothing;`, which may stand wherever it stood.
+  void mark_missing_values(const Declaration& declaration) {
+    for (const Declarator& declarator : declaration.declarators) {
+      const bool lacks_size = spelling(declaration.type).ends_with("[]") ||
+                              (at(declarator.sizes.first) == "[" && at(declarator.sizes.first + 1) == "]");
+      if (declarator.initializer.first != declarator.initializer.end || lacks_size || !can_assign(declarator)) continue;
+      const std::string nothing = fmt::format("{}{}", nothing_prefix, declarator.name);
+      editor_.insert_before(tokens_[declarator.name], fmt::format("{}{}, ", nothing, spelling(declarator.sizes)));
+      editor_.insert_after(tokens_[declarator.sizes.end - 1], " = " + nothing);
+    }
+  }
+
   void pass_by_value(const Signature& function) {
     for (const Declaration& parameter : function.parameters) {
       const auto is = [&](std::string_view qualifier) { return outline_.has_qualifier(parameter, qualifier); };
       if (is("out") || is("inout") || parameter.type_name == "void" || is_opaque_type(parameter.type_name)) continue;
+      if (!parameter.declarators.empty() && !can_assign(parameter.declarators.front())) continue;
       if (!is("const")) editor_.insert_before(tokens_[parameter.qualifiers.first], "const ");
       if (!function.body || parameter.declarators.empty()) continue;
       const Declarator& declarator = parameter.declarators.front();
@@ -231,12 +263,13 @@ class Rewriter {
   std::vector<bool> must_fold_;  ///< by token: it is part of something that must stay a constant expression
   std::vector<Constant> constants_;
   std::set<std::size_t> copied_;  ///< the constants that have their variable, by a token of their declaration
+  bool assigns_arrays_ = true;
 };
 
 }  // namespace
 
-std::string rewrite_for_spirv(std::string_view code, bool es, Parameters parameters) {
-  return Rewriter(code).run(es, parameters);
+std::string rewrite_for_spirv(std::string_view code, shader::Language language, Parameters parameters) {
+  return Rewriter(code).run(language, parameters);
 }
 
 std::string_view original_name(std::string_view name) {
@@ -249,6 +282,8 @@ std::string_view original_name(std::string_view name) {
 bool is_glslang_name(std::string_view name) {
   return name == "param" || name == "arg" || name == "indexable" || name == "swizzleTemp";
 }
+
+bool names_nothing(std::string_view name) { return name.starts_with(nothing_prefix); }
 
 std::string without_mediump(std::string_view code) {
   TokenEditor editor(code);

@@ -35,12 +35,15 @@ std::unique_ptr<spirv::Program> program_of(const Units& units, const FrontEndTex
   const bool es = source.language.es;
   const std::string preamble =
       text.preamble + (es ? "#extension GL_EXT_shader_non_constant_global_initializers : enable\n" : "");
-  const Compilation compilation(units, source, preamble);
+  const Compilation compilation(units, source, preamble, text.dialect);
   if (!compilation.ok()) return nullptr;
   auto program = std::make_unique<spirv::Program>(compilation.spirv());
-  program->es = es;
-  if (es && may_have_lowp(*program, units)) {
-    const Compilation again(each_unit(units, without_mediump), source, preamble);
+  program->vulkan = text.dialect != Dialect::gl;
+  program->es = es && !program->vulkan;
+  if (program->es && may_have_lowp(*program, units)) {
+    // In a fragment shader an int is mediump unless it says otherwise.
+    const Compilation again(each_unit(units, without_mediump), source, preamble + "precision highp int;\n",
+                            text.dialect);
     if (!again.ok()) throw std::logic_error("a kernel does not compile at highp: " + again.log());
     spirv::Program highp(again.spirv());
     mark_lowp(*program, highp);
@@ -62,10 +65,8 @@ std::unique_ptr<spirv::Program> program_of(const Units& units, const FrontEndTex
 
 Translation translate(const FrontEndText& text, const shader::PreparedSource& source) {
   const auto rewritten = [&](const Units& units) -> std::unique_ptr<spirv::Program> {
-    for (const Parameters parameters : {Parameters::by_value, Parameters::as_written}) {
-      const auto rewrite = [&](std::string_view unit) {
-        return rewrite_for_spirv(unit, source.language.es, parameters);
-      };
+    for (const Parameters parameters : {Parameters::by_value, Parameters::builtins_as_written}) {
+      const auto rewrite = [&](std::string_view unit) { return rewrite_for_spirv(unit, source.language, parameters); };
       if (auto program = program_of(each_unit(units, rewrite), text, source)) return program;
     }
     return nullptr;
@@ -74,8 +75,8 @@ Translation translate(const FrontEndText& text, const shader::PreparedSource& so
     const Units units = each_unit(text.units, [hidden](std::string_view unit) { return unfold(unit, hidden); });
     if (auto program = rewritten(units)) return {std::move(program)};
   }
-  if (auto program = rewritten(text.units)) return {std::move(program), true};
-  return {program_of(text.units, text, source), true};
+  if (auto program = rewritten(text.units)) return {std::move(program), text.dialect == Dialect::gl};
+  return {program_of(text.units, text, source), text.dialect == Dialect::gl};
 }
 
 }  // namespace glparity::glsl

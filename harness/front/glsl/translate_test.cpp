@@ -245,11 +245,10 @@ TEST(Translate, SkipsWhatItCannotRunByName) {
   const auto skips = [](const std::string& text, const char* reason) {
     EXPECT_THAT([&] { code_of(text); }, testing::ThrowsMessage<Unsupported>(HasSubstr(reason)));
   };
-  skips("uniform isamplerCubeArray s; void main() { hi = texture(s, vec4(h)).x; }", "isamplerCubeArray");
-  skips("uniform sampler2D s; void main() {\nh = textureProj(s, vec3(h)).x; }", "k.comp:2: h = textureProj");
-  skips("uniform sampler2D s; void main() { h = textureGrad(s, v, v, v).x; }", "textureGrad");
-  skips("struct S { sampler2D t; }; uniform S s; void main() {}", "inside a structure");
-  EXPECT_NO_THROW(code_of("uniform samplerCube unused; void main() {}"));
+  skips("uniform isampler2DMSArray s; void main() { hi = texelFetch(s, ivec3(hi), 0).x; }", "isampler2DMSArray");
+  skips("struct S { sampler2D t; int n; }; uniform S s; int f(S s) { return s.n; } void main() { hi = f(s); }",
+        "a structure that holds a sampler");
+  EXPECT_NO_THROW(code_of("uniform sampler2DMS unused; void main() {}"));
 }
 
 TEST(Translate, GivesTheSameCodeHoweverTheLinesAreBroken) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/front/spirv/formulas.hpp"
+#include "harness/front/spirv/integers.hpp"
 #include "harness/front/spirv/types.hpp"
 
 namespace glparity::spirv {
@@ -22,19 +23,25 @@ Terms converted(Values& values, const Instruction& instruction, Id operand) {
   Terms terms = values.terms(operand);
   // GLSL's `length()` is an int from the start.
   const bool is_length = values.program[operand].op == OpArrayLength;
+  const numeric::Scalar from = component_type(values.program, values.program[operand].type);
+  const numeric::Scalar to = is_float(from) ? with_sign_for(instruction, type) : type;
   for (Term& term : terms) {
-    term = is_length
-               ? convert(type, term)
-               : values.builder.narrow(checked_conversion(type, values.builder.narrow(term, precision)), precision);
+    if (is_length) {
+      term = convert(type, term);
+      continue;
+    }
+    term = values.builder.narrow(reinterpreted(term, from, with_sign_for(instruction, from)), precision);
+    term = values.builder.narrow(wrapped_to(type, checked_conversion(to, term)), precision);
   }
   return terms;
 }
 
-/// SPIR-V lets the operands of these differ in signedness, as glslang's do in `u++`. And a block's bool is loaded as a
-/// bool here, where glslang expects a uint.
-bool takes_one_type(spv::Op op) {
-  return op == OpIAdd || op == OpISub || op == OpIEqual || op == OpINotEqual || op == OpLogicalEqual ||
-         op == OpLogicalNotEqual;
+/// The leading operands that an instruction reads as integers of one kind. The rest are counts.
+std::size_t typed_operands(spv::Op op) {
+  if (op == OpShiftLeftLogical || op == OpShiftRightLogical || op == OpShiftRightArithmetic ||
+      op == OpBitFieldSExtract || op == OpBitFieldUExtract)
+    return 1;
+  return op == OpBitFieldInsert ? 2 : 4;
 }
 
 std::vector<Argument> arguments_of(Values& values, const Instruction& instruction, const Formula& formula) {
@@ -44,8 +51,23 @@ std::vector<Argument> arguments_of(Values& values, const Instruction& instructio
     arguments.push_back(
         {values.terms(id), values.program[type].op == OpTypeMatrix ? part_count(values.program, type) : 1});
   }
-  if (takes_one_type(instruction.op)) {
-    for (Term& term : arguments[1].terms) term = convert(arguments[0][0].type, term);
+  const auto declared = [&](std::size_t i) {
+    return component_type(values.program, values.program[formula.arguments[i]].type);
+  };
+  const spv::Op op = instruction.op;
+  if (op == OpSelect) return arguments;
+  if (op == OpIEqual || op == OpINotEqual || op == OpLogicalEqual || op == OpLogicalNotEqual) {
+    // A block's bool is loaded as a bool here, where glslang expects a uint.
+    for (Term& term : arguments[1].terms)
+      term = convert(arguments[0][0].type, reinterpreted(term, declared(1), declared(0)));
+    return arguments;
+  }
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    numeric::Scalar wanted = with_sign_for(instruction, declared(i));
+    if (!cares_for_sign(instruction)) wanted = declared(0);
+    if (i >= typed_operands(op))
+      wanted = typed_operands(op) == 1 && arguments.size() == 2 ? declared(i) : numeric::Scalar::i32;
+    for (Term& term : arguments[i].terms) term = reinterpreted(term, declared(i), wanted);
   }
   return arguments;
 }
@@ -57,17 +79,24 @@ Terms expanded(Values& values, const Instruction& instruction, const Formula& fo
   std::vector<Argument> arguments = arguments_of(values, instruction, formula);
   ir::CodeBuilder::Context& context = builder.context();
   context.site.authority = builtin.authority;
-  const Precision of_arguments = builtin.prototype.result ? Precision::high : values.precisions[instruction.result];
+  // The prototypes are those of ES.
+  const references::Builtin::Prototype prototype =
+      values.program.vulkan ? references::Builtin::Prototype{} : builtin.prototype;
+  const Precision of_arguments = prototype.result ? Precision::high : values.precisions[instruction.result];
   for (Argument& argument : std::span(arguments).first(formula.counted_arguments().size())) {
     for (Term& term : argument.terms) term = builder.narrow(term, of_arguments);
   }
-  context.precision = builtin.prototype.operation.value_or(of_arguments);
+  context.precision = prototype.operation.value_or(of_arguments);
   context.precise = formula.precise;
   Terms result = builtin.expand(arguments);
   context.precision = Precision::high;
   context.precise = false;
   for (Term& term : result) term = builder.narrow(term, of_arguments);
 
+  if (values.orders.is_open(instruction.result)) {
+    constexpr references::Hazard hazard{references::Hazard::Kind::operand_order, ""};
+    result.front() = builder.require(result.front(), builder.truth(false), hazard, {});
+  }
   const auto second = result.begin() + std::ssize(result) / 2;
   if (instruction.op == OpUMulExtended || instruction.op == OpSMulExtended) {
     std::ranges::rotate(result, second);  // SPIR-V has the low words first
@@ -75,14 +104,23 @@ Terms expanded(Values& values, const Instruction& instruction, const Formula& fo
     values.place(output).write({second, result.end()});
     result.erase(second, result.end());
   }
+  const std::vector<numeric::Scalar> types = scalar_types(values.program, instruction.type);
+  for (std::size_t i = 0; i < result.size() && instruction.op != OpSelect; ++i)
+    result[i] = wrapped_to(types.at(i), result[i]);
+  if (is_small(types.front()) && typed_operands(instruction.op) == 1 && arguments.size() == 2) {
+    for (std::size_t i = 0; i < result.size(); ++i) {
+      result[i] = builder.require(result[i], arguments[1][i] < 8 * size_of(types.front()),
+                                  {references::Hazard::Kind::integer, "for a count of the type's width or more"},
+                                  {arguments[0][i], arguments[1][i]});
+    }
+  }
   return result;
 }
 
-Terms extracted(Values& values, const Instruction& instruction) {
-  const Program& program = values.program;
-  Id type = program[instruction.operands[0]].type;
+/// The first scalar of the part that `indices` select in a value of that type.
+std::size_t start_of_part(const Program& program, Id type, std::span<const std::uint32_t> indices) {
   std::size_t first = 0;
-  for (const std::uint32_t index : instruction.operands.subspan(1)) {
+  for (const std::uint32_t index : indices) {
     if (program[type].op == OpTypeStruct) {
       for (const Id before : program[type].operands.first(index)) first += scalar_count(program, before);
     } else {
@@ -90,8 +128,23 @@ Terms extracted(Values& values, const Instruction& instruction) {
     }
     type = part_type(program, type, index);
   }
-  const std::span part = std::span(values.terms(instruction.operands[0])).subspan(first, scalar_count(program, type));
+  return first;
+}
+
+Terms extracted(Values& values, const Instruction& instruction) {
+  const Program& program = values.program;
+  const Id whole = instruction.operands[0];
+  const std::span part = std::span(values.terms(whole))
+                             .subspan(start_of_part(program, program[whole].type, instruction.operands.subspan(1)),
+                                      scalar_count(program, instruction.type));
   return {part.begin(), part.end()};
+}
+
+Terms inserted(Values& values, const Instruction& instruction) {
+  Terms terms = values.terms(instruction.operands[1]);
+  const std::size_t first = start_of_part(values.program, instruction.type, instruction.operands.subspan(2));
+  std::ranges::copy(values.terms(instruction.operands[0]), std::span(terms).subspan(first).begin());
+  return terms;
 }
 
 Terms joined(Values& values, std::span<const Id> parts) {
@@ -103,7 +156,9 @@ Terms joined(Values& values, std::span<const Id> parts) {
 Terms shuffled(Values& values, const Instruction& instruction) {
   const Terms both = joined(values, instruction.operands.first(2));
   Terms terms;
-  for (const std::uint32_t component : instruction.operands.subspan(2)) terms.push_back(both.at(component));
+  for (const std::uint32_t component : instruction.operands.subspan(2))
+    terms.push_back(component < both.size() ? both[component]
+                                            : values.undefined(part_type(values.program, instruction.type, 0)).front());
   return terms;
 }
 
@@ -113,7 +168,12 @@ Terms indexed(Values& values, const Instruction& instruction) {
   values.locate(instruction, "[");
   const ir::Place holder = values.temporary(values.program[vector].type, {}, "a value");
   holder.write(values.terms(vector), false);
-  Terms terms = holder.element(values.scalar(instruction.operands[1])).read();
+  const ir::Place element = holder.element(values.scalar(instruction.operands.back()));
+  if (instruction.op == OpVectorInsertDynamic) {
+    element.write(values.terms(instruction.operands[1]), false);
+    return values.take(holder);
+  }
+  Terms terms = element.read();
   values.take(holder);
   return terms;
 }
@@ -130,11 +190,26 @@ std::optional<Terms> value_of(Values& values, const Instruction& instruction) {
     return formula->builtin != nullptr ? expanded(values, instruction, *formula)
                                        : converted(values, instruction, formula->arguments[0]);
   }
+  if (instruction.op == OpCopyObject && !is_opaque(values.program, instruction.type) &&
+      !values.program.is_logical(instruction.type))
+    return values.terms(instruction.operands[0]);
   if (instruction.op == OpCompositeConstruct) return joined(values, instruction.operands);
   if (instruction.op == OpCompositeExtract) return extracted(values, instruction);
+  if (instruction.op == OpCompositeInsert) return inserted(values, instruction);
   if (instruction.op == OpVectorShuffle) return shuffled(values, instruction);
-  if (instruction.op == OpVectorExtractDynamic) return indexed(values, instruction);
-  return std::nullopt;
+  if (instruction.op == OpVectorExtractDynamic || instruction.op == OpVectorInsertDynamic)
+    return indexed(values, instruction);
+  const Program& program = values.program;
+  if (instruction.op == OpBitcast) {
+    values.locate(instruction, "", "a cast of bits");
+    const Id operand = instruction.operands[0];
+    return recut(values.terms(operand), component_type(program, program[operand].type),
+                 component_type(program, instruction.type));
+  }
+  return integer_dot(program, instruction, [&](Id operand) {
+    values.locate(instruction, "", "dot");
+    return values.terms(operand);
+  });
 }
 
 }  // namespace

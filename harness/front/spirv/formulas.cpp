@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "harness/front/spirv/beyond_glsl.hpp"
 #include "harness/front/spirv/types.hpp"
 
 namespace glparity::spirv {
@@ -47,6 +48,7 @@ const BuiltinRows<spv::Op>& arithmetic_rows() {
 const BuiltinRows<spv::Op>& core_rows() {
   static const auto table = rows<spv::Op>({
       {OpIAdd, "+"}, {OpISub, "-"}, {OpIMul, "*"}, {OpUDiv, "/"}, {OpSDiv, "/"}, {OpUMod, "%"}, {OpSMod, "%"},
+      {OpSRem, "%"},
       {OpSNegate, "unary -"}, {OpShiftLeftLogical, "<<"}, {OpShiftRightLogical, ">>"}, {OpShiftRightArithmetic, ">>"},
       {OpBitwiseAnd, "&"}, {OpBitwiseOr, "|"}, {OpBitwiseXor, "^"}, {OpNot, "~"}, {OpLogicalAnd, "&"},
       {OpLogicalOr, "|"}, {OpLogicalNot, "!"},
@@ -78,6 +80,7 @@ const BuiltinRows<GLSLstd450>& extended_rows() {
       {GLSLstd450UMax, "max"}, {GLSLstd450SMax, "max"}, {GLSLstd450FClamp, "clamp"}, {GLSLstd450UClamp, "clamp"},
       {GLSLstd450SClamp, "clamp"}, {GLSLstd450FMix, "mix"}, {GLSLstd450Step, "step"},
       {GLSLstd450SmoothStep, "smoothstep"}, {GLSLstd450Fma, "fma"}, {GLSLstd450FrexpStruct, "frexp"},
+      {GLSLstd450Frexp, "frexp"},
       {GLSLstd450Ldexp, "ldexp"}, {GLSLstd450PackSnorm4x8, "packSnorm4x8"}, {GLSLstd450PackUnorm4x8, "packUnorm4x8"},
       {GLSLstd450PackSnorm2x16, "packSnorm2x16"}, {GLSLstd450PackUnorm2x16, "packUnorm2x16"},
       {GLSLstd450PackHalf2x16, "packHalf2x16"}, {GLSLstd450PackDouble2x32, "packDouble2x32"},
@@ -113,7 +116,8 @@ std::string_view bitcast_name(Scalar from, Scalar to) {
 
 /// glslang writes `matrix / s` as `matrix * (1 / s)`, which rounds twice. The front end hides a 1 of the user's.
 std::optional<Id> matrix_divisor(const Program& program, const Instruction& instruction) {
-  if (instruction.op != OpMatrixTimesScalar) return std::nullopt;
+  // A Vulkan driver gets just that.
+  if (instruction.op != OpMatrixTimesScalar || program.vulkan) return std::nullopt;
   const Instruction& factor = program[instruction.operands[1]];
   if (factor.op != OpFDiv || !is_constant_of(program, factor.operands[0], 1)) return std::nullopt;
   return factor.operands[1];
@@ -127,7 +131,8 @@ std::span<const Id> Formula::counted_arguments() const {
 }
 
 Id output_of(const Program& program, const Instruction& instruction) {
-  return extended_opcode(program, instruction) == GLSLstd450Modf ? instruction.operands[3] : 0;
+  const std::optional<GLSLstd450> opcode = extended_opcode(program, instruction);
+  return opcode == GLSLstd450Modf || opcode == GLSLstd450Frexp ? instruction.operands[3] : 0;
 }
 
 std::optional<Formula> formula_of(const Program& program, const Instruction& instruction) {
@@ -142,8 +147,10 @@ std::optional<Formula> formula_of(const Program& program, const Instruction& ins
                    : Formula{builtin, operands, precise};
   }
   if (const Builtin* builtin = row(core_rows(), instruction.op)) return Formula{builtin, operands};
+  if (const Builtin* builtin = core_beyond_glsl(instruction.op)) return Formula{builtin, operands};
   if (const std::optional<GLSLstd450> opcode = extended_opcode(program, instruction)) {
-    const Builtin* const builtin = row(extended_rows(), *opcode);
+    const Builtin* builtin = row(extended_rows(), *opcode);
+    if (builtin == nullptr) builtin = extended_beyond_glsl(*opcode);
     if (builtin == nullptr) return std::nullopt;
     return Formula{builtin, {operands.begin() + 2, operands.end() - (output_of(program, instruction) != 0 ? 1 : 0)}};
   }
@@ -157,14 +164,23 @@ std::optional<Formula> formula_of(const Program& program, const Instruction& ins
     case OpLogicalNotEqual:
       return named(program[instruction.type].op == OpTypeVector ? "notEqual" : "!=");
     case OpSelect:
-      if (is_constant_of(program, operands[1], 1) && is_constant_of(program, operands[2], 0)) {
+      if (program.is_logical(instruction.type) || is_opaque(program, instruction.type)) return std::nullopt;
+      if (!program.is_foreign && is_constant_of(program, operands[1], 1) && is_constant_of(program, operands[2], 0)) {
         return Formula{nullptr, {operands[0]}};
       }
       std::ranges::reverse(operands);
       return named("mix");
-    case OpBitcast:
-      return named(
-          bitcast_name(component_type(program, program[operands[0]].type), component_type(program, instruction.type)));
+    case OpBitcast: {
+      const Scalar from = component_type(program, program[operands[0]].type);
+      const Scalar to = component_type(program, instruction.type);
+      const bool is_pair = !is_float(from) && is_signed_integer(from) == is_signed_integer(to) && !is_float(to) &&
+                           part_count(program, instruction.type) + part_count(program, program[operands[0]].type) == 2;
+      const bool has_name = !is_small(from) && !is_small(to) &&
+                            (is_pair || (size_of(from) == size_of(to) && !(is_float(from) && is_float(to))));
+      return has_name ? std::optional(named(bitcast_name(from, to))) : std::nullopt;
+    }
+    case OpConvertUToPtr:
+    case OpConvertPtrToU:
     case OpConvertFToU:
     case OpConvertFToS:
     case OpConvertSToF:

@@ -1,6 +1,7 @@
 // Control flow and calls. The other instructions are lowered by their families.
 #include "harness/front/spirv/lower.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 
 #include "harness/base/errors.hpp"
@@ -8,8 +9,10 @@
 #include "harness/front/spirv/expressions.hpp"
 #include "harness/front/spirv/images.hpp"
 #include "harness/front/spirv/memory.hpp"
+#include "harness/front/spirv/points.hpp"
 #include "harness/front/spirv/structure.hpp"
 #include "harness/front/spirv/subgroups.hpp"
+#include "harness/front/spirv/types.hpp"
 #include "harness/ir/simplify.hpp"
 #include "references/builtins.hpp"
 
@@ -26,6 +29,7 @@ using Label = ir::CodeBuilder::Label;
 /// What all calls of one function share.
 struct Callee {
   Structure structure;
+  std::map<Id, BlockPoints> points;  ///< by label
   std::optional<ir::Place> result;
   std::set<Id> written_globals;  ///< also by the functions that it calls
 };
@@ -38,6 +42,7 @@ class Callees {
     if (const auto known = known_.find(id); known != known_.end()) return known->second;
     const Function& function = program_.functions().at(id);
     Callee callee{Structure(program_, function)};
+    callee.points = add_points(program_, callee.structure, values_.builder.code().points);
     const Id type = program_[id].type;
     const Traits& traits = program_.traits(id);
     if (program_[type].op != OpTypeVoid) {
@@ -45,8 +50,10 @@ class Callees {
           values_.temporary(type, traits, ir::Subject::result_of(traits.name.substr(0, traits.name.find('('))));
     }
     add_written(function.body, callee.written_globals);
-    std::erase_if(callee.written_globals,
-                  [this](Id variable) { return program_.storage(variable) != spv::StorageClass::Private; });
+    std::erase_if(callee.written_globals, [this](Id variable) {
+      const spv::StorageClass storage = program_.storage(variable);
+      return storage != spv::StorageClass::Private && storage != spv::StorageClass::Output;
+    });
     return known_.emplace(id, std::move(callee)).first->second;
   }
 
@@ -59,7 +66,8 @@ class Callees {
       }
       for (const Access& access : accesses_of(program_, instruction)) {
         const Id root = path_of(program_, access.pointer).root;
-        if (access.written && !program_.traits(root).is_temporary) written.insert(root);
+        if (access.written && !program_.traits(root).is_temporary && program_.is_logical(program_[root].type))
+          written.insert(root);
       }
     }
   }
@@ -69,6 +77,11 @@ class Callees {
   const Program& program_;
   std::map<Id, Callee> known_;
 };
+
+std::span<const Instruction> phis_of(const Block& block) {
+  return {block.instructions.begin(),
+          std::ranges::find_if(block.instructions, [](const Instruction& each) { return each.op != OpPhi; })};
+}
 
 /// Inlines one call of a function whose parameters have their values.
 class Call {
@@ -85,7 +98,10 @@ class Call {
     for (std::size_t i = 0; i < order.size(); ++i) {
       const Block& block = *order[i];
       arrive(block);
-      for (const Instruction& instruction : block.instructions) lower(instruction);
+      for (const std::uint32_t point : callee_.points.at(block.label).start) builder_.pass(point);
+      for (const Instruction* instruction : values_.orders.ordered(block, values_.specialization.operand_order)) {
+        lower(*instruction);
+      }
       leave(block, i + 1 < order.size() ? order[i + 1]->label : 0);
     }
     builder_.enter(end_);
@@ -119,6 +135,8 @@ class Call {
     for (const Block* block : callee_.structure.construct(header)) callees_.add_written(block->instructions, written);
     std::vector<std::pair<ir::CodeBuilder::Slot, numeric::Scalar>> slots;
     for (const Id variable : written) std::ranges::copy(values_.place(variable).slots(), std::back_inserter(slots));
+    for (const Instruction& phi : phis_of(header))
+      std::ranges::copy(values_.variable_for(phi.result).slots(), std::back_inserter(slots));
     values_.locate(*header.merge, "");
     builder_.begin_loop(slots);
     loops_.push_back(header.label);
@@ -145,9 +163,15 @@ class Call {
       case OpSwitch: {
         const Term selector = values_.scalar(operands[0]);
         values_.locate(terminator, "");
-        for (std::size_t i = 2; i < operands.size(); i += 2) {
-          builder_.continue_if(equals(selector, builder_.constant({selector.type, operands[i]})), false,
-                               labels_[operands[i + 1]]);
+        const std::vector<Id> targets = targets_of(program_, block);
+        for (const Id target : std::set(targets.begin(), targets.end())) set_phis(block, target);
+        const std::size_t words = size_of(selector.type) / 4;
+        for (std::size_t side = 0; side + 1 < targets.size(); ++side) {
+          const std::span<const std::uint32_t> literal = operands.subspan(2 + (side * (words + 1)), words);
+          const std::uint64_t bits = literal[0] | (words == 2 ? std::uint64_t{literal[1]} << 32 : 0);
+          builder_.continue_if(equals(selector, builder_.constant({selector.type, bits})), false,
+                               labels_[targets[side + 1]]);
+          pass_rest(block, side);
         }
         return builder_.jump(labels_[operands[1]]);
       }
@@ -159,8 +183,10 @@ class Call {
       case OpReturn:
       case OpUnreachable:
         return builder_.jump(end_);
+      case OpKill:
+        return values_.stage.discard();
       default:
-        throw Unsupported("cpu cannot run discard in a compute shader");
+        values_.refuse(terminator);
     }
   }
 
@@ -177,14 +203,36 @@ class Call {
     } else {
       values_.locate(*block.terminator, "");
     }
-    if (block.merge != nullptr && block.merge->op == OpSelectionMerge) {
-      set_phis(block, if_false);
-      const Otherwise otherwise{{}, condition, if_false != block.merge->operands[0]};
-      builder_.continue_if(condition, true, otherwise_.emplace(if_false, otherwise).first->second.label);
+    const Id if_true = operands[1];
+    set_phis(block, if_true);
+    set_phis(block, if_false);
+    if (if_true == if_false) return go_to(if_true, next);
+    if (!loops_.empty() && if_false == loops_.back()) {
+      builder_.continue_if(condition, false, labels_[if_true]);
+      return go_to(if_false, next);
+    }
+    const bool selects = block.merge != nullptr && block.merge->op == OpSelectionMerge;
+    const bool has_code = selects && if_false != block.merge->operands[0];
+    if (selects && (!has_code || is_own_side(block, if_false))) {
+      builder_.continue_if(condition, true,
+                           otherwise_.emplace(if_false, Otherwise{{}, condition, has_code}).first->second.label);
     } else {
       builder_.continue_if(condition, true, labels_[if_false]);
     }
-    go_to(operands[1], next);
+    pass_rest(block, 0);
+    go_to(if_true, next);
+  }
+
+  /// Whether a block is inside a selection, and only its header leads there.
+  [[nodiscard]] bool is_own_side(const Block& header, Id label) const {
+    const Structure& structure = callee_.structure;
+    return structure.ways_into(label) == 1 &&
+           std::ranges::count(structure.construct(header), &structure.block(label)) > 0;
+  }
+
+  void pass_rest(const Block& block, std::size_t side) {
+    const std::vector<std::uint32_t>& rests = callee_.points.at(block.label).rests;
+    if (side < rests.size()) builder_.pass(rests[side]);
   }
 
   [[nodiscard]] bool is_eager_merge(Id label) const { return eager_.contains(label); }
@@ -195,25 +243,28 @@ class Call {
   }
 
   static Id incoming(const Instruction& phi, const Block& from) {
-    return phi.operands[1] == from.label ? phi.operands[0] : phi.operands[2];
+    std::size_t pair = 0;
+    while (phi.operands[pair + 1] != from.label) pair += 2;
+    return phi.operands[pair];
   }
 
-  /// An OpPhi is a temporary that each way into its block writes.
   void set_phis(const Block& from, Id target) {
-    const std::span<const Instruction> first = callee_.structure.block(target).instructions;
-    if (first.empty() || first.front().op != OpPhi) return;
-    const Instruction& phi = first.front();
-    if (from.merge != nullptr) {
-      values_.set(phi.result, values_.temporary(phi.type, {}, "a value"));
-      values_.place(phi.result).write({builder_.truth(!is_and(from, phi))});
-    } else {
-      values_.place(phi.result).write(values_.terms(incoming(phi, from)));
+    for (const Instruction& phi : phis_of(callee_.structure.block(target))) {
+      const ir::Place& variable = values_.variable_for(phi.result);
+      const Id value = incoming(phi, from);
+      if (from.merge != nullptr && !program_.is_foreign) {
+        variable.write({builder_.truth(!is_and(from, phi))});
+      } else if (program_[value].op == OpUndef) {
+        variable.forget();
+      } else {
+        variable.write(values_.terms(value), false);
+      }
     }
   }
 
   void lower_phi(const Instruction& phi) {
     const Id label = std::prev(&phi)->result;
-    if (!is_eager_merge(label)) return values_.set(phi.result, values_.take(values_.place(phi.result)));
+    if (!is_eager_merge(label)) return values_.set(phi.result, values_.take(values_.variable_for(phi.result)));
     const bool both = is_and(*eager_.at(label), phi);
     values_.locate(phi, both ? "&" : "|", ir::Subject::of(references::builtin_named(both ? "&" : "|")));
     const Term left = values_.scalar(phi.operands[0]);
@@ -229,7 +280,7 @@ class Call {
     for (std::size_t i = 0; i < function.parameters.size(); ++i) {
       const Id parameter = function.parameters[i];
       const Id argument = call.operands[i + 1];
-      if (program_[program_[parameter].type].op == OpTypePointer) {
+      if (program_.is_logical(program_[parameter].type) || is_opaque(program_, program_[parameter].type)) {
         values_.set(parameter, values_.place(argument));
         continue;
       }
@@ -247,7 +298,8 @@ class Call {
     if (instruction.op == OpFunctionCall) return lower_call(instruction);
     if (instruction.op == OpPhi) return lower_phi(instruction);
     if (instruction.op == OpUndef) return;
-    for (const auto family : {lower_memory, lower_expression, lower_image, lower_subgroup}) {
+    values_.stage.check_operand(instruction);
+    for (const auto family : {lower_memory, lower_expression, lower_image, lower_subgroup, lower_derivative}) {
       if (family(values_, instruction)) return;
     }
     values_.refuse(instruction);
@@ -265,14 +317,36 @@ class Call {
   std::vector<Id> loops_;              ///< the headers of the open ones
 };
 
+/// Far more than the operations that `cpu` takes, as most instructions become none.
+constexpr double max_inlined_instructions = 1 << 23;
+
+double inlined_size(const Program& program, Id function, std::map<Id, double>& known) {
+  if (const auto found = known.find(function); found != known.end()) return found->second;
+  double size = 0;
+  for (const Instruction& instruction : program.functions().at(function).body) {
+    size += instruction.op == OpFunctionCall ? inlined_size(program, instruction.operands[0], known) : 1;
+  }
+  return known[function] = size;
+}
+
 }  // namespace
 
 ir::Code lower(const shader::Module& module, const Specialization& specialization) {
   const std::string& obstacle = dynamic_cast<const Program&>(*module.body).obstacle;
   if (!obstacle.empty()) throw Unsupported(obstacle);
   Values values(module, specialization);
+  std::map<Id, double> sizes;
+  if (const double size = inlined_size(values.program, values.program.entry_point().id, sizes);
+      size > max_inlined_instructions) {
+    throw Unsupported(
+        fmt::format("with its calls inlined the kernel has {:.3g} instructions; the limit of cpu is {:.0f}", size,
+                    max_inlined_instructions));
+  }
   Callees callees(values);
+  values.stage.begin();
+  for (const Id variable : values.program.variables) initialize(values, variable);
   Call(values, callees, values.program.entry_point().id).run();
+  values.stage.end();
   ir::Code code = std::move(values.builder).finish();
   simplify(code);
   return code;

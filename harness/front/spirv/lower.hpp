@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "harness/ir/code.hpp"
@@ -13,6 +14,12 @@ namespace glparity::spirv {
 struct Specialization {
   std::vector<shader::ImageView> images;  ///< one for each resource; empty for those that are no image or sampler
   std::uint32_t subgroup_size = shader::Limits{}.subgroup_size;
+  shader::OperandOrder operand_order = shader::OperandOrder::as_written;
+  /// Positions in images get `in_bounds` notes, although only `texelFetch` is undefined outside.
+  bool measures_images = false;
+  std::vector<std::optional<shader::ByteRange>> ranges;  ///< by resource; may be empty
+  std::vector<bool> bound;                               ///< by resource; only a stage's outputs ask
+  bool feeds_next = false;                               ///< see Launch
 
   friend bool operator==(const Specialization&, const Specialization&) = default;
 };

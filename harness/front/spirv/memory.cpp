@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "harness/base/errors.hpp"
 #include "harness/front/spirv/accesses.hpp"
+#include "harness/front/spirv/addresses.hpp"
 #include "harness/front/spirv/images.hpp"
 #include "harness/front/spirv/subgroups.hpp"
 #include "harness/front/spirv/types.hpp"
@@ -19,6 +21,7 @@ using enum spv::Op;
 namespace {
 
 Terms builtin_input(Values& values, const Instruction& use, spv::BuiltIn which) {
+  if (std::optional<Terms> terms = values.stage.builtin_input(use, which)) return *std::move(terms);
   const auto axes = [&values](ir::Input input) {
     return Terms{values.builder.input(input, 0), values.builder.input(input, 1), values.builder.input(input, 2)};
   };
@@ -35,14 +38,42 @@ Terms builtin_input(Values& values, const Instruction& use, spv::BuiltIn which) 
   }
 }
 
+bool is_builtin_input(const Program& program, Id variable) {
+  return program.traits(variable).has(spv::Decoration::BuiltIn) &&
+         program.storage(variable) != spv::StorageClass::Output;
+}
+
 /// The place that the first operand points to. A builtin input is a temporary, which each use fills.
 Place first_place(Values& values, const Instruction& use) {
   const Traits& traits = values.program.traits(use.operands[0]);
-  const Place& place = values.place(use.operands[0]);
-  if (traits.has(spv::Decoration::BuiltIn)) {
-    place.write(builtin_input(values, use, spv::BuiltIn{traits.decorations.at(spv::Decoration::BuiltIn)}), false);
+  const Place place = values.place(use.operands[0]);
+  if (is_builtin_input(values.program, use.operands[0])) {
+    Terms terms = builtin_input(values, use, spv::BuiltIn{traits.decorations.at(spv::Decoration::BuiltIn)});
+    // A module may declare one with either signedness.
+    const auto slots = place.slots();
+    if (slots.size() > terms.size()) values.refuse(use);
+    for (std::size_t i = 0; i < slots.size(); ++i) terms[i] = convert(slots[i].second, terms[i]);
+    place.write(std::move(terms), false);
   }
   return place;
+}
+
+/// In 32 bits. One that has more, and needs them, lies outside any buffer.
+Term index_in(Values& values, Id id) {
+  const Term index = values.scalar(id);
+  if (size_of(index.type) == 4) return index;
+  return convert(numeric::Scalar::u32, min(convert(numeric::Scalar::u64, index), 0xffffffff));
+}
+
+/// Steps an address by whole elements.
+void lower_pointer_step(Values& values, const Instruction& instruction) {
+  const Program& program = values.program;
+  const Id base = instruction.operands[0];
+  if (!program.is_reference(program[base].type) || instruction.operands.size() > 2) values.refuse(instruction);
+  const Term count = values.scalar(instruction.operands[1]);
+  const Term steps = convert(numeric::Scalar::i64, convert(numeric::integer_type(size_of(count.type), true), count));
+  const int stride = program.traits(program[base].type).number(spv::Decoration::ArrayStride, 0);
+  values.set(instruction.result, Terms{values.scalar(base) + convert(numeric::Scalar::u64, steps * stride)});
 }
 
 void lower_access_chain(Values& values, const Instruction& instruction) {
@@ -50,16 +81,19 @@ void lower_access_chain(Values& values, const Instruction& instruction) {
   // The way to what is assigned comes after the right side, which may name the same variable.
   const bool is_assigned = std::next(&instruction)->op == OpStore;
   values.locate(instruction, is_assigned ? "=" : path_of(program, instruction.result).declaration->name);
-  Place place = first_place(values, instruction);
+  // The samplers that one member has in all elements of an array of structures are an array of their own.
+  const bool ends_opaque = is_opaque(program, program.pointee(instruction.result));
+  Place place =
+      program.places.contains(instruction.result) ? values.whole(instruction.result) : first_place(values, instruction);
   Id type = program.pointee(instruction.operands[0]);
   for (const Id index : instruction.operands.subspan(1)) {
     const std::size_t member = program[type].op == OpTypeStruct ? program.literal(index) : 0;
     if (program[type].op == OpTypeStruct) {
-      place = place.member(member);
-    } else if (is_block(program, type) || is_opaque(program, type)) {
-      place = place.space_element(values.scalar(index), static_cast<std::uint32_t>(part_count(program, type)));
+      if (!ends_opaque) place = place.member(data_index(program, type, member));
+    } else if ((is_block(program, type) && !program.is_reference(instruction.type)) || ends_opaque) {
+      place = place.space_element(index_in(values, index), static_cast<std::uint32_t>(part_count(program, type)));
     } else {
-      place = place.element(values.scalar(index));
+      place = place.element(index_in(values, index));
     }
     type = part_type(program, type, member);
   }
@@ -69,33 +103,43 @@ void lower_access_chain(Values& values, const Instruction& instruction) {
 /// glslang loads a whole vector for `v.xy`. The rest must not be read: another invocation may be writing it.
 Terms read_for(Values& values, const Instruction& load, const Place& place) {
   const Instruction& next = *std::next(&load);
-  if (next.op != OpVectorShuffle || next.operands[0] != load.result) return place.read();
-  Terms terms(place.type().count, values.builder.constant({place.type().scalar, 0}));
-  for (const std::uint32_t component : next.operands.subspan(2)) {
+  if (!is_only_shuffled(values.program, load)) return place.read();
+  Terms terms(place.type().count, values.builder.constant({held_as(place.type().scalar), 0}));
+  for (std::uint32_t component : next.operands.subspan(2)) {
+    if (next.operands[1] == load.result && component < 2 * terms.size())
+      component %= static_cast<std::uint32_t>(terms.size());
     if (component < terms.size()) terms[component] = place.element(values.builder.word(component)).read().front();
   }
   return terms;
 }
 
+bool is_load_of_nothing(const Program& program, const Instruction& instruction) {
+  return instruction.op == OpLoad && program.traits(instruction.operands[0]).is_nothing;
+}
+
 void lower_load(Values& values, const Instruction& instruction) {
+  if (is_load_of_nothing(values.program, instruction)) return;
+  if (std::optional<Terms> address = address_at(values, instruction.operands[0]))
+    return values.set(instruction.result, *std::move(address));
   const Path path = path_of(values.program, instruction.operands[0]);
   values.locate(instruction, path.declaration->name);
   const Place place = first_place(values, instruction);
   if (is_opaque(values.program, instruction.type)) return values.set(instruction.result, place);
   values.set(instruction.result, read_for(values, instruction, place));
   const Traits& root = values.program.traits(path.root);
-  if (root.is_temporary || root.has(spv::Decoration::BuiltIn)) values.unset(path.root);
+  if (root.is_temporary || is_builtin_input(values.program, path.root)) values.unset(path.root);
 }
 
 void lower_store(Values& values, const Instruction& instruction) {
   const Program& program = values.program;
   const Id pointer = instruction.operands[0];
   const Id value = instruction.operands[1];
+  if (is_load_of_nothing(program, program[value])) return values.place(pointer).forget();
   const Traits& root = program.traits(path_of(program, pointer).root);
   if (root.is_table) return values.set(pointer, values.table(value));
   const bool hands_on = root.is_temporary && root.name.empty();
   values.locate(instruction, hands_on ? "" : "=");
-  const Place& place = values.place(pointer);
+  const Place place = values.place(pointer);
   Terms terms = values.terms(value);
   // glslang makes a uint of a bool that goes into a structure with a block's layout, and a slot has only one type.
   const auto slots = place.slots();
@@ -125,56 +169,97 @@ constexpr auto atomic_rows = std::to_array<AtomicRow>({
     {OpAtomicAnd, Atomic::combine, Op::bit_and}, {OpAtomicOr, Atomic::combine, Op::bit_or},
     {OpAtomicXor, Atomic::combine, Op::bit_xor},
     {OpAtomicExchange, Atomic::exchange}, {OpAtomicCompareExchange, Atomic::compare_exchange},
-    // Those of counters.
+    {OpAtomicStore, Atomic::exchange},
     {OpAtomicIIncrement, Atomic::combine, Op::add, 1}, {OpAtomicIDecrement, Atomic::combine, Op::subtract, 1},
     {OpAtomicLoad, Atomic::combine, Op::add, 0}});
 // clang-format on
+
+std::uint8_t fenced_memories(const Values& values, Id semantics) {
+  using enum spv::MemorySemanticsMask;
+  const auto bit_for = [bits = values.program.literal(semantics)](spv::MemorySemanticsMask mask, std::uint8_t bit) {
+    return (bits & std::uint32_t(mask)) != 0 ? bit : 0;
+  };
+  return static_cast<std::uint8_t>(
+      bit_for(WorkgroupMemory, ir::fence_shared) |
+      // Vulkan keeps the counters of a GL-style kernel in buffers.
+      bit_for(UniformMemory, ir::fence_buffers | (values.program.vulkan ? ir::fence_counters : 0)) |
+      bit_for(ImageMemory, ir::fence_images) | bit_for(AtomicCounterMemory, ir::fence_counters));
+}
+
+ir::Scope scope_of(const Values& values, Id scope) {
+  const spv::Scope named{values.program.literal(scope)};
+  if (named == spv::Scope::Subgroup || named == spv::Scope::Invocation) return ir::Scope::subgroup;
+  return named == spv::Scope::Workgroup ? ir::Scope::group : ir::Scope::device;
+}
+
+/// An atomic that releases is a fence, and then the atomic.
+void lower_release(Values& values, const Instruction& atomic) {
+  using enum spv::MemorySemanticsMask;
+  constexpr auto releasing =
+      std::uint32_t(Release) | std::uint32_t(AcquireRelease) | std::uint32_t(SequentiallyConsistent);
+  const std::uint8_t memories = fenced_memories(values, atomic.operands[2]);
+  if ((values.program.literal(atomic.operands[2]) & releasing) == 0 || memories == 0) return;
+  values.locate(atomic, "", "an atomic");
+  values.builder.fence(memories, scope_of(values, atomic.operands[1]));
+}
 
 void lower_atomic(Values& values, const Instruction& instruction) {
   const Program& program = values.program;
   const std::span<const std::uint32_t> operands = instruction.operands;
   const auto* const row = std::ranges::find(atomic_rows, instruction.op, &AtomicRow::opcode);
-  if (row == atomic_rows.end() || (row->data && program.storage(operands[0]) != spv::StorageClass::AtomicCounter)) {
+  const numeric::Scalar type = component_type(program, program.pointee(operands[0]));
+  if (row == atomic_rows.end() || is_small(type) || part_count(program, program.pointee(operands[0])) > 0)
     values.refuse(instruction);
-  }
+  const bool needs_sign = instruction.op == OpAtomicSMin || instruction.op == OpAtomicSMax;
+  if ((needs_sign || instruction.op == OpAtomicUMin || instruction.op == OpAtomicUMax) &&
+      needs_sign != is_signed_integer(type))
+    values.refuse(instruction);
+  if (program.vulkan) lower_release(values, instruction);
   const bool compares = row->atomic == Atomic::compare_exchange;
   const Term expected = compares ? values.scalar(operands.back()) : Term{};
-  const Term data =
-      row->data ? values.builder.word(*row->data) : values.scalar(operands[operands.size() - (compares ? 2 : 1)]);
+  // To add -0 changes no float.
+  const Term data = row->data ? values.builder.constant(numeric::Number::from_double(type, *row->data == 0 ? -0.0 : 1))
+                              : values.scalar(operands[operands.size() - (compares ? 2 : 1)]);
   const Instruction& pointer = program[operands[0]];
+  Terms old;
   if (pointer.op == OpImageTexelPointer) {
-    values.set(instruction.result, on_image(values, instruction, pointer.operands[0], [&](const ir::Texture& texture) {
-                 return Terms{texture.atomic(values.terms(pointer.operands[1]), row->atomic, row->op, data, expected)};
-               }));
-    return;
+    old = on_image(values, instruction, pointer.operands[0], [&](const ir::Texture& texture) {
+      return Terms{texture.atomic(coordinates_in(values, pointer.operands[1]), row->atomic, row->op, data, expected)};
+    });
+  } else {
+    const Place target = values.place(operands[0]);
+    if (target.is_in_slots()) values.refuse(instruction);
+    values.locate(instruction, path_of(program, operands[0]).declaration->name);
+    old = {target.atomic(row->atomic, row->op, data, expected)};
   }
-  const Place& target = values.place(operands[0]);
-  if (target.is_in_slots()) values.refuse(instruction);
-  values.locate(instruction, path_of(program, operands[0]).declaration->name);
-  values.set(instruction.result, Terms{target.atomic(row->atomic, row->op, data, expected)});
-}
-
-std::uint8_t fenced_memories(std::uint32_t semantics) {
-  using enum spv::MemorySemanticsMask;
-  const auto has = [semantics](spv::MemorySemanticsMask bit) { return (semantics & std::uint32_t(bit)) != 0; };
-  return static_cast<std::uint8_t>((has(WorkgroupMemory) ? ir::fence_shared : 0) |
-                                   (has(UniformMemory) || has(AtomicCounterMemory) ? ir::fence_buffers : 0) |
-                                   (has(ImageMemory) ? ir::fence_images : 0));
+  if (instruction.result != 0) values.set(instruction.result, std::move(old));
 }
 
 void lower_barrier(Values& values, const Instruction& instruction) {
   values.locate(instruction, "", "barrier");
+  const std::span<const std::uint32_t> operands = instruction.operands;
   const bool waits = instruction.op == OpControlBarrier;
-  // What `barrier()` orders depends on the version of GLSL, which the analyses know; glslang always names shared
-  // memory.
-  if (waits && spv::Scope{values.program.literal(instruction.operands[0])} == spv::Scope::Workgroup) {
-    return values.builder.barrier();
-  }
-  values.builder.fence(fenced_memories(values.program.literal(instruction.operands.back())));
+  const bool is_barrier = waits && scope_of(values, operands[0]) != ir::Scope::subgroup;
+  // What `barrier()` does for shared memory depends on the version of GLSL, which the analyses know; glslang always
+  // names it.
+  const bool is_implied = is_barrier && (!values.program.vulkan || values.module.barrier_orders_shared);
+  const std::uint8_t memories = fenced_memories(values, operands.back()) & (is_implied ? ~ir::fence_shared : ~0);
+  if (memories != 0) values.builder.fence(memories, scope_of(values, operands[operands.size() - 2]));
+  if (is_barrier) return values.builder.barrier();
   if (waits) subgroup_of(values).barrier();
 }
 
 }  // namespace
+
+void initialize(Values& values, Id variable) {
+  const Program& program = values.program;
+  const std::span<const Id> operands = program[variable].operands;
+  if (operands.size() < 2 || program.storage(variable) == spv::StorageClass::UniformConstant) return;
+  values.place(variable).write(values.terms(operands[1]));
+  if (program.storage(variable) != spv::StorageClass::Workgroup) return;
+  values.builder.fence(ir::fence_shared, ir::Scope::group);
+  values.builder.barrier();
+}
 
 bool lower_memory(Values& values, const Instruction& instruction) {
   const spv::Op op = instruction.op;
@@ -184,6 +269,13 @@ bool lower_memory(Values& values, const Instruction& instruction) {
     lower_load(values, instruction);
   } else if (op == OpStore) {
     lower_store(values, instruction);
+  } else if (op == OpCopyMemory) {
+    values.locate(instruction, "");
+    values.place(instruction.operands[0]).write(values.place(instruction.operands[1]).read());
+  } else if (op == OpPtrAccessChain) {
+    lower_pointer_step(values, instruction);
+  } else if (op == OpVariable) {
+    initialize(values, instruction.result);
   } else if (op == OpArrayLength) {
     values.locate(instruction, "length");
     values.set(instruction.result,
@@ -193,7 +285,7 @@ bool lower_memory(Values& values, const Instruction& instruction) {
   } else if (op == OpControlBarrier || op == OpMemoryBarrier) {
     lower_barrier(values, instruction);
   } else {
-    return op == OpVariable || op == OpImageTexelPointer;  // each is read where it is used
+    return op == OpImageTexelPointer;  // it is read where it is used
   }
   return true;
 }

@@ -40,6 +40,7 @@ Precisions::Precisions(const Program& program) : program_(program) {
   of_operands_.resize(program.bound());
   of_result_.resize(program.bound());
   of_consumer_.resize(program.bound());
+  of_comparisons_.resize(program.bound());
   for (const auto& [id, function] : program.functions()) {
     for (const Id parameter : function.parameters) of_result_[parameter] = program.traits(parameter).precision();
     for (const Instruction& instruction : function.body) derive(instruction);
@@ -48,8 +49,18 @@ Precisions::Precisions(const Program& program) : program_(program) {
 }
 
 Precision Precisions::operator[](Id id) const {
+  if (program_.vulkan && program_[id].op != OpVariable) {
+    const Instruction& type = program_[program_[id].type];
+    const Id first = type.op == OpTypeStruct ? type.operands[0] : type.result;
+    const spv::Op kind = program_[first].op;
+    const bool is_number = kind == OpTypeFloat || kind == OpTypeInt || kind == OpTypeVector || kind == OpTypeMatrix;
+    const numeric::Scalar scalar = is_number ? component_type(program_, first) : numeric::Scalar::boolean;
+    if (scalar == numeric::Scalar::f16) return Precision::half;
+    return size_of(scalar) == 4 ? program_.traits(id).precision() : Precision::high;
+  }
   if (!program_.es) return Precision::high;
-  return of_operands_[id].value_or(of_consumer_[id].value_or(Precision::high));
+  return of_operands_[id].value_or(
+      std::min(of_consumer_[id].value_or(Precision::high), of_comparisons_[id].value_or(Precision::high)));
 }
 
 Id Precisions::undeclared(Id pointer) const {
@@ -67,9 +78,10 @@ std::vector<Id> Precisions::counted_operands(const Instruction& instruction) con
     if (const Id temporary = undeclared(operands[0])) return {temporary};
   } else if (instruction.op == OpCompositeExtract) {
     if (extracted_member(program_, instruction) == nullptr) counted = operands.first(1);
-  } else if (instruction.op == OpVectorExtractDynamic) {
+  } else if (instruction.op == OpVectorExtractDynamic || instruction.op == OpCopyObject ||
+             is_derivative(instruction.op)) {
     counted = operands.first(1);
-  } else if (instruction.op == OpVectorShuffle) {
+  } else if (instruction.op == OpVectorShuffle || instruction.op == OpCompositeInsert) {
     counted = operands.first(2);
   } else if (instruction.op == OpCompositeConstruct) {
     if (program_[instruction.type].op != OpTypeStruct) counted = operands;
@@ -114,8 +126,15 @@ void Precisions::derive(const Instruction& instruction) {
   }
   if (instruction.type == 0) return;
   Known& highest = of_operands_[instruction.result];
-  for (const Id operand : counted_operands(instruction)) highest = std::max(highest, of_result_[operand]);
-  if (is_boolean(program_, instruction.type)) return;
+  Known& compared = of_comparisons_[instruction.result];
+  for (const Id operand : counted_operands(instruction)) {
+    highest = std::max(highest, of_result_[operand]);
+    compared = std::max(compared, of_comparisons_[operand]);
+  }
+  if (is_boolean(program_, instruction.type)) {
+    compared = std::max(compared, highest);
+    return;
+  }
   const Known declared = declared_result(instruction);
   of_result_[instruction.result] = declared ? declared : highest;
 }

@@ -10,13 +10,17 @@ namespace glparity::spirv {
 /// The precision of each operation, by GLSL ES 3.20, section 4.7.3: the highest among the operands that count, or else
 /// that of its consumer, or else highp.
 ///
+/// That section exempts only Boolean variables, so a driver may also take `float(m < 2.0)` to have the precision of
+/// `m`. The lower of both readings counts.
+///
 /// RelaxedPrecision is trusted only on what the user declares. On operations it follows another rule: glslang takes
 /// `1 << findMSB(x)` to be highp.
 class Precisions {
  public:
   explicit Precisions(const Program& program);
 
-  /// Of an operation by its result, or of a temporary. Always highp in desktop GLSL.
+  /// Of an operation by its result, or of a temporary. Always highp in desktop GLSL. In Vulkan the decoration and the
+  /// type tell.
   [[nodiscard]] numeric::Precision operator[](Id id) const;
 
  private:
@@ -37,6 +41,8 @@ class Precisions {
   std::vector<Known> of_operands_;
   std::vector<Known> of_result_;
   std::vector<Known> of_consumer_;
+  /// That of the comparisons which a value is made of.
+  std::vector<Known> of_comparisons_;
 };
 
 }  // namespace glparity::spirv

@@ -24,10 +24,20 @@ class Structure {
   /// Evaluating both sides then saves a branch, and a branch on the result learns of both.
   [[nodiscard]] bool is_eager(const Block& header) const { return eager_.contains(header.label); }
 
+  /// The blocks that lead to this one.
+  [[nodiscard]] std::size_t ways_into(Id label) const { return ways_.at(label); }
+
  private:
+  std::map<Id, std::size_t> ways_;
   std::vector<const Block*> order_;
   std::map<Id, std::size_t> positions_;
   std::set<Id> eager_;
 };
+
+/// The blocks to which a block may branch. The cases of a switch come after its default, in their order.
+std::vector<Id> targets_of(const Program& program, const Block& block);
+
+/// The values that are used after the loop or the branch in which they are made. glslang has none.
+std::set<Id> escaping_values(const Program& program);
 
 }  // namespace glparity::spirv

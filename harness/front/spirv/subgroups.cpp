@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/front/spirv/integers.hpp"
+#include "harness/front/spirv/types.hpp"
 #include "harness/front/spirv/values.hpp"
 
 namespace glparity::spirv {
@@ -105,9 +107,21 @@ Terms combined(Values& values, const Instruction& instruction, const Subgroup& g
   } else if (operation != GroupOperation::Reduce) {
     values.refuse(instruction);
   }
-  return group.combine(a[0], *combining_op(instruction.op), scan,
-                       values.builder.constant_value(cluster).value().as<std::uint32_t>(),
-                       values.precisions[instruction.result]);
+  const Op op = *combining_op(instruction.op);
+  const numeric::Scalar type = component_type(values.program, instruction.type);
+  const numeric::Scalar meant = with_sign_for(instruction.op, type);
+  Terms terms = a[0];
+  for (Term& term : terms) term = reinterpreted(term, type, meant);
+  terms = group.combine(terms, op, scan, values.builder.constant_value(cluster).value().as<std::uint32_t>(),
+                        values.precisions[instruction.result]);
+  for (Term& term : terms) {
+    // The identity of a small type is not that of the type that holds it.
+    if (is_small(meant) && !is_float(meant) && (op == Op::min || op == Op::max))
+      term = clamp(term, numeric::Number::from_double(meant, -1e9).to_double(),
+                   numeric::Number::from_double(meant, 1e9).to_double());
+    term = wrapped_to(type, term);
+  }
+  return terms;
 }
 
 }  // namespace
@@ -146,6 +160,7 @@ bool lower_subgroup(Values& values, const Instruction& instruction) {
   for (const Id argument : subgroup_arguments(instruction)) arguments.push_back(values.terms(argument));
   values.locate(instruction, "", "a subgroup function");
   const Subgroup group = subgroup_of(values);
+  if (arguments.size() > 1) arguments[1][0] = convert(numeric::Scalar::u32, arguments[1][0]);
   if (const std::optional<Term> lane = source_lane(instruction.op, group, arguments)) {
     values.set(instruction.result, group.shuffle(arguments[0], *lane));
   } else if (combining_op(instruction.op)) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <map>
 
 #include "harness/base/errors.hpp"
@@ -18,6 +19,8 @@ using shader::Language;
 using shader::Limits;
 
 namespace {
+
+constexpr std::string_view passthrough = "[vertex shader passthrough]";
 
 struct Section {
   std::string_view header;
@@ -51,10 +54,15 @@ std::vector<Line> lines_of(const Section& section, const std::filesystem::path& 
 void refuse_other_sections(const std::vector<Section>& sections, const std::filesystem::path& file) {
   for (const Section& section : sections) {
     const std::string_view name = section.header;
-    if (name == "[require]" || name == "[compute shader]" || name == "[compute shader spirv]" || name == "[test]")
-      continue;
+    if (name == "[require]" || name == "[test]" || name == passthrough) continue;
+    const auto is_its_stage = [name](std::string_view stage) {
+      return name == fmt::format("[{} shader]", stage) || name == fmt::format("[{} shader spirv]", stage);
+    };
+    if (std::ranges::any_of(shader::stage_names, is_its_stage)) continue;
+    if (name == "[vertex program]" || name == "[fragment program]")
+      throw Unsupported("needs assembly programs; glparity runs only GLSL");
     for (const char* stage : {"[vertex ", "[fragment ", "[geometry ", "[tessellation "}) {
-      if (name.starts_with(stage)) throw Unsupported("needs a graphics pipeline; glparity runs only compute shaders");
+      if (name.starts_with(stage)) throw Unsupported(fmt::format("needs a general rasteriser: the section {}", name));
     }
     throw InputError(file.string(), section.line,
                      fmt::format("`{}` is not a section of piglit; only a section may have `[` in its first column",
@@ -72,10 +80,8 @@ struct Required {
     const std::string_view first = line.peek();
     if (line.accept("GLSL")) {
       glsl = read_version(line);
-    } else if (line.accept("GL COMPAT")) {
-      throw Unsupported("needs a compatibility profile");
     } else if (line.accept("GL")) {
-      line.accept("CORE");
+      if (!line.accept("CORE")) line.accept("COMPAT");
       read_version(line);
     } else if (first.starts_with("GL_MAX_") || line.accept("INT")) {
       read_limit(line);
@@ -133,6 +139,31 @@ shader::SourceFile unit_of(const Section& section, std::string_view whole, const
   return {file, fmt::format("#version {}\n{}", required.glsl->name(), section.text), section.line};
 }
 
+shader::SourceFile passthrough_unit(const Section& section, const Required& required,
+                                    const std::filesystem::path& file) {
+  const Language language = required.glsl.value_or(Language{false, 110});
+  return {file,
+          fmt::format("#version {}\n{} vec4 piglit_vertex; void main() {{ gl_Position = piglit_vertex; }}\n",
+                      language.name(), language.version >= 130 ? "in" : "attribute"),
+          section.line - 1};
+}
+
+/// A stage that is left out does what the fixed function does without lights and textures.
+model::Dispatch program_of(glsl::KernelSource compute, glsl::KernelSource vertex, glsl::KernelSource fragment,
+                           const std::filesystem::path& file) {
+  const bool draws = !vertex.units.empty() || !fragment.units.empty();
+  if (compute.units.empty() && !draws) throw Unsupported("has no shader in GLSL");
+  if (!draws) return {.kernel = std::make_shared<glsl::KernelSource>(std::move(compute))};
+  if (!compute.units.empty()) throw Unsupported("links a compute shader with another stage");
+  if (vertex.units.empty())
+    vertex.units = {{file,
+                     "#version 110\nvoid main() { gl_Position = gl_Vertex; gl_FrontColor = gl_Color; gl_TexCoord[0] = "
+                     "gl_MultiTexCoord0; }\n"}};
+  if (fragment.units.empty()) fragment.units = {{file, "#version 110\nvoid main() { gl_FragColor = gl_Color; }\n"}};
+  return {.kernel = std::make_shared<glsl::KernelSource>(std::move(fragment)),
+          .draw = {.vertex = std::make_shared<glsl::KernelSource>(std::move(vertex))}};
+}
+
 }  // namespace
 
 model::Case read_piglit(std::string_view text, const std::filesystem::path& file, const model::Overrides& overrides) {
@@ -142,25 +173,34 @@ model::Case read_piglit(std::string_view text, const std::filesystem::path& file
   if (std::ranges::count(sections, "[require]", &Section::header) == 0) {
     throw InputError(file.string(), 0, "a piglit test needs a [require] section");
   }
-  if (std::ranges::count(sections, "[compute shader]", &Section::header) == 0) {
-    throw Unsupported("has no compute shader in GLSL");
-  }
 
   Required required;
-  glsl::KernelSource kernel{{}, overrides.defines, overrides.include_directories, overrides.retarget};
   std::vector<Line> commands;
   for (const Section& section : sections) {
     if (section.header == "[require]") {
       for (Line& line : lines_of(section, file)) required.read(line);
     }
-    if (section.header == "[compute shader]") kernel.units.push_back(unit_of(section, clean, required, file));
     if (section.header == "[test]") commands = lines_of(section, file);
   }
+  const auto stage_of = [&](shader::Stage stage) {
+    glsl::KernelSource source{.defines = overrides.defines,
+                              .include_directories = overrides.include_directories,
+                              .retarget = overrides.retarget,
+                              .stage = stage};
+    const std::string header = fmt::format("[{} shader]", shader::stage_names.at(static_cast<std::size_t>(stage)));
+    for (const Section& section : sections) {
+      if (section.header == header) source.units.push_back(unit_of(section, clean, required, file));
+      if (section.header == passthrough && stage == shader::Stage::vertex)
+        source.units.push_back(passthrough_unit(section, required, file));
+    }
+    return source;
+  };
+  const model::Dispatch program = program_of(stage_of(shader::Stage::compute), stage_of(shader::Stage::vertex),
+                                             stage_of(shader::Stage::fragment), file);
   if (overrides.retarget) required.requirements.language.reset();
-
   return {.file = file,
           .requirements = std::move(required.requirements),
-          .body = read_commands(commands, std::make_shared<glsl::KernelSource>(std::move(kernel)), required.window)};
+          .body = read_commands(commands, program, required.window)};
 }
 
 }  // namespace glparity::piglit

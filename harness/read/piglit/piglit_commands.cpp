@@ -12,12 +12,14 @@
 
 #include "harness/base/errors.hpp"
 #include "harness/front/glsl/kernel_source.hpp"
+#include "harness/read/piglit/piglit_draws.hpp"
 #include "harness/read/piglit/piglit_textures.hpp"
 #include "harness/read/piglit/piglit_values.hpp"
+#include "harness/shader/raster.hpp"
+#include "harness/shader/target.hpp"
 
 namespace glparity::piglit {
 
-using glsl::KernelSource;
 using model::Probe;
 using model::Value;
 using numeric::Number;
@@ -32,7 +34,7 @@ using Kind = shader::Resource::Kind;
 constexpr std::uint32_t max_unit = 255;
 constexpr std::uint64_t max_test_bytes = std::uint64_t{1} << 30;
 
-/// How commands of piglit that lie outside the compute subset begin.
+/// How commands of piglit that glparity lacks begin.
 constexpr auto other_commands = std::to_array<std::string_view>(
     {"active", "blend",   "blit",      "block",    "clear",    "clip",    "color",      "depthfunc",    "disable",
      "draw",   "enable",  "fb",        "frustum",  "hint",     "ortho",   "parameter",  "patch",        "polygon",
@@ -41,17 +43,23 @@ constexpr auto other_commands = std::to_array<std::string_view>(
 
 class Commands {
  public:
-  Commands(const std::shared_ptr<const KernelSource>& kernel, const std::array<std::uint32_t, 2>& window)
-      : kernel_(kernel), window_(window) {}
+  Commands(const model::Dispatch& program, const Size& window) : program_(program), window_(window) {}
 
   void read(Line& line) {
     using Handler = void (Commands::*)(Line&);
     static constexpr auto handlers = std::to_array<std::pair<std::string_view, Handler>>({
         {"uniform", &Commands::uniform},
         {"compute", &Commands::compute},
-        {"probe rgb", &Commands::probe_pixel<3>},
-        {"probe rgba", &Commands::probe_pixel<4>},
-        {"probe all rgba", &Commands::probe_all},
+        {"draw rect", &Commands::draw},
+        {"color", &Commands::colour},
+        {"probe rgb", &Commands::probe<Region::pixel, 3>},
+        {"probe rgba", &Commands::probe<Region::pixel, 4>},
+        {"probe all rgb", &Commands::probe<Region::all, 3>},
+        {"probe all rgba", &Commands::probe<Region::all, 4>},
+        {"probe rect rgba", &Commands::probe<Region::rectangle, 4>},
+        {"relative probe rgb", &Commands::probe<Region::relative_pixel, 3>},
+        {"relative probe rgba", &Commands::probe<Region::relative_pixel, 4>},
+        {"relative probe rect rgb", &Commands::probe<Region::relative_rectangle, 3>},
         {"probe ssbo", &Commands::probe_storage},
         {"probe atomic counter", &Commands::probe_counter},
         {"ssbo", &Commands::storage},
@@ -62,23 +70,30 @@ class Commands {
         {"texture miptree", &Commands::texture<read_miptree_texture>},
         {"texparameter 2D", &Commands::texture_parameter},
         {"image texture", &Commands::image},
-        {"fb tex 2d", &Commands::framebuffer},
+        {"fb tex 2d", &Commands::bind_framebuffer},
         {"clear", &Commands::clear},
         {"tolerance", &Commands::tolerance},
         {"link", &Commands::link},
     });
     // Every dispatch is followed by a full barrier anyway.
     if (line.peek().empty() || line.accept("memory barrier")) return;
+    for (const std::string kind : {"1D", "3D", "1DArray", "2DArray"}) {
+      if (line.accept("texture rgbw " + kind)) throw Unsupported("needs `texture rgbw` for a " + kind + " texture");
+    }
     for (const auto& [words, handler] : handlers) {
       if (line.accept(words)) return (this->*handler)(line);
     }
+    if (line.peek() == "draw") throw Unsupported("needs a general rasteriser: only `draw rect` is a rectangle");
     if (std::ranges::count(other_commands, line.peek()) != 0) unsupported(line);
     line.fail(fmt::format("`{}` is not a command of piglit; check its spelling", line.peek().substr(0, 80)));
   }
 
   model::PiglitTest finish() && {
+    const auto is_run = [](const model::CaseStep& step) { return std::holds_alternative<model::Dispatch>(step); };
+    if (draws() && (expect_ == model::Expect::link_error || std::ranges::none_of(script_.steps, is_run)))
+      throw Unsupported("tests the linker of the graphics stages");
     if (expect_ == model::Expect::results && !probed_) expect_ = model::Expect::compiles;
-    return {kernel_, std::move(script_), expect_};
+    return {program_.kernel, std::move(script_), expect_};
   }
 
  private:
@@ -93,6 +108,8 @@ class Commands {
     const std::string text = line.text();
     throw Unsupported(fmt::format("needs the piglit command `{}`", text.substr(0, text.find(' ', text.find(' ') + 1))));
   }
+
+  [[nodiscard]] bool draws() const { return program_.kernel->stage != shader::Stage::compute; }
 
   void spend(const Line& line, std::uint64_t bytes) {
     spent_ += bytes;
@@ -159,13 +176,37 @@ class Commands {
   }
 
   void compute(Line& line) {
-    model::Dispatch dispatch{.kernel = kernel_, .set = std::exchange(uniforms_, {}), .line = line.number()};
+    if (draws()) line.fail("`compute` needs a [compute shader]");
+    model::Dispatch dispatch = program_;
     const bool sized = line.accept("group size");
     for (int i = 0; i < (sized ? 6 : 3); ++i) {
       const std::int64_t count = line.natural(i < 3 ? "a group count" : "a local size");
       const Value size{count, line.number()};
       (i < 3 ? dispatch.groups : dispatch.local_size).push_back(size);
     }
+    add_run(line, std::move(dispatch));
+  }
+
+  void draw(Line& line) {
+    if (!draws()) throw Unsupported("needs the fixed functions of the compatibility profile");
+    if (line.peek() == "patch" || line.peek() == "depth")
+      throw Unsupported("needs a general rasteriser: patches or depth");
+    model::Dispatch dispatch = program_;
+    dispatch.draw.attributes = read_rectangle(line, window_, colour_);
+    const Texture target = framebuffer(line);
+    // `fb tex 2d` leaves the viewport at the size of the window.
+    if (Size{target.shape.extent[0], target.shape.extent[1]} != window_)
+      throw Unsupported("needs a viewport that is not the whole framebuffer");
+    dispatch.draw.target = script_.buffers[target.buffer].name;
+    dispatch.draw.size = {{std::int64_t{window_[0]}}, {std::int64_t{window_[1]}}};
+    add_run(line, std::move(dispatch));
+  }
+
+  void colour(Line& line) { colour_ = read_colour(line); }
+
+  void add_run(const Line& line, model::Dispatch dispatch) {
+    dispatch.set = std::exchange(uniforms_, {});
+    dispatch.line = line.number();
     for (const auto& [place, buffer] : bound_) {
       dispatch.numbered.push_back({place.first, static_cast<int>(place.second), script_.buffers[buffer].name});
     }
@@ -277,7 +318,19 @@ class Commands {
     active_unit_ = unit;
   }
 
-  void framebuffer(Line& line) {
+  Texture framebuffer(const Line& line) {
+    if (framebuffer_) return *framebuffer_;
+    // Without draws only `clear` reaches the window, so one pixel stands for all.
+    const ImageShape shape{.format = shader::find_image_format("rgba8"),
+                           .extent = {draws() ? window_[0] : 1, draws() ? window_[1] : 1, 1}};
+    if (shape.texels_before(1) == 0 || shape.texels_before(1) > max_test_bytes / 16)
+      line.fail("the window's `SIZE` is empty or too large");
+    framebuffer_ = add_texture(line, "window", {shape, solid_texels(shape, {})});
+    return *framebuffer_;
+  }
+
+  void bind_framebuffer(Line& line) {
+    is_window_ = false;
     framebuffer_ = texture_at(line, line.natural("a unit", max_unit));
     if (!line.peek().empty() && std::isdigit(static_cast<unsigned char>(line.peek()[0])) != 0) unsupported(line);
   }
@@ -287,51 +340,39 @@ class Commands {
       clear_colour_ = read_colour(line);
     } else if (line.peek() == "depth") {
       unsupported(line);
-    } else if (clear_colour_ && framebuffer_) {
-      spend(line, framebuffer_->shape.host_type().size);
-      write(line, framebuffer_->buffer, 0, solid_texels(framebuffer_->shape, *clear_colour_));
     } else if (clear_colour_) {
-      window_colour_ = *clear_colour_;
+      const Texture target = framebuffer(line);
+      spend(line, target.shape.host_type().size);
+      write(line, target.buffer, 0, solid_texels(target.shape, *clear_colour_));
     }
   }
 
   void tolerance(Line& line) { tolerance_ = read_colour(line); }
 
-  void probe_colour(const Line& line, ColourProbe probe) {
-    const auto [width, height] =
-        framebuffer_ ? std::array{framebuffer_->shape.extent[0], framebuffer_->shape.extent[1]} : window_;
-    if (probe.pixel[0] >= width || probe.pixel[1] >= height) {
-      line.fail(fmt::format("the pixel lies outside the framebuffer of {} x {}", width, height));
-    }
-    std::optional<Texture> target = framebuffer_;
-    if (!target) {  // only `clear` reaches the window, so one pixel stands for all
-      const ImageShape pixel{shader::find_image_format("rgba8")};
-      target = add_texture(line, "window", {pixel, solid_texels(pixel, window_colour_)});
-      probe.pixel = {};
-    }
-    if (probe.all) spend(line, target->shape.host_type().size);
-    for (Probe& part : probe.of(target->shape)) add_probe(line, target->buffer, std::move(part));
+  template <Region Where, std::size_t Channels>
+  void probe(Line& line) {
+    const Texture target = framebuffer(line);
+    shader::PixelBox pixels =
+        read_region(line, Where, is_window_ ? window_ : Size{target.shape.extent[0], target.shape.extent[1]});
+    if (is_window_ && !draws()) pixels = {0, 0, 1, 1};
+    spend(line, std::uint64_t{16} * (pixels.x_end - pixels.x) * (pixels.y_end - pixels.y));
+    const ColourProbe whole{Where != Region::pixel && Where != Region::relative_pixel, pixels, Channels,
+                            read_colour(line, Channels), tolerance_};
+    for (Probe& part : whole.of(target.shape)) add_probe(line, target.buffer, std::move(part));
   }
 
-  template <std::size_t Channels>
-  void probe_pixel(Line& line) {
-    probe_colour(line,
-                 {false, {line.natural("x"), line.natural("y")}, Channels, read_colour(line, Channels), tolerance_});
-  }
-
-  void probe_all(Line& line) { probe_colour(line, {true, {}, 4, read_colour(line), tolerance_}); }
-
-  const std::shared_ptr<const KernelSource>& kernel_;
-  std::array<std::uint32_t, 2> window_;
+  const model::Dispatch& program_;
+  Size window_;
   model::Script script_;
   model::Expect expect_ = model::Expect::results;
 
   std::map<std::pair<Kind, std::uint32_t>, std::size_t> bound_;
   std::map<std::uint32_t, Texture> textures_;
   std::uint32_t active_unit_ = 0;
-  std::optional<Texture> framebuffer_;  ///< unset: the window
+  std::optional<Texture> framebuffer_;  ///< the window is made when it is first used
+  bool is_window_ = true;
   std::optional<Colour> clear_colour_;
-  Colour window_colour_{};
+  Colour colour_{1, 1, 1, 1};
   Colour tolerance_{0.01, 0.01, 0.01, 0.01};
   Value::Table uniforms_;  ///< set since the last dispatch
 
@@ -343,9 +384,9 @@ class Commands {
 
 }  // namespace
 
-model::PiglitTest read_commands(std::span<Line> lines, const std::shared_ptr<const KernelSource>& kernel,
+model::PiglitTest read_commands(std::span<Line> lines, const model::Dispatch& program,
                                 const std::array<std::uint32_t, 2>& window) {
-  Commands commands(kernel, window);
+  Commands commands(program, window);
   for (Line& line : lines) commands.read(line);
   return std::move(commands).finish();
 }

@@ -11,8 +11,8 @@
 
 namespace glparity::piglit {
 
-/// Plays the lines of `[test]` against a model of GL's state.
-model::PiglitTest read_commands(std::span<Line> lines, const std::shared_ptr<const glsl::KernelSource>& kernel,
+/// Plays the lines of `[test]` against a model of GL's state. `program` has the shaders, and nothing else.
+model::PiglitTest read_commands(std::span<Line> lines, const model::Dispatch& program,
                                 const std::array<std::uint32_t, 2>& window);
 
 }  // namespace glparity::piglit

@@ -130,9 +130,11 @@ TEST(Piglit, SkipsWithTheNameOfWhatIsMissing) {
   skips("[require]\n!GL_A\n" + start, "without GL_A");
   skips("[require]\nINT GL_MAX_COMPUTE_SHARED_MEMORY_SIZE > 100\n" + start, "SHARED_MEMORY_SIZE > 100");
   skips("[require]\nSPIRV ONLY\n" + start, "SPIR-V");
-  skips("[fragment shader]\n" + start, "graphics");
+  skips("[geometry shader]\n" + start, "general rasteriser");
+  skips("[fragment shader]\n" + start, "another stage");
   skips(start + "uniform handle h 0", "bindless");
-  skips(start + "draw rect -1 -1 2 2", "`draw rect`");
+  skips(start + "draw rect -1 -1 2 2", "fixed functions");
+  skips(start + "draw arrays GL_POINTS 0 1", "general rasteriser");
 }
 
 TEST(Piglit, NamesTheLineOfAMistake) {

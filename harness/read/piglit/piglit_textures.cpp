@@ -134,12 +134,12 @@ std::vector<Probe> ColourProbe::of(const ImageShape& shape) const {
     double expected = colour.at(channel) * scale;
     double slack = tolerance.at(channel) * scale;
     if (scale > 1) slack = std::round(slack * 1e6) / 1e6;  // messages should say 2.55, not 2.5500000000000003
-    if (all && format.name == "rgba8") {                   // piglit compares these as bytes
+    if (is_rectangle && format.name == "rgba8") {          // piglit compares these as bytes
       expected = std::trunc(Number::from_double(Scalar::f32, expected).to_double());
       slack = std::ceil(slack);
     }
     if (probes.empty() || probes.back().tolerance.abs != slack) {
-      const std::uint64_t texel = (std::uint64_t{pixel[1]} * shape.extent[0]) + pixel[0];
+      const std::uint64_t texel = (std::uint64_t{pixels.y} * shape.extent[0]) + pixels.x;
       probes.push_back({.offset = (texel * texel_bytes) + (4 * channel), .tolerance = {.abs = slack}});
     }
     // A code with a fraction stays a double, so that the tolerance is measured from it.
@@ -148,10 +148,15 @@ std::vector<Probe> ColourProbe::of(const ImageShape& shape) const {
   }
   for (Probe& probe : probes) {
     probe.type = shader::vector_type(format.host_scalar(), probe.expected.size());
-    if (!all) continue;
-    probe.type = shader::array_type(probe.type, shape.texels_before(1), shader::Layout::std430);
-    probe.type.stride = texel_bytes;
-    probe.type.size = probe.type.count * texel_bytes;
+    if (!is_rectangle) continue;
+    const auto repeat = [&probe](std::uint64_t count, std::uint64_t stride) {
+      const std::uint64_t last = probe.type.size;
+      probe.type = shader::array_type(probe.type, count, shader::Layout::std430);
+      probe.type.stride = stride;
+      probe.type.size = ((count - 1) * stride) + last;
+    };
+    repeat(pixels.x_end - pixels.x, texel_bytes);
+    repeat(pixels.y_end - pixels.y, shape.extent[0] * texel_bytes);
   }
   return probes;
 }

@@ -9,6 +9,7 @@
 #include "harness/model/case.hpp"
 #include "harness/read/piglit/piglit_line.hpp"
 #include "harness/shader/image.hpp"
+#include "harness/shader/raster.hpp"
 
 namespace glparity::piglit {
 
@@ -31,10 +32,10 @@ Texels read_miptree_texture(Line& line);
 /// Level 0 of `shape`, all in one colour.
 std::vector<std::byte> solid_texels(const shader::ImageShape& shape, const Colour& colour);
 
-/// A `probe rgb`, `probe rgba` or `probe all rgba`.
+/// A probe of the framebuffer.
 struct ColourProbe {
-  bool all = false;
-  std::array<std::uint32_t, 2> pixel{};
+  bool is_rectangle = false;
+  shader::PixelBox pixels;
   std::size_t channels = 4;
   Colour colour{};
   Colour tolerance{};

@@ -9,7 +9,6 @@
 #include "harness/base/suggest.hpp"
 #include "harness/data/case_limits.hpp"
 #include "harness/data/values.hpp"
-#include "harness/read/toml/case_file.hpp"
 #include "harness/read/toml/table_reader.hpp"
 #include "harness/read/toml/toml_document.hpp"
 
@@ -34,13 +33,13 @@ Value::List common_backends(const Value& a, const Value& b) {
   return common;
 }
 
-/// Tables merge key by key, `labels` and `allow` add up, and any other value replaces the old one.
+/// Tables merge key by key, `labels`, `allow` and `deny` add up, and any other value replaces the old one.
 void merge(Value::Table& into, const std::string& name, const Value& value) {
   const auto old = std::ranges::find(into, name, &Field::name);
   const auto* const fields = std::get_if<Value::Table>(&value.data);
   if (old != into.end() && fields != nullptr && std::holds_alternative<Value::Table>(old->value.data)) {
     for (const Field& field : *fields) merge(std::get<Value::Table>(old->value.data), field.name, field.value);
-  } else if (old != into.end() && (name == "labels" || name == "allow")) {
+  } else if (old != into.end() && (name == "labels" || name == "allow" || name == "deny")) {
     Value::List all = as_list(old->value);
     std::ranges::copy(as_list(value), std::back_inserter(all));
     old->value.data = std::move(all);
@@ -177,10 +176,10 @@ Variant Matrix::variant(std::size_t index) const {
           throw InputError(file_.string(), value.line,
                            "this entry's `on` leaves the case no backend; add the combination to `exclude`");
         data::set_field(document, "on", {std::move(common), field.value.line});
-      } else if (std::ranges::find(case_keys(), field.name) != case_keys().end()) {
+      } else if (std::ranges::count(case_keys().keys, field.name, &Key::name) > 0) {
         merge(document, field.name, field.value);
       } else if (std::holds_alternative<Value::Table>(field.value.data)) {
-        TableReader(value, "a matrix entry", file_).unknown_key(field, case_keys());
+        TableReader(value, "a matrix entry", file_).unknown_key(field, case_keys().names());
       } else if (field.name != "name") {
         define(document, field.name, field.value);
       }

@@ -16,9 +16,14 @@ using shader::SamplerState;
 
 namespace {
 
-const std::vector<std::string> forms{"values", "bits", "fill", "range", "random", "file"};
-const std::vector<std::string> image_keys{"format", "dimension",    "size", "levels",
-                                          "filter", "level_filter", "wrap", "border"};
+const std::vector<std::string>& forms() {
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> keys = contents_keys().names();
+    std::erase(keys, "count");
+    return keys;
+  }();
+  return names;
+}
 
 bool contains(const std::vector<std::string>& names, const std::string& name) {
   return std::ranges::find(names, name) != names.end();
@@ -28,15 +33,15 @@ bool contains(const std::vector<std::string>& names, const std::string& name) {
 bool is_member(const Field& field) {
   const auto* const table = std::get_if<Value::Table>(&field.value.data);
   if (table == nullptr) return false;
-  const auto is_form = [](const Field& inner) { return contains(forms, inner.name); };
+  const auto is_form = [](const Field& inner) { return contains(forms(), inner.name); };
   if (table->size() == 1 && table->front().name == "count") {
     // An output array inside a block, unless this is `random` or `range` with nothing but a count.
     return field.name != "random" && field.name != "range";
   }
-  if (!contains(forms, field.name))
+  if (!contains(forms(), field.name))
     return std::ranges::any_of(*table, is_form) || std::ranges::any_of(*table, is_member);
   return std::ranges::any_of(*table, is_form) &&
-         std::ranges::all_of(*table, [](const Field& inner) { return contains(contents_keys(), inner.name); });
+         std::ranges::all_of(*table, [](const Field& inner) { return contains(contents_keys().names(), inner.name); });
 }
 
 /// Reads the contents in a buffer's table, or in the table of one of its members, and those of the members below.
@@ -55,7 +60,7 @@ void read_parts(const TableReader& table, const std::string& path, const std::ve
   }
   const TableReader reader(own, fmt::format("`{}{}{}`", buffer.name, path.empty() ? "" : ".", path), table.file());
   if (path.empty()) buffer.type = reader.text("type");
-  const bool has_contents = !reader.one_of(forms).empty();
+  const bool has_contents = !reader.one_of(forms()).empty();
   if (reader.find("count") != nullptr && (path.empty() || !has_contents)) {
     buffer.count = reader.optional("count");
     buffer.counted_member = path;
@@ -65,8 +70,8 @@ void read_parts(const TableReader& table, const std::string& path, const std::ve
     buffer.contents.back().member = path;
   }
   for (const Field* member : members) {
-    read_parts(table.table(member->name), path.empty() ? member->name : path + "." + member->name, contents_keys(),
-               buffer);
+    read_parts(table.table(member->name), path.empty() ? member->name : path + "." + member->name,
+               contents_keys().names(), buffer);
   }
 }
 
@@ -74,17 +79,18 @@ SamplerState read_sampler(const TableReader& table) {
   SamplerState sampler;
   const auto filter = [&table](std::string_view key) {
     const Value* const value = table.find(key);
-    return static_cast<SamplerState::Filter>(value != nullptr ? table.choice(*value, key, {"nearest", "linear"}) : 0);
+    return static_cast<SamplerState::Filter>(value != nullptr ? table.choice(*value, key, image_keys()) : 0);
   };
   sampler.filter = filter("filter");
   sampler.level_filter = filter("level_filter");
+  if (const Value* const compare = table.find("compare"))
+    sampler.compare = static_cast<SamplerState::Compare>(table.choice(*compare, "compare", image_keys()));
 
   const Value::List wraps = table.list("wrap");
   if (wraps.size() > 3) table.fail(table.line("wrap"), "`wrap` takes one mode, or one for each axis");
   for (std::size_t axis = 0; axis < 3 && !wraps.empty(); ++axis) {
-    sampler.wrap.at(axis) = static_cast<SamplerState::Wrap>(
-        table.choice(wraps[std::min(axis, wraps.size() - 1)], "wrap",
-                     {"clamp_to_edge", "clamp_to_border", "repeat", "mirrored_repeat"}));
+    sampler.wrap.at(axis) =
+        static_cast<SamplerState::Wrap>(table.choice(wraps[std::min(axis, wraps.size() - 1)], "wrap", image_keys()));
   }
 
   const Value::List border = table.list("border");
@@ -100,15 +106,12 @@ SamplerState read_sampler(const TableReader& table) {
 }
 
 model::ImageSpec read_image(const TableReader& table) {
-  model::ImageSpec image{.size = table.list("size"), .sampler = read_sampler(table)};
+  model::ImageSpec image{.size = table.list("size"), .sampler = read_sampler(table), .mipmaps = table.flag("mipmaps")};
   if (const Value* const format = table.find("format")) {
-    std::vector<std::string> names;
-    for (const shader::ImageFormat& known : shader::image_formats()) names.emplace_back(known.name);
-    image.format = &shader::image_formats()[table.choice(*format, "format", names)];
+    image.format = &shader::texture_formats()[table.choice(*format, "format", image_keys())];
   }
   if (const Value* const dimension = table.find("dimension")) {
-    image.dimension = static_cast<shader::ImageDimension>(
-        table.choice(*dimension, "dimension", {"1d", "2d", "3d", "1d_array", "2d_array", "buffer"}));
+    image.dimension = static_cast<shader::ImageDimension>(table.choice(*dimension, "dimension", image_keys()));
   }
   if (const Value* const levels = table.find("levels")) {
     const auto* const count = std::get_if<std::int64_t>(&levels->data);
@@ -120,18 +123,13 @@ model::ImageSpec read_image(const TableReader& table) {
 
 }  // namespace
 
-const std::vector<std::string>& contents_keys() {
-  static const std::vector<std::string> keys{"values", "bits", "fill", "range", "random", "file", "count"};
-  return keys;
-}
-
 Contents read_contents(const TableReader& table) {
-  const std::string form = table.one_of(forms);
+  const std::string form = table.one_of(forms());
   if (form.empty())
     table.fail(table.line(), "this table needs one of `values`, `bits`, `fill`, `range`, `random` or `file`");
   const Value& value = table.required(form);
   Contents contents{.count = table.optional("count"), .line = value.line};
-  const auto options = [&](const std::vector<std::string>& keys) {
+  const auto options = [&](const KeyTable& keys) {
     TableReader inner = table.table(form).only(keys);
     if (const Value* const count = inner.find("count")) {
       if (contents.count)
@@ -149,14 +147,14 @@ Contents read_contents(const TableReader& table) {
   } else if (form == "file") {
     contents.form = Contents::File{table.existing_file(value, "file")};
   } else if (form == "range") {
-    const TableReader range = options({"start", "step", "last", "count"});
+    const TableReader range = options(range_keys());
     if (range.one_of({"step", "last"}) == "last" && !contents.count)
       range.fail(range.line(), "a range with `last` needs a `count`");
     contents.form =
         Contents::Range{range.optional("start").value_or(Value{std::int64_t{0}, value.line}),
                         range.optional("step").value_or(Value{std::int64_t{1}, value.line}), range.optional("last")};
   } else {
-    const TableReader random = options({"count", "min", "max", "seed", "whole"});
+    const TableReader random = options(random_keys());
     contents.form =
         Contents::Random{random.optional("min"), random.optional("max"), random.optional("seed"), random.flag("whole")};
   }
@@ -166,8 +164,7 @@ Contents read_contents(const TableReader& table) {
 std::vector<BufferSpec> read_buffers(const TableReader& document) {
   std::vector<BufferSpec> buffers;
   for (const bool is_image : {false, true}) {
-    std::vector<std::string> keys = is_image ? image_keys : std::vector<std::string>{"type", "count"};
-    keys.insert(keys.end(), forms.begin(), forms.end());
+    const std::vector<std::string> keys = (is_image ? image_keys() : buffer_keys()).names();
     const std::string_view kind = is_image ? "image" : "buffer";
     const TableReader of_kind = document.table(kind);
     for (const Field& field : of_kind.fields()) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "harness/model/case.hpp"
@@ -8,8 +7,6 @@
 
 namespace glparity::toml {
 
-/// The keys of a table of contents.
-const std::vector<std::string>& contents_keys();
 /// From a table that has exactly one of the forms.
 model::Contents read_contents(const TableReader& table);
 

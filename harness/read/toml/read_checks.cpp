@@ -12,7 +12,7 @@ using model::Value;
 namespace {
 
 model::Algorithm read_algorithm(const TableReader& table) {
-  const std::vector<std::string> names{"sum", "min", "max", "scan", "sort", "histogram"};
+  const std::vector<std::string>& names = equals_keys().choices("reference");
   model::Algorithm algorithm{.name = names[table.choice(table.required("reference"), "reference", names)]};
   std::vector<std::string> keys{"reference", "of", "initial"};
   if (algorithm.name == "scan") keys.insert(keys.end(), {"exclusive", "operation"});
@@ -27,7 +27,7 @@ model::Algorithm read_algorithm(const TableReader& table) {
   }
   algorithm.exclusive = table.flag("exclusive");
   if (const Value* const operation = table.find("operation")) {
-    algorithm.operation = names[table.choice(*operation, "operation", {"sum", "min", "max"})];
+    algorithm.operation = equals_keys().choices("operation")[table.choice(*operation, "operation", equals_keys())];
   }
   return algorithm;
 }
@@ -44,6 +44,27 @@ model::Tolerance read_tolerance(const TableReader& table) {
   return tolerance;
 }
 
+bool read_ideal(const TableReader& table) {
+  const bool ideal = table.flag("ideal");
+  if (ideal && table.find("equals") == nullptr && table.find("against") == nullptr) {
+    table.fail(table.line("ideal"), "`ideal` says that `equals` is the true result, but there is no `equals`");
+  }
+  if (ideal && table.find("unordered") != nullptr && table.flag("unordered")) {
+    table.fail(
+        table.line("ideal"),
+        "`ideal` holds each value to the rounding spread of its own place, which `unordered` takes away; keep one");
+  }
+  const Value* const equals = table.find("equals");
+  const bool is_computed =
+      table.find("against") != nullptr || (equals != nullptr && std::holds_alternative<Value::Table>(equals->data) &&
+                                           table.table("equals").find("reference") != nullptr);
+  if (!ideal && table.find("ideal") != nullptr && is_computed) {
+    table.fail(table.line("ideal"),
+               "`against` and host algorithms are always ideal; give a tolerance if the kernel only approximates them");
+  }
+  return ideal;
+}
+
 model::Contents read_known_values(const TableReader& table) {
   const Value& equals = table.required("equals");
   if (!std::holds_alternative<Value::Table>(equals.data))
@@ -51,26 +72,37 @@ model::Contents read_known_values(const TableReader& table) {
   return read_contents(table.table("equals").only(contents_keys()));
 }
 
+model::PropertySpec read_property(const TableReader& table, glsl::KernelSource options) {
+  table.only(check_keys());
+  const Value& holds = table.required("holds");
+  for (const auto& [name, value] : table.fields()) {
+    if (name == "holds" || name == "over") continue;
+    table.fail(value.line, fmt::format("`{}` means nothing beside `holds`, which names its own buffers and compares "
+                                       "them itself; remove it, or move it to another [[check]]",
+                                       name));
+  }
+  return {table.as_text(holds, "holds"), table.optional("over"), std::move(options), holds.line};
+}
+
 CheckSpec read_check(const TableReader& table) {
-  table.only({"buffer", "image", "equals", "exact", "ulp", "abs", "rel", "unordered"});
+  table.only(check_keys());
   const std::string_view subject = table.one_of({"buffer", "image"}) == "image" ? "image" : "buffer";
   CheckSpec check{.buffer = table.as_text(table.required(subject), subject),
                   .tolerance = read_tolerance(table),
                   .unordered = table.flag("unordered"),
+                  .ideal = read_ideal(table),
                   .line = table.line(subject)};
   const Value* const equals = table.find("equals");
   if (equals == nullptr) return check;
   if (std::holds_alternative<Value::Table>(equals->data)) {
-    std::vector<std::string> keys = contents_keys();
-    keys.insert(keys.end(), {"buffer", "reference", "of", "initial", "exclusive", "operation"});
-    const TableReader source = table.table("equals").only(keys);
+    const TableReader source = table.table("equals").only(equals_keys());
     check.initial = source.flag("initial");
     if (source.find("reference") != nullptr || source.find("of") != nullptr) {
       check.equals = read_algorithm(source);
       return check;
     }
     if (source.find("buffer") != nullptr) {
-      check.equals = CheckSpec::OtherBuffer{source.only({"buffer", "initial"}).text("buffer")};
+      check.equals = CheckSpec::OtherBuffer{source.only(std::vector<std::string>{"buffer", "initial"}).text("buffer")};
       return check;
     }
   }

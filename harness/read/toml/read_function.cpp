@@ -33,29 +33,39 @@ std::string replace_words(std::string_view text, const Defines& replacements) {
   return result;
 }
 
-model::FunctionInput read_input(const model::Field& field, const TableReader& function, const Defines& defines) {
-  const TableReader table(field.value, fmt::format("the input `{}`", field.name), function.file());
-  table.only({"type", "min", "max", "values", "everywhere"});
-  if (!data::is_identifier(field.name))
-    table.fail(table.line(), fmt::format("`{}` is not a name that GLSL takes; rename the input", field.name));
-  // What the input leaves out it takes from the function's table.
-  const auto owner = [&](std::string_view key) -> const TableReader& {
-    return table.find(key) != nullptr ? table : function;
-  };
-  const std::string type = replace_words(expand(owner("type"), "type", defines), defines);
-  model::FunctionInput input{.name = field.name,
-                             .type = type.empty() ? "float" : type,
+/// What an input and a member of one have in common. Without its own `everywhere` it takes that of its owner.
+model::FunctionInput read_samples(const std::string& name, const TableReader& table, bool everywhere) {
+  model::FunctionInput input{.name = name,
                              .min = table.optional("min"),
                              .max = table.optional("max"),
                              .values = table.optional("values"),
-                             .everywhere = owner("everywhere").flag("everywhere"),
-                             .line = table.line()};
+                             .everywhere = table.find("everywhere") != nullptr ? table.flag("everywhere") : everywhere,
+                             .line = table.line(),
+                             .unit = table.flag("unit")};
   if (input.values && (input.min || input.max)) {
-    table.fail(table.line(), fmt::format("the input `{}` has both `values` and a range; keep one", field.name));
+    table.fail(table.line(), fmt::format("the input `{}` has both `values` and a range; keep one", name));
   }
   if (input.min.has_value() != input.max.has_value()) {
-    table.fail(table.line(), fmt::format("the input `{}` needs both `min` and `max`, or neither", field.name));
+    table.fail(table.line(), fmt::format("the input `{}` needs both `min` and `max`, or neither", name));
   }
+  if (input.unit && table.flag("everywhere"))
+    table.fail(table.line(), fmt::format("the input `{}` has both `unit` and `everywhere`; keep one", name));
+  const TableReader members = table.table("members");
+  for (const model::Field& field : members.fields()) {
+    const TableReader member(field.value, fmt::format("the member `{}`", field.name), table.file());
+    input.members.push_back(read_samples(field.name, member.only(input_member_keys()), input.everywhere));
+  }
+  return input;
+}
+
+model::FunctionInput read_input(const model::Field& field, const TableReader& function, const Defines& defines) {
+  const TableReader table(field.value, fmt::format("the input `{}`", field.name), function.file());
+  table.only(input_keys());
+  if (!data::is_identifier(field.name))
+    table.fail(table.line(), fmt::format("`{}` is not a name that GLSL takes; rename the input", field.name));
+  model::FunctionInput input = read_samples(field.name, table, function.flag("everywhere"));
+  input.type = replace_words(expand(table.find("type") != nullptr ? table : function, "type", defines), defines);
+  if (input.type.empty()) input.type = "float";
   return input;
 }
 
@@ -94,16 +104,23 @@ std::string expand(const TableReader& table, std::string_view key, const Defines
                                 {"uvec1", "uint"},
                                 {"bvec1", "bool"},
                                 {"i64vec1", "int64_t"},
-                                {"u64vec1", "uint64_t"}});
+                                {"u64vec1", "uint64_t"},
+                                {"f16vec1", "float16_t"},
+                                {"i8vec1", "int8_t"},
+                                {"u8vec1", "uint8_t"},
+                                {"i16vec1", "int16_t"},
+                                {"u16vec1", "uint16_t"}});
 }
 
 model::FunctionCall read_function(const TableReader& table, glsl::KernelSource options, const Value::Table& params) {
-  table.only(
-      {"call", "include", "inputs", "type", "everywhere", "count", "against", "equals", "exact", "ulp", "abs", "rel"});
+  table.only(function_keys());
   model::FunctionCall function{.library = std::move(options),
                                .count = table.optional("count"),
+                               .ideal = read_ideal(table),
                                .tolerance = read_tolerance(table),
                                .line = table.required("call").line};
+  if (const Value* const stage = table.find("stage"))
+    function.library.stage = static_cast<shader::Stage>(table.choice(*stage, "stage", function_keys()));
   const Defines defines = with_params(function.library.defines, params);
   function.call = expand(table, "call", defines);
   if (table.one_of({"against", "equals"}) == "equals") function.equals = read_known_values(table);

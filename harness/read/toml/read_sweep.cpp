@@ -79,7 +79,7 @@ model::SweepInput parse_sweep_input(const std::string& argument) {
 }
 
 Sweep read_sweep(const TableReader& table, glsl::KernelSource options, const Value::Table& params) {
-  table.only({"call", "include", "inputs", "range", "against", "exact", "ulp", "abs", "rel", "stride", "samples"});
+  table.only(sweep_keys());
   const Defines defines = with_params(options.defines, params);
   Sweep sweep{.call = expand(table, "call", defines),
               .range = read_range(table, defines),
@@ -96,7 +96,7 @@ Sweep read_sweep(const TableReader& table, glsl::KernelSource options, const Val
   const TableReader inputs = table.table("inputs");
   for (const model::Field& field : inputs.fields()) {
     const TableReader input(field.value, fmt::format("the input `{}`", field.name), table.file());
-    input.only({"type", "range"});
+    input.only(sweep_input_keys());
     if (!data::is_identifier(field.name)) {
       input.fail(input.line(), fmt::format("`{}` is not a name that GLSL takes; rename the input", field.name));
     }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/model/value.hpp"
+#include "harness/read/toml/keys.hpp"
 
 namespace glparity::toml {
 
@@ -19,6 +20,7 @@ class TableReader {
 
   /// Refuses any other key, and suggests the nearest.
   const TableReader& only(const std::vector<std::string>& keys) const;
+  const TableReader& only(const KeyTable& keys) const { return only(keys.names()); }
   [[noreturn]] void unknown_key(const model::Field& field, const std::vector<std::string>& keys) const;
   /// The one of `keys` that is present, or an empty name. Refuses two.
   [[nodiscard]] std::string one_of(const std::vector<std::string>& keys) const;
@@ -47,6 +49,10 @@ class TableReader {
   /// The index of a string among `choices`.
   [[nodiscard]] std::size_t choice(const model::Value& value, std::string_view key,
                                    const std::vector<std::string>& choices) const;
+  /// The same among the choices that `keys` has for `key`.
+  [[nodiscard]] std::size_t choice(const model::Value& value, std::string_view key, const KeyTable& keys) const {
+    return choice(value, key, keys.choices(key));
+  }
   /// A path as a case file writes it, which is relative to that file. It must exist.
   [[nodiscard]] std::filesystem::path existing_file(const model::Value& name, std::string_view key) const;
   [[nodiscard]] const std::string& as_text(const model::Value& value, std::string_view key) const;

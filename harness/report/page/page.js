@@ -81,14 +81,18 @@ function renderMatrix() {
   more.textContent = `Show more (${shown.length - view.rows} left)`;
 }
 
+function shortestFloat(value) {
+  const digits = [1, 2, 3, 4, 5, 6, 7, 8].find(n => Math.fround(value.toPrecision(n)) === value) ?? 9;
+  return Object.is(value, -0) ? "-0" : String(Number(value.toPrecision(digits)));
+}
+
 function number(value, absent) {
   if (!value) return [absent];
   let text = String(value.value);
   if (value.type.endsWith("64_t")) {  // a JavaScript number would round it
     text = String(value.type === "int64_t" ? BigInt.asIntN(64, BigInt(value.bits)) : BigInt(value.bits));
   } else if (value.type === "float" && typeof value.value === "number") {
-    const digits = [1, 2, 3, 4, 5, 6, 7, 8].find(n => Math.fround(value.value.toPrecision(n)) === value.value) ?? 9;
-    text = Object.is(value.value, -0) ? "-0" : String(Number(value.value.toPrecision(digits)));
+    text = shortestFloat(value.value);
   }
   return [text, element("small", "", value.bits)];
 }
@@ -108,8 +112,16 @@ function findingNodes(finding) {
           ...preformatted(finding.source && `${finding.line} | ${finding.source}`)];
 }
 
+function rangeText(value) {
+  return [value.allowed, value.spread && `spread: ${value.spread}`].filter(Boolean).join("; ");
+}
+
+const findNode = find => element("p", "", `${find.kind ?? "new code"} at ${find.file}:${find.line}`,
+                                 ` with ${find.inputs || "the first inputs"}`, find.saved ? `; saved as ${find.saved}` : "");
+
 function figures(result) {
   const parts = [`${result.judged} judged`, `${result.unjudged} unjudged`];
+  if (typeof result.sampled === "number") parts[0] += `, ${result.sampled} of them by a sample`;
   if (result.max_ulp !== undefined) parts.push(`at most ${real(result.max_ulp).toPrecision(6)} ULP, at ${result.max_ulp_at}`);
   if (result.dispatch_seconds !== undefined) parts.push(`dispatch ${(1000 * result.dispatch_seconds).toPrecision(3)} ms`);
   return [...parts, `${real(result.seconds).toFixed(2)} s`].join(" · ");
@@ -121,15 +133,18 @@ function detailNodes(result) {
   const saidByFinding = result.findings.some(finding => result.message.includes(finding.message));
   const mismatches = (result.mismatches ?? []).map(m => [
     [m.path, element("small", "", m.arguments ?? "")], number(m.actual, "not written"), number(m.expected, ""),
-    m.allowed ?? "", m.error ?? ""]);
-  const components = (result.components ?? []).map(c => [c.path ?? "", number(c.value), c.allowed ?? ""]);
+    rangeText(m), m.error ?? ""]);
+  const components = (result.components ?? []).map(c => [c.path ?? "", number(c.value), rangeText(c)]);
   return [
     element("h2", "", element("span", `tone ${kindOf(result)}`, verdict), result.case),
     element("p", "faint", [result.backend, result.device, result.driver].filter(Boolean).join(" · "), "\n", figures(result)),
     element("p", "", saidByFinding ? "" : result.message),
     ...section("Worst values", table(["Place", "Value", "Expected", "Allowed", "Error"], mismatches)),
     ...section("Values", table(["", "Value", "Allowed"], components)),
+    ...section("Images", (result.pictures ?? []).flatMap(pictureNodes)),
     ...section("Findings", result.findings.flatMap(findingNodes)),
+    ...section("Found by exploring", (result.finds ?? []).map(findNode)),
+    ...section("Coverage", (result.coverage ?? []).flatMap(coverageNodes)),
     ...section("Worst error in ULP, by binade of the input", sweeps.length > 0 ? sweepPlot(sweeps) : []),
     ...section("Advice", (result.advice ?? []).map(advice => element("p", "", advice))),
     ...section("Why the baseline expects it", result.reason ? [element("p", "", result.reason)] : []),

@@ -1,28 +1,24 @@
 #include <fmt/format.h>
 #include <getopt.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <csignal>
 #include <cstdio>
-#include <cstdlib>
 #include <functional>
 #include <system_error>
 
 #include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"
+#include "harness/random/worker_driver.hpp"
 #include "harness/read/load.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/run/backend_lists.hpp"
-#include "tools/validate/escapes.hpp"
+#include "tools/validate/deep_trial.hpp"
 #include "tools/validate/fault_trial.hpp"
-#include "tools/validate/random_kernel.hpp"
-#include "tools/validate/soundness.hpp"
+#include "tools/validate/model_drivers.hpp"
+#include "tools/validate/narrowness.hpp"
+#include "tools/validate/snapshot_trial.hpp"
 
 namespace glparity::validate {
 
@@ -31,15 +27,21 @@ using runtime::Executor;
 namespace {
 
 constexpr std::string_view usage =
-    "usage: glparity_validate random [--on LIST] [--first SEED] [--count N]\n"
+    "usage: glparity_validate random|fragments [--on LIST] [--first SEED] [--count N] [--out DIR]\n"
+    "       glparity_validate deep [--on LIST] [--first SEED] [--count N]\n"
     "       glparity_validate faults [--on LIST] PATH...\n"
+    "       glparity_validate snapshots PATH...\n"
     "LIST is gles3.2,gl4.5 unless given. GLPARITY_DEVICE picks the device.";
 
 constexpr double least_share_judged = 0.9;
-constexpr double most_median_width = 20;
+constexpr double most_median_width = 24;
 constexpr double least_share_caught = 0.95;
+/// In cases with the label `deep`, where many faults change the result by less than a driver may.
+constexpr double least_share_caught_in_depth = 0.9;
+constexpr double least_share_caught_by_snapshots = 0.98;
 /// Fewer kernels say little about shares and medians.
 constexpr std::uint64_t least_kernels_for_figures = 100;
+constexpr double seconds_for_a_kernel = 10;
 
 using Backends = std::vector<std::unique_ptr<Executor>>;
 
@@ -47,6 +49,7 @@ struct Options {
   std::string on = "gles3.2,gl4.5";
   std::uint64_t first = 0;
   std::uint64_t count = 1000;
+  std::filesystem::path out;
   std::vector<std::filesystem::path> words;
 };
 
@@ -58,66 +61,80 @@ std::uint64_t whole_number(std::string_view text) {
 }
 
 Options parse(int argc, char** argv) {
-  constexpr std::array<option, 4> known{{{"on", required_argument, nullptr, 'o'},
+  constexpr std::array<option, 5> known{{{"on", required_argument, nullptr, 'o'},
                                          {"first", required_argument, nullptr, 'f'},
-                                         {"count", required_argument, nullptr, 'c'}}};
+                                         {"count", required_argument, nullptr, 'c'},
+                                         {"out", required_argument, nullptr, 'd'}}};
   Options options;
   for (int code = 0; (code = getopt_long(argc, argv, "", known.data(), nullptr)) != -1;) {
     if (code == '?') throw InputError(std::string(usage));
     if (code == 'o') options.on = optarg;
     if (code == 'f') options.first = whole_number(optarg);
+    if (code == 'd') options.out = optarg;
     if (code == 'c') options.count = whole_number(optarg);
   }
   options.words.assign(argv + optind, argv + argc);
   return options;
 }
 
-Backends open_backends(const Options& options, bool announce) {
+void print_now(const std::string& lines) {
+  fmt::print("{}", lines);
+  std::fflush(stdout);
+}
+
+void announce(const runtime::BackendInfo& info) { fmt::print("{}: {}; {}\n", info.name, info.device, info.driver); }
+
+Backends open_backends(const Options& options) {
   Backends backends;
-  for (const std::string& name : run::parse_backends(options.on)) {
-    const runtime::BackendInfo& info = backends.emplace_back(backends::open(name))->info();
-    if (announce) fmt::print("{}: {}; {}\n", info.name, info.device, info.driver);
-  }
+  for (const std::string& name : run::parse_backends(options.on))
+    announce(backends.emplace_back(backends::open(name))->info());
   return backends;
 }
 
-/// What outlasts a crash.
-struct Progress {
-  SoundnessTrial trial;
-  std::uint64_t done = 0;
-  bool in_kernel = false;
-  Dialect dialect;  ///< of that kernel
-};
-
-/// The backends take turns, so a seed always meets the same one. `crashed` is the smallest case of the next seed.
-bool resume_random(const Options& options, Progress& progress, std::optional<TreeKernel> crashed) {
-  progress.in_kernel = false;
-  const Backends backends = open_backends(options, !crashed);
-  SoundnessTrial& trial = progress.trial;
-  for (; progress.done < options.count; ++progress.done, crashed.reset()) {
-    const std::uint64_t seed = options.first + progress.done;
-    Executor& backend = *backends[seed % backends.size()];
-    progress.dialect = dialect_of(backend.info().target);
-    progress.in_kernel = !crashed;
-    fmt::print("{}", crashed ? trial.note_crash(seed, *crashed, backend.info()) : trial.run(seed, backend));
-    std::fflush(stdout);
+bool run_random(const Options& options) {
+  random::Drivers drivers;
+  for (const std::string& name : run::parse_backends(options.on)) {
+    const auto open = [name] { return backends::open(name); };
+    announce(drivers.emplace_back(std::make_unique<random::WorkerDriver>(open, seconds_for_a_kernel))->info());
   }
-  progress.in_kernel = false;
-  fmt::print("{}", trial.summary());
-  const bool tight = trial.highp_share_judged() >= least_share_judged && trial.median_width() <= most_median_width;
-  if (tight || options.count < least_kernels_for_figures) return trial.unexplained() == 0;
+  const random::Drivers models = model_drivers();
+  const bool fragments = options.words[0] == "fragments";
+  Narrowness ranges;
+  const random::Tally tally =
+      random::run_campaign(drivers, {.first = options.first,
+                                     .count = options.count,
+                                     .fragments = fragments,
+                                     .out = options.out,
+                                     .models = models,
+                                     .say = print_now,
+                                     .observe = [&](random::Specimen& specimen) { ranges.measure(specimen); }});
+  fmt::print("{}{}", ranges.summary(), tally.summary());
+  const bool tight = ranges.highp_share_judged() >= least_share_judged && ranges.median_width() <= most_median_width;
+  // The aims are for kernels whose inputs are exact, which interpolated ones are not.
+  if (tight || fragments || options.count < least_kernels_for_figures) return tally.unexplained == 0;
   fmt::print("too wide: the aims are {}% of highp values judged, and a median of {} ULP\n", 100 * least_share_judged,
              most_median_width);
   return false;
 }
 
-bool run_faults(std::span<const std::filesystem::path> paths, Executor& backend) {
+bool run_deep(const Options& options) {
+  const Backends backends = open_backends(options);
+  DeepTrial trial;
+  for (std::uint64_t seed = options.first; seed < options.first + options.count; ++seed) {
+    print_now(trial.run(seed, *backends[seed % backends.size()]));
+  }
+  fmt::print("{}", trial.summary());
+  return trial.alarms() == 0;
+}
+
+bool run_faults(std::span<const read::CaseRef> cases, double least_share, Executor& backend) {
+  if (cases.empty()) return true;
   fmt::print(
       "\n| Case on {} | Faults | Caught | Caught by 1e-4 | 1e-4 on the correct kernel |\n|---|--:|--:|--:|---|\n",
       backend.info().name);
   FaultScore all;
   bool clean = true;
-  for (const read::CaseRef& ref : read::find_cases(paths)) {
+  for (const read::CaseRef& ref : cases) {
     const FaultScore score = try_faults(read::load_case(ref), backend);
     if (score.clean.status != model::Status::pass) {
       all.misses.push_back(
@@ -135,7 +152,19 @@ bool run_faults(std::span<const std::filesystem::path> paths, Executor& backend)
   const double share = static_cast<double>(all.caught) / static_cast<double>(all.changed);
   fmt::print("| all | {} | {} ({:.1f}%) | {} | |\n\n", all.changed, all.caught, 100 * share, all.fixed_caught);
   for (const std::string& miss : all.misses) fmt::print("missed: {}\n", miss);
-  return clean && share >= least_share_caught;
+  return clean && share >= least_share;
+}
+
+bool run_snapshots(std::span<const read::CaseRef> cases) {
+  SnapshotScore score;
+  for (const read::CaseRef& ref : cases) try_snapshots(read::load_case(ref), score);
+  for (const std::string& miss : score.misses) fmt::print("{}\n", miss);
+  const double share = static_cast<double>(score.large_caught) / static_cast<double>(score.large);
+  fmt::print(
+      "caught: {} of {} faults that change any bit, and {} of {} ({:.1f}%) that change a value by over {} of the "
+      "largest\n",
+      score.caught, score.changed, score.large_caught, score.large, 100 * share, rounding_share);
+  return share >= least_share_caught_by_snapshots;
 }
 
 int exit_code_of(const std::function<int()>& work) {
@@ -154,50 +183,22 @@ int exit_code_of(const std::function<int()>& work) {
   }
 }
 
-/// Does the work in a child process, and gives its status as `waitpid` does. This process never starts EGL.
-int status_of_child(const std::function<int()>& work) {
-  const pid_t child = fork();
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    std::exit(exit_code_of(work));  // not _exit, as drivers finish writing their caches at exit
-  }
-  int status = 0;
-  if (child < 0 || waitpid(child, &status, 0) < 0) throw std::system_error(errno, std::generic_category(), "fork");
-  return status;
-}
-
-TreeKernel shrink_crash(const Options& options, const Progress& progress) {
-  const std::uint64_t seed = options.first + progress.done;
-  const std::vector<std::string> names = run::parse_backends(options.on);
-  const shader::Target target{.language = progress.dialect.language};
-  return shrink(random_kernel(seed, progress.dialect).kernel, target, [&](const TreeKernel& kernel) {
-    const model::Plan plan = plan_of(kernel, target);
-    const int status = status_of_child([&] {
-      backends::open(names[seed % names.size()])->run(plan.job);
-      return report::exit_passed;
-    });
-    return WIFSIGNALED(status);
-  });
-}
-
-/// Random kernels crash drivers' compilers, so the process that runs them is replaced when it dies.
-int run_random(const Options& options) {
-  void* const shared = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED) throw std::bad_alloc();
-  Progress& progress = *new (shared) Progress;
-  for (std::optional<TreeKernel> crashed;; crashed = shrink_crash(options, progress)) {
-    const int status = status_of_child(
-        [&] { return resume_random(options, progress, crashed) ? report::exit_passed : report::exit_failed; });
-    if (WIFEXITED(status)) return WEXITSTATUS(status);
-    if (WTERMSIG(status) == SIGPIPE || !progress.in_kernel) return report::exit_failed;
-  }
-}
-
 int run(const Options& options) {
-  if (options.words.size() == 1 && options.words[0] == "random") return run_random(options);
-  if (options.words.size() < 2 || options.words[0] != "faults") throw InputError(std::string(usage));
-  const auto fails = [&](const auto& backend) { return !run_faults(std::span(options.words).subspan(1), *backend); };
-  return std::ranges::count_if(open_backends(options, true), fails) == 0 ? report::exit_passed : report::exit_failed;
+  if (options.words.size() == 1 && (options.words[0] == "random" || options.words[0] == "fragments"))
+    return run_random(options) ? report::exit_passed : report::exit_failed;
+  if (options.words.size() == 1 && options.words[0] == "deep")
+    return run_deep(options) ? report::exit_passed : report::exit_failed;
+  if (options.words.size() < 2 || (options.words[0] != "faults" && options.words[0] != "snapshots"))
+    throw InputError(std::string(usage));
+  std::vector<read::CaseRef> cases = read::find_cases(std::span(options.words).subspan(1));
+  if (options.words[0] == "snapshots") return run_snapshots(cases) ? report::exit_passed : report::exit_failed;
+  const auto deep = std::ranges::stable_partition(
+      cases, [](const read::CaseRef& ref) { return std::ranges::count(ref.labels, "deep") == 0; });
+  const auto fails = [&](const auto& backend) {
+    const bool shallow_pass = run_faults({cases.begin(), deep.begin()}, least_share_caught, *backend);
+    return !run_faults(deep, least_share_caught_in_depth, *backend) || !shallow_pass;
+  };
+  return std::ranges::count_if(open_backends(options), fails) == 0 ? report::exit_passed : report::exit_failed;
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+glparity_component(driver COLD PUBLIC glparity_runtime)

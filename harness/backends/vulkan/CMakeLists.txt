@@ -1,0 +1,15 @@
+if(GLPARITY_VULKAN)
+  # Only the headers: the loader is opened at run time.
+  find_path(GLPARITY_VULKAN_HEADERS vulkan/vulkan_core.h REQUIRED)
+  glparity_component(vulkan COLD PUBLIC glparity_driver PRIVATE ${CMAKE_DL_LIBS})
+  target_include_directories(glparity_vulkan SYSTEM PRIVATE ${GLPARITY_VULKAN_HEADERS})
+  if(GLPARITY_TESTS)
+    # Compiled and linted in every build, so that it keeps up with the header.
+    add_library(glparity_vulkan_absent OBJECT absent/vulkan_backend.cpp)
+    glparity_compile_options(glparity_vulkan_absent)
+  endif()
+else()
+  add_library(glparity_vulkan STATIC absent/vulkan_backend.cpp)
+  glparity_compile_options(glparity_vulkan)
+  target_link_libraries(glparity_vulkan PUBLIC glparity_runtime)
+endif()

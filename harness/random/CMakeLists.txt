@@ -1,0 +1,1 @@
+glparity_component(random COLD PUBLIC glparity_run)

@@ -1,0 +1,451 @@
+#include "harness/random/known_bugs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <initializer_list>
+#include <utility>
+
+#include "harness/random/kernel_case.hpp"
+#include "harness/runtime/kernel_text.hpp"
+
+namespace glparity::random {
+
+using numeric::Number;
+using numeric::Precision;
+using numeric::Scalar;
+
+namespace {
+
+bool is_one_of(const Tree& tree, std::initializer_list<std::string_view> families) {
+  return std::ranges::count(families, tree.family) > 0;
+}
+
+bool is_wide(const Shape& shape) { return numeric::size_of(shape.scalar) == 8; }
+bool is_mediump(const Surroundings& around) { return around.kernel.precision != Precision::high; }
+
+std::string highp(const Shape& shape) { return runtime::with_precision(shape.name()); }
+
+void wrap(Tree& tree, std::string text) {
+  Tree outer{.shape = tree.shape, .text = std::move(text), .image = std::exchange(tree.image, nullptr)};
+  outer.operands.push_back(std::move(tree));
+  tree = std::move(outer);
+}
+
+/// The same value in a highp variable, of which a compiler knows nothing.
+void hide(Tree& tree) {
+  // A matrix made of a scalar would still be known to be 0 beside its diagonal.
+  const char* const change = tree.shape.columns > 1 ? "+= float($z)" : "= @($z)";
+  wrap(tree, fmt::format("{} $t = $0;\nif ($z != 0u) $t {};\n$t", highp(tree.shape), change));
+}
+
+void hide_operands(Tree& tree) { std::ranges::for_each(tree.operands, hide); }
+
+/// A compiler can only fold what has the same value in every lane, though an input may stand in it.
+void hide_foldable_operands(Tree& tree, const Surroundings& around) {
+  for (Tree& operand : tree.operands) {
+    if (operand.input) continue;
+    const std::vector<Number> values = values_of(operand, around.kernel, around.target);
+    if (!values.empty() && std::equal(values.begin() + operand.shape.components(), values.end(), values.begin()))
+      hide(operand);
+  }
+}
+
+bool takes_value(const Tree& tree, const Surroundings& around, bool (*is_it)(double)) {
+  return std::ranges::any_of(values_of(tree, around.kernel, around.target), is_it, &Number::to_double);
+}
+
+/// Where `condition` holds, the value becomes `other`. In both, `$x` is the first operand, `$t` the value, and `#` the
+/// component.
+void correct(Tree& tree, std::string_view condition, std::string_view other) {
+  Tree operand = std::exchange(tree.operands.front(), {tree.operands.front().shape, "argument"});
+  std::string text = fmt::format("@ $t;\n{{\n{} argument = $1;\n$t = $0;\n", highp(operand.shape));
+  for (std::uint32_t i = 0; i < tree.shape.rows; ++i) {
+    for (const char c : fmt::format("if ({}) $t# = {};\n", condition, other))
+      text += c != '#' ? std::string(1, c) : tree.shape.rows == 1 ? "" : fmt::format("[{}]", i);
+  }
+  wrap(tree, text + "}\n$t");
+  tree.operands.push_back(std::move(operand));
+}
+
+// Mesa.
+
+/// Turns each `continue` that leaves this statement into a flag and a `break`. Returns whether there was one.
+bool flag_continues(Tree& tree, const std::string& flag) {
+  if (is_one_of(tree, {"for", "while", "do"})) return false;
+  if (tree.family == "continue") {
+    tree = statement(flag + " = true;\nbreak;\n");
+    return true;
+  }
+  return std::ranges::count_if(tree.operands, [&](Tree& operand) { return flag_continues(operand, flag); }) > 0;
+}
+
+void flag_inner_switches(Tree& outer) {
+  for (Tree& tree : outer.operands) {
+    if (is_one_of(tree, {"for", "while", "do"})) continue;
+    if (tree.family != "switch") {
+      flag_inner_switches(tree);
+    } else if (const std::string flag = fmt::format("skip{}", tree.depth()); flag_continues(tree, flag)) {
+      tree = statement(fmt::format("{{\nbool {0} = false;\n$0if ({0}) {{\n$1}}\n}}\n", flag),
+                       {tree, statement("continue;\n", {}, "continue")});
+    }
+  }
+}
+
+void memory_barrier(Tree& tree, const Surroundings& /*around*/) {
+  // It stands only between a lane's accesses to its own texel, which keep their order without it.
+  constexpr std::string_view barrier = "memoryBarrierImage();\n";
+  if (tree.text.ends_with(barrier)) tree.text.resize(tree.text.size() - barrier.size());
+}
+
+/// Moves the test of a `do` to the head of the loop.
+void stale_turn(Tree& loop, const Surroundings& /*around*/) {
+  if (loop.family != "do") return;
+  const std::size_t head = loop.text.find("do {");
+  const std::size_t test = loop.text.rfind("} while (");
+  if (head == std::string::npos || test == std::string::npos) return;
+  const std::size_t end = loop.text.find(";\n", test);
+  const std::string condition = loop.text.substr(test + 8, end - test - 8);
+  loop.text.replace(test + 1, end - test, "");
+  loop.text.replace(head, 2, fmt::format("for (bool $t = true; $t; $t = {})", condition));
+}
+
+void continue_in_switch(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family == "switch") flag_inner_switches(tree);
+}
+
+/// It becomes a `for` loop whose first test is true.
+void continue_in_do(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family != "do" || !tree.contains([](const Tree& part) { return part.family == "continue"; })) return;
+  const std::size_t start = tree.text.rfind(" while ");
+  const std::size_t end = tree.text.rfind(';');
+  const std::size_t test = tree.text.find('(', start);
+  const std::string head =
+      fmt::format("for (bool $t = true; $t || {}; $t = false)", tree.text.substr(test, end - test));
+  tree.text.erase(start, end + 1 - start).replace(tree.text.find("do {"), 2, head);
+}
+
+bool is_call(const Tree& tree) { return is_one_of(tree, {"in", "out", "inout"}); }
+
+/// Variables that are assigned before a call, in its own expression.
+struct Prelude {
+  std::string declarations;
+  std::string assignments;
+
+  void keep(const std::string& name, const Shape& shape, std::string_view value) {
+    declarations += fmt::format("{} {};\n", shape.name(), name);
+    assignments += fmt::format("{} = {}, ", name, value);
+  }
+
+  /// The text of the place, with a variable for each index. An index of a place has no operands itself.
+  std::string pin(const Tree& place) {
+    std::string path = place.text;
+    for (std::size_t k = 0; k < place.operands.size(); ++k) {
+      const std::string index = fmt::format("$k_{}", k);
+      keep(index, place.operands[k].shape, place.operands[k].text);
+      path.replace(path.find(fmt::format("${}", k)), 2, index);
+    }
+    return path;
+  }
+};
+
+/// Each argument goes to a variable of its own, in order.
+void late_argument(Tree& call, const Surroundings& /*around*/) {
+  const auto has_effect = [](const Tree& argument) {
+    return argument.contains([](const Tree& part) { return is_call(part) || part.family == "assignment"; });
+  };
+  if (!is_call(call) || std::ranges::none_of(std::span(call.operands).subspan(1), has_effect)) return;
+  Prelude prelude;
+  std::string inner = call.text;
+  std::string after;
+  for (std::size_t i = 0; i < call.operands.size(); ++i) {
+    const std::string name = fmt::format("$t_{}", i);
+    std::string value = fmt::format("${}", i);
+    inner.replace(inner.find(value), value.size(), name);
+    if (i == 0 && call.family != "in") {
+      value = prelude.pin(call.operands.front());
+      after = fmt::format("{} = {}, ", value, name);
+    }
+    prelude.keep(name, call.operands[i].shape, value);
+  }
+  call.text = fmt::format("int $x;\n{}({}$x = {}, {}$x)", prelude.declarations, prelude.assignments, inner, after);
+}
+
+void late_index(Tree& call, const Surroundings& /*around*/) {
+  const std::size_t first = call.text.find("$0");  // gone, if `late_argument` has pinned it
+  if (!is_one_of(call, {"out", "inout"}) || first == std::string::npos || call.operands.front().operands.empty())
+    return;
+  Prelude prelude;
+  call.text.replace(first, 2, prelude.pin(call.operands.front()));
+  call.text = fmt::format("{}({}{})", prelude.declarations, prelude.assignments, call.text);
+}
+
+void clamp_64(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family != "clamp" || !is_wide(tree.shape) || numeric::is_float(tree.shape.scalar)) return;
+  if (const std::size_t one = tree.text.find("(1)"); one != std::string::npos) tree.text.replace(one, 3, "($z + 1u)");
+}
+
+void extended_product(Tree& tree, const Surroundings& around) {
+  if (is_one_of(tree, {"umulExtended", "imulExtended"})) hide_foldable_operands(tree, around);
+}
+
+/// A compiler can only know a divisor to be 0 if it is in every lane.
+void zero_divisor(Tree& tree, const Surroundings& around) {
+  if (!numeric::is_float(tree.shape.scalar) || (tree.text.find(" / ") == std::string::npos && tree.family != "mod"))
+    return;
+  for (Tree& operand : std::span(tree.operands).subspan(is_one_of(tree, {"/", "mod"}) ? 1 : 0)) {
+    const std::vector<Number> values = values_of(operand, around.kernel, around.target);
+    std::vector<std::uint32_t> zeros(operand.shape.components());
+    for (std::size_t i = 0; i < values.size(); ++i) zeros[i % zeros.size()] += values[i].to_double() == 0 ? 1 : 0;
+    if (std::ranges::count(zeros, lanes) > 0) hide(operand);
+  }
+}
+
+void ldexp_zero(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family == "ldexp" && is_wide(tree.shape)) correct(tree, "argument# == 0.0", "0.0");
+}
+
+void frexp_zero(Tree& tree, const Surroundings& around) {
+  if (tree.family != "frexp" || tree.operands.front().operands.empty()) return;
+  if (takes_value(tree.operands.front(), around, [](double x) { return x == 0; })) hide_operands(tree);
+}
+
+void floor_double(Tree& tree, const Surroundings& /*around*/) {
+  if (is_one_of(tree, {"floor", "ceil", "trunc", "round", "roundEven", "fract", "modf"}) && is_wide(tree.shape) &&
+      !tree.operands.front().operands.empty()) {
+    hide_operands(tree);
+  }
+}
+
+void round_double(Tree& tree, const Surroundings& /*around*/) {
+  if (is_one_of(tree, {"round", "roundEven"}) && is_wide(tree.shape))
+    correct(tree, "abs(argument#) >= 4503599627370496.0", "argument#");
+}
+
+bool is_fraction(const Tree& tree) { return tree.family == "modf" && !tree.text.ends_with("\n$t"); }
+
+void modf_sum(Tree& tree, const Surroundings& /*around*/) {
+  if (is_fraction(tree)) hide(tree);
+}
+
+void trunc_large(Tree& tree, const Surroundings& /*around*/) {
+  if (!is_one_of(tree, {"trunc", "modf"}) || !is_wide(tree.shape)) return;
+  correct(tree, "abs(argument#) > 16777216.0 && !isinf(argument#)",
+          fmt::format("{}sign(argument#) * floor(abs(argument#))", is_fraction(tree) ? "argument# - " : ""));
+}
+
+void shift_64(Tree& tree, const Surroundings& /*around*/) {
+  if (is_one_of(tree, {"<<", ">>"}) && is_wide(tree.shape) && tree.is_constant()) hide(tree.operands.front());
+}
+
+void constant_choice(Tree& tree, const Surroundings& around) {
+  if (tree.family == "select" && around.target.language.es && tree.operands.front().is_constant())
+    hide(tree.operands.front());
+}
+
+/// Also in the guard of a domain.
+void constant_min(Tree& tree, const Surroundings& around) {
+  const bool has_scalar_bound = tree.text.starts_with("clamp(") || tree.text.starts_with("max(");
+  if (has_scalar_bound && tree.operands.size() == 1 && tree.shape.rows > 1) hide_foldable_operands(tree, around);
+}
+
+void field_of_constants(Tree& tree, const Surroundings& around) {
+  if (!is_one_of(tree, {"bitfieldInsert", "bitfieldExtract"}) || !around.target.language.es) return;
+  const std::span<Tree> bases = std::span(tree.operands).first(tree.operands.size() - 2);
+  if (std::ranges::all_of(bases, &Tree::is_constant)) hide(bases.front());
+}
+
+/// Only a float that mediump cannot hold.
+void poisoned_mask(Tree& tree, const Surroundings& around) {
+  if (tree.family != "convert" || numeric::is_float(tree.shape.scalar) || !is_mediump(around)) return;
+  Tree& operand = tree.operands.front();
+  if (numeric::is_float(operand.shape.scalar) &&
+      takes_value(operand, around, [](double x) { return !(std::fabs(x) <= 65504); })) {
+    hide(operand);
+  }
+}
+
+// Mesa and NVIDIA.
+
+void constant_bits(Tree& tree, const Surroundings& around) {
+  const bool is_highp = tree.family.starts_with("pack") || tree.family.ends_with("norm2x16") ||
+                        tree.family.find("BitsTo") != std::string_view::npos ||
+                        tree.text.find("BitsTo") != std::string::npos ||
+                        is_one_of(tree, {"ldexp", "frexp", "determinant", "bitfieldReverse"});
+  if (is_highp && around.target.language.es && tree.is_constant()) hide(tree);
+}
+
+// NVIDIA.
+
+void bool_precision(Tree& tree, const Surroundings& around) {
+  if (tree.family == "convert" && tree.operands.front().shape.scalar == Scalar::boolean && around.target.language.es)
+    hide(tree);
+}
+
+void highp_prototype(Tree& tree, const Surroundings& around) {
+  if (is_one_of(tree, {"ldexp", "frexp", "bitfieldReverse"}) && is_mediump(around)) hide_operands(tree);
+}
+
+void conversion_precision(Tree& tree, const Surroundings& around) {
+  if (tree.family == "convert" && tree.shape.scalar == Scalar::f32 && is_mediump(around))
+    wrap(tree, "highp @ $t;\n{\nprecision highp float;\n$t = $0;\n}\n$t");
+}
+
+void mixed_geometry(Tree& tree, const Surroundings& around) {
+  if (is_one_of(tree, {"reflect", "refract", "faceforward"}) && is_mediump(around)) hide_operands(tree);
+}
+
+void narrow_bits(Tree& tree, const Surroundings& around) {
+  if (is_one_of(tree, {"intBitsToFloat", "uintBitsToFloat"}) && is_mediump(around)) hide(tree);
+}
+
+void subnormal_constant(Tree& tree, const Surroundings& around) {
+  if (tree.family == "constant" && tree.shape.scalar == Scalar::f32 && tree.shape.rows > 1 && is_mediump(around) &&
+      takes_value(tree, around, [](double x) { return x != 0 && std::fabs(x) < 0x1p-14; })) {
+    hide(tree);
+  }
+}
+
+void constant_unpack(Tree& tree, const Surroundings& around) {
+  if (is_one_of(tree, {"unpackUnorm4x8", "unpackSnorm4x8"})) hide_foldable_operands(tree, around);
+}
+
+void constant_snorm(Tree& tree, const Surroundings& /*around*/) {
+  // A compiler also makes constants of each side of a choice.
+  if (tree.family == "packSnorm4x8") hide(tree.operands.front());
+}
+
+void constant_half(Tree& tree, const Surroundings& around) {
+  if (tree.family == "unpackHalf2x16") hide_foldable_operands(tree, around);
+}
+
+void constant_round(Tree& tree, const Surroundings& around) {
+  if (tree.family == "roundEven" && tree.is_constant() &&
+      takes_value(tree, around, [](double x) { return std::isinf(x); }))
+    hide_operands(tree);
+}
+
+void sign_of_abs(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family == "sign" && tree.shape.scalar == Scalar::i32 && tree.operands.front().family == "abs")
+    hide_operands(tree);
+}
+
+/// A channel that is at a code already has nothing to round.
+void pack_rounding(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family == "packUnorm4x8")
+    wrap(tree.operands.front(), "highp @ $t = $0;\n(round(clamp($t, 0.0, 1.0) * 255.0) / 255.0)");
+}
+
+void array_64(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family == "index" && is_wide(tree.shape))
+    tree.text = "@ $t = $0;\n@ $x = $1;\nuint $k = uint($2) & 3u;\n($k == 0u ? $t : $k == 1u ? $x : @(1))";
+}
+
+void unsigned_find(Tree& tree, const Surroundings& /*around*/) {
+  if (is_one_of(tree, {"findLSB", "findMSB", "bitCount"}) && tree.operands.front().shape.scalar == Scalar::u32)
+    hide(tree);
+}
+
+void float_to_64(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family == "convert" && is_wide(tree.shape) && !numeric::is_float(tree.shape.scalar) &&
+      tree.operands.front().shape.scalar == Scalar::f32) {
+    Tree& operand = tree.operands.front();
+    wrap(operand, "@($0)");
+    operand.shape.scalar = Scalar::f64;
+    hide(operand);
+  }
+}
+
+void isinf_subnormal(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family == "isinf") correct(tree, "abs(argument#) < 1.2e-38", "false");
+}
+
+void early_half(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family == "packHalf2x16" &&
+      is_one_of(tree.operands.front(), {"floor", "ceil", "trunc", "round", "roundEven"}))
+    hide_operands(tree);
+}
+
+void negate_64(Tree& tree, const Surroundings& /*around*/) {
+  if (!is_one_of(tree, {"unary -", "abs"}) || !is_wide(tree.shape) || tree.shape.rows != 4 || tree.shape.columns > 1)
+    return;
+  tree.text = fmt::format("@ $t = $0;\n@({0}($t.xy), {0}($t.zw))", tree.family == "abs" ? "abs" : "-");
+}
+
+void pack_negated(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family.starts_with("pack") && tree.family.ends_with("2x32") &&
+      is_one_of(tree.operands.front(), {"unary -", "abs"})) {
+    hide_operands(tree);
+  }
+}
+
+void lost_factor(Tree& tree, const Surroundings& around) {
+  if (tree.family == "fma" && is_mediump(around) && tree.operands[0].is_constant() && tree.operands[1].family == "*")
+    hide(tree.operands[1]);
+}
+
+constexpr auto bugs = std::to_array<KnownBug>({
+    {"lost-continue", continue_in_switch},
+    {"continue-in-switch", continue_in_switch},
+    {"continue-in-do", continue_in_do},
+    {"memory-barrier", memory_barrier},
+    {"stale-turn", stale_turn},
+    {"constant-snorm", constant_snorm},
+    {"constant-half", constant_half},
+    {"late-argument", late_argument},
+    {"late-index", late_index},
+    {"clamp-64", clamp_64},
+    {"extended-product", extended_product},
+    {"zero-divisor", zero_divisor},
+    {"ldexp-zero", ldexp_zero},
+    {"frexp-zero", frexp_zero},
+    {"floor-double", floor_double},
+    {"round-double", round_double},
+    {"modf-sum", modf_sum},
+    {"trunc-large", trunc_large},
+    {"shift-64", shift_64},
+    {"constant-choice", constant_choice},
+    {"constant-min", constant_min},
+    {"field-of-constants", field_of_constants},
+    {"poisoned-mask", poisoned_mask},
+    {"constant-bits", constant_bits},
+    {"bool-precision", bool_precision},
+    {"highp-prototype", highp_prototype},
+    {"conversion-precision", conversion_precision},
+    {"mixed-geometry", mixed_geometry},
+    {"narrow-bits", narrow_bits},
+    {"subnormal-constant", subnormal_constant},
+    {"constant-unpack", constant_unpack},
+    {"constant-round", constant_round},
+    {"sign-of-abs", sign_of_abs},
+    {"pack-rounding", pack_rounding},
+    {"array-64", array_64},
+    {"unsigned-find", unsigned_find},
+    {"float-to-64", float_to_64},
+    {"isinf-subnormal", isinf_subnormal},
+    {"early-half", early_half},
+    {"negate-64", negate_64},
+    {"pack-negated", pack_negated},
+    {"lost-factor", lost_factor},
+});
+
+/// From the leaves up, so that no rewrite meets its own work.
+void rewrite_all(Tree& tree, const KnownBug& bug, const Surroundings& around) {
+  for (Tree& operand : tree.operands) rewrite_all(operand, bug, around);
+  bug.rewrite(tree, around);
+}
+
+}  // namespace
+
+std::span<const KnownBug> known_bugs() { return bugs; }
+
+TreeKernel avoiding(const KnownBug& bug, const TreeKernel& kernel, const shader::Target& target) {
+  TreeKernel other = kernel;
+  for (Tree& declaration : other.declarations) rewrite_all(declaration, bug, {kernel, target});
+  for (Tree& result : other.results) rewrite_all(result, bug, {kernel, target});
+  return other;
+}
+
+}  // namespace glparity::random

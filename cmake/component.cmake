@@ -65,6 +65,22 @@ function(glparity_cold target)
   target_compile_options(${target} PRIVATE "$<$<OR:$<CONFIG:Release>,$<CONFIG:>>:-O1>")
 endfunction()
 
+# Compiles the files *_avx2.cpp and *_avx512.cpp for that instruction set. GCC needs this for vector types: in a function
+# that is only marked with a set, it splits their comparisons up. Such a file must inline all that another could share,
+# or the linker may give the whole program its copy. The test unit/instruction-sets sees to that.
+function(glparity_instruction_sets)
+  if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    return()
+  endif()
+  foreach(source IN LISTS ARGN)
+    if(source MATCHES "_avx2\\.cpp$")
+      set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-O2;-march=x86-64-v3")
+    elseif(source MATCHES "_avx512\\.cpp$")
+      set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-O2;-march=x86-64-v4")
+    endif()
+  endforeach()
+endfunction()
+
 # Makes the current folder the static library glparity_<name>, and its *_test.cpp files the test <name>_test.
 # glparity_component(NAME [COLD] [PUBLIC library...] [PRIVATE library...] [TEST_LIBRARIES library...])
 function(glparity_component name)
@@ -80,6 +96,7 @@ function(glparity_component name)
 
   add_library(glparity_${name} STATIC ${sources})
   glparity_compile_options(glparity_${name})
+  glparity_instruction_sets(${sources})
   glparity_unity(glparity_${name})
   if(arg_COLD)
     glparity_cold(glparity_${name})

@@ -1,6 +1,8 @@
 #pragma once
 
-#if defined(__x86_64__)
+#if defined(__AVX2__)
+#include <immintrin.h>
+#elif defined(__x86_64__)
 #include <emmintrin.h>
 #endif
 
@@ -8,6 +10,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <type_traits>
 
@@ -15,48 +18,45 @@
 /// would, on every instruction set, so a rule is written once for both.
 namespace glparity::references::lanewise {
 
-inline constexpr std::size_t vector_lanes = 4;
-using Doubles = double __attribute__((vector_size(vector_lanes * sizeof(double))));
-using Longs = std::uint64_t __attribute__((vector_size(sizeof(Doubles))));
+template <class Number, std::size_t lanes>
+struct VectorOf {
+  using Type [[gnu::vector_size(lanes * sizeof(Number))]] = Number;
+};
+/// One that is wider than 16 bytes belongs in a file that is compiled for its instruction set.
+template <class Number, std::size_t lanes>
+using Vector = VectorOf<Number, lanes>::Type;
 
 template <class T>
+inline constexpr std::size_t lanes_of = sizeof(T) / sizeof(std::uint64_t);
+template <class T>
 inline constexpr bool is_scalar = std::is_same_v<T, double>;
+/// As many of another type.
+template <class Number, class T>
+using Like = std::conditional_t<is_scalar<T>, Number, Vector<Number, lanes_of<T>>>;
 /// What a comparison gives.
 template <class T>
 using Truth = decltype(T{} < T{});
 
 template <class T>
-auto bits_of(T x) {
-  if constexpr (is_scalar<T>) {
-    return std::bit_cast<std::uint64_t>(x);
-  } else {
-    return std::bit_cast<Longs>(x);
-  }
+Like<std::uint64_t, T> bits_of(T x) {
+  return std::bit_cast<Like<std::uint64_t, T>>(x);
 }
 
 /// `value` in every lane.
 template <class T>
 T all(double value) {
-  if constexpr (is_scalar<T>) {
-    return value;
-  } else {
-    const T first{value};  // of any other way to write it, GCC makes three instructions
-    return __builtin_shufflevector(first, first, 0, 0, 0, 0);
-  }
+  return value - T{};  // a sum would lose the sign of -0
 }
 
-/// Four floats or 32-bit integers.
-template <class Number>
-Doubles load(const Number* first) {
-  using Floats = float __attribute__((vector_size(sizeof(Doubles) / 2), aligned(4), may_alias));
-  using Words = std::int32_t __attribute__((vector_size(sizeof(Doubles) / 2), aligned(4), may_alias));
-  const auto widened = [](auto v) { return __builtin_convertvector(v, Doubles); };
-  if constexpr (std::is_floating_point_v<Number>) {
-    return widened(*reinterpret_cast<const Floats*>(first));
-  } else if constexpr (std::is_signed_v<Number>) {
-    return widened(*reinterpret_cast<const Words*>(first));
+/// Floats or 32-bit integers.
+template <class T, class Number>
+T load(const Number* first) {
+  Like<std::conditional_t<std::is_floating_point_v<Number>, float, std::int32_t>, T> narrow;
+  std::memcpy(&narrow, first, sizeof narrow);
+  if constexpr (std::is_unsigned_v<Number>) {
+    return __builtin_convertvector(narrow ^ std::numeric_limits<std::int32_t>::min(), T) + 0x1p31;
   } else {
-    return widened(*reinterpret_cast<const Words*>(first) ^ std::numeric_limits<std::int32_t>::min()) + 0x1p31;
+    return __builtin_convertvector(narrow, T);
   }
 }
 
@@ -66,35 +66,50 @@ T each(double (*function)(double), T x) {
   if constexpr (is_scalar<T>) {
     return function(x);
   } else {
-    return T{function(x[0]), function(x[1]), function(x[2]), function(x[3])};
+    for (std::size_t i = 0; i < lanes_of<T>; ++i) x[i] = function(x[i]);
+    return x;
   }
 }
-
-#if defined(__x86_64__)
-/// The halves of a vector have instructions in the baseline, so they can be named whatever the caller is compiled for.
-using Pair = double __attribute__((vector_size(2 * sizeof(double))));
-#endif
 
 /// One bit for each lane.
-template <class Condition>
-unsigned true_lanes(Condition holds) {
-  if constexpr (std::is_same_v<Condition, bool>) {
-    return holds ? 1 : 0;
-  } else {
+inline unsigned true_lanes(bool holds) { return holds ? 1 : 0; }
+inline double sqrt(double x) { return std::sqrt(x); }
+
 #if defined(__x86_64__)
-    using Words = float __attribute__((vector_size(sizeof(Doubles))));
-    const auto words = std::bit_cast<Words>(holds);
-    return _mm_movemask_ps(__builtin_shufflevector(words, words, 0, 2, 4, 6));
+inline unsigned true_lanes(Truth<Vector<double, 2>> holds) { return _mm_movemask_pd(std::bit_cast<__m128d>(holds)); }
+inline Vector<double, 2> sqrt(Vector<double, 2> x) { return _mm_sqrt_pd(x); }
 #else
-    return static_cast<unsigned>((holds[0] & 1) | (holds[1] & 2) | (holds[2] & 4) | (holds[3] & 8));
-#endif
-  }
+inline unsigned true_lanes(Truth<Vector<double, 2>> holds) {
+  return static_cast<unsigned>((holds[0] & 1) | (holds[1] & 2));
 }
+inline Vector<double, 2> sqrt(Vector<double, 2> x) { return each(sqrt, x); }
+#endif
+#if defined(__AVX2__)
+inline unsigned true_lanes(Truth<Vector<double, 4>> holds) { return _mm256_movemask_pd(std::bit_cast<__m256d>(holds)); }
+inline Vector<double, 4> sqrt(Vector<double, 4> x) { return _mm256_sqrt_pd(x); }
+#endif
+#if defined(__AVX512DQ__)
+inline unsigned true_lanes(Truth<Vector<double, 8>> holds) {
+  return _mm512_movepi64_mask(std::bit_cast<__m512i>(holds));
+}
+inline Vector<double, 8> sqrt(Vector<double, 8> x) { return _mm512_maskz_sqrt_pd(0xff, x); }
+#endif
 
 template <class Condition>
 bool any(Condition holds) {
   return true_lanes(holds) != 0;
 }
+
+/// `!any(!(a >= b))`
+template <class T>
+bool all_at_least(T a, T b) {
+  return !any(!(a >= b));
+}
+#if defined(__AVX512DQ__)
+inline bool all_at_least(Vector<double, 8> a, Vector<double, 8> b) {
+  return _mm512_cmp_pd_mask(a, b, _CMP_NGE_UQ) == 0;
+}
+#endif
 
 /// Of two that are equal or unordered, the second.
 template <class T>
@@ -105,6 +120,15 @@ template <class T>
 T greater(T a, T b) {
   return a > b ? a : b;
 }
+// Beside a constant, GCC would make a comparison and a blend of these.
+#if defined(__AVX2__)
+inline Vector<double, 4> lesser(Vector<double, 4> a, Vector<double, 4> b) { return _mm256_min_pd(a, b); }
+inline Vector<double, 4> greater(Vector<double, 4> a, Vector<double, 4> b) { return _mm256_max_pd(a, b); }
+#endif
+#if defined(__AVX512DQ__)
+inline Vector<double, 8> lesser(Vector<double, 8> a, Vector<double, 8> b) { return _mm512_maskz_min_pd(0xff, a, b); }
+inline Vector<double, 8> greater(Vector<double, 8> a, Vector<double, 8> b) { return _mm512_maskz_max_pd(0xff, a, b); }
+#endif
 template <class T>
 T clamped(T x, T lowest, T highest) {
   return lesser(highest, greater(lowest, x));
@@ -150,21 +174,6 @@ T ceil(T x) {
 template <class T>
 T trunc(T x) {
   return with_sign_of(floor(abs(x)), x);
-}
-
-template <class T>
-T sqrt(T x) {
-  if constexpr (is_scalar<T>) {
-    return std::sqrt(x);
-  } else {
-#if defined(__x86_64__)
-    const Pair lower = _mm_sqrt_pd(__builtin_shufflevector(x, x, 0, 1));
-    const Pair upper = _mm_sqrt_pd(__builtin_shufflevector(x, x, 2, 3));
-    return __builtin_shufflevector(lower, upper, 0, 1, 2, 3);
-#else
-    return T{std::sqrt(x[0]), std::sqrt(x[1]), std::sqrt(x[2]), std::sqrt(x[3])};
-#endif
-  }
 }
 
 }  // namespace glparity::references::lanewise

@@ -8,7 +8,7 @@
 /// Rounding each result outward is not enough: with a = -c, Mesa computes `(c + a) + 1.7` as `c + (a + 1.7)`. So each
 /// operation widens by what a rounding could cost anywhere in its sum, which `size` bounds.
 ///
-/// Most of a range run is spent here, so `T` is a double or a vector of them, and nothing branches.
+/// Most of a range run is spent here, so `T` is a double or a vector of them.
 namespace glparity::references::regrouping {
 
 using lanewise::greater;
@@ -89,11 +89,19 @@ template <class T, class Condition>
 void widen(Bounded<T>& x, Condition exact, T error, const Arithmetic& arithmetic) {
   if (arithmetic.precision == numeric::Precision::low) error += arithmetic.unit;  // fixed point
   error = exact ? T{} : error;
-  x.low = x.mixed == 0 && x.low >= 0 ? greater(x.low - error, T{}) : x.low - error;
-  x.high = x.mixed == 0 && x.high <= 0 ? lesser(x.high + error, T{}) : x.high + error;
-  x.size = greater(magnitude(x), x.size);
   x.quantum = exact ? x.quantum : T{};
-  flush(x, arithmetic.min_normal);
+  const T low = x.low - error;
+  const T high = x.high + error;
+  // Mostly no lane comes near 0. The processor guesses that, and need not wait for the rest.
+  if (!lanewise::all_at_least(greater(low, -high), lanewise::all<T>(arithmetic.min_normal))) [[unlikely]] {
+    x.low = x.mixed == 0 && x.low >= 0 ? greater(low, T{}) : low;
+    x.high = x.mixed == 0 && x.high <= 0 ? lesser(high, T{}) : high;
+    x.size = greater(magnitude(x), x.size);
+    return flush(x, arithmetic.min_normal);
+  }
+  x.low = low;
+  x.high = high;
+  x.size = greater(magnitude(x), x.size);
 }
 
 /// Whether the result of `add` or `multiply` holds: nothing in it was infinite, or came near overflow.

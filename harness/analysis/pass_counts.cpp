@@ -63,6 +63,13 @@ FileCoverage coverage_of(const shader::SourceFile& source, std::uint32_t file, s
 
 }  // namespace
 
+void EdgeCounts::add(const EdgeCounts& more) {
+  started += more.started;
+  for (std::size_t block = 0; block < taken.size(); ++block) {
+    for (std::size_t edge = 0; edge < taken[block].size(); ++edge) taken[block][edge] += more.taken[block][edge];
+  }
+}
+
 EdgeCounts& PassCounts::of(const exec::CpuDispatch& dispatch) {
   const auto found = std::ranges::find_if(programs_, [&](const EdgeCounts& known) {
     return known.module == dispatch.launch.module && known.program == dispatch.program;

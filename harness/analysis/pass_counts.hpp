@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <bit>
+
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -22,11 +22,10 @@ struct EdgeCounts {
 
   void begin(const exec::Batch& batch) { started += batch.lanes; }
   void take(std::uint32_t block, std::size_t edge, exec::Chunks lanes) {
-    std::uint64_t count = 0;
-    for (const exec::Chunk chunk : lanes)
-      count += chunk.bits == exec::whole_chunk ? exec::chunk_lanes : std::popcount(chunk.bits);
-    taken[block][edge] += count;
+    taken[block][edge] += exec::count_lanes(lanes);
   }
+  /// Of the same program.
+  void add(const EdgeCounts& more);
 };
 
 /// Counts the edges of all dispatches of a run, and turns them into lines and branches of the source.

@@ -56,4 +56,17 @@ std::vector<std::string_view> split_lines(std::string_view text) {
   return lines;
 }
 
+std::filesystem::path place_for_case(const std::filesystem::path& folder, const std::string& stem,
+                                     std::string_view first_line, const std::filesystem::path& kept) {
+  constexpr std::size_t most_bytes = std::size_t{16} << 20;
+  const auto is_own = [&](const std::filesystem::path& file) {
+    return is_regular_file(file) && (kept.empty() || !equivalent(file, kept)) &&
+           read_text(file, most_bytes).starts_with(first_line);
+  };
+  std::filesystem::path file = folder / (stem + ".toml");
+  for (int copy = 2; exists(symlink_status(file)) && !is_own(file); ++copy)
+    file = folder / fmt::format("{}-{}.toml", stem, copy);
+  return file;
+}
+
 }  // namespace glparity::base

@@ -20,4 +20,9 @@ std::string clean_text(std::string_view text);
 /// The lines of `text`, without their line ends.
 std::vector<std::string_view> split_lines(std::string_view text);
 
+/// Where to write `STEM.toml` in a folder, or else `STEM-2.toml` and so on: never over a file that a user wrote. One
+/// that starts with `first_line` is the program's own, unless it is `kept`.
+std::filesystem::path place_for_case(const std::filesystem::path& folder, const std::string& stem,
+                                     std::string_view first_line, const std::filesystem::path& kept = {});
+
 }  // namespace glparity::base

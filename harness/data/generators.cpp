@@ -214,11 +214,7 @@ Generated generator_for(const Contents::Random& form, const Destination& to) {
   for (std::size_t i = 0; i < low.size(); ++i) parts.emplace_back(low[i].number, high[i].number);
   generated.words = [parts = std::move(parts), seed](std::uint64_t first, std::size_t part,
                                                      std::span<std::uint32_t> words) {
-    const Uniform uniform = parts[part];
-    for (std::uint64_t index = (first * parts.size()) + part; std::uint32_t& word : words) {
-      word = uniform(random_bits(seed, index)).as<std::uint32_t>();
-      index += parts.size();
-    }
+    parts[part].fill(words, seed, (first * parts.size()) + part, parts.size());
   };
   return generated;
 }

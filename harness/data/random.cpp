@@ -1,6 +1,7 @@
 #include "harness/data/random.hpp"
 #include "harness/numeric/float_format.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace glparity::data {
@@ -12,5 +13,35 @@ Uniform::Uniform(numeric::Number low, numeric::Number high)
       from_(low.to_double()),
       to_(high.to_double()),
       last_(is_float(low.type) ? numeric::next_toward(low.type, to_, from_) : to_) {}
+
+inline std::uint64_t Uniform::integer_for(std::uint64_t bits) const {
+  using Wide = unsigned __int128;
+  return (low_.bits + static_cast<std::uint64_t>(((Wide{span_} * bits) + bits) >> 64U)) & mask_;
+}
+
+inline double Uniform::real_for(std::uint64_t bits) const {
+  const double share = static_cast<double>(static_cast<std::int64_t>(bits >> 11U)) * 0x1p-53;
+  // Rounding to a float keeps the order, and both ends are floats.
+  return std::clamp(((1 - share) * from_) + (share * to_), from_, last_);
+}
+
+numeric::Number Uniform::operator()(std::uint64_t bits) const {
+  return numeric::is_float(low_.type) ? numeric::Number::from_double(low_.type, real_for(bits))
+                                      : numeric::Number{low_.type, integer_for(bits)};
+}
+
+void Uniform::fill(std::span<std::uint32_t> words, std::uint64_t seed, std::uint64_t first, std::uint64_t step) const {
+  const auto fill_with = [&](auto value_for) {
+    for (std::uint64_t index = first; std::uint32_t& word : words) {
+      word = value_for(random_bits(seed, index));
+      index += step;
+    }
+  };
+  if (numeric::is_float(low_.type)) {
+    fill_with([this](std::uint64_t bits) { return std::bit_cast<std::uint32_t>(static_cast<float>(real_for(bits))); });
+  } else {
+    fill_with([this](std::uint64_t bits) { return static_cast<std::uint32_t>(integer_for(bits)); });
+  }
+}
 
 }  // namespace glparity::data

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "harness/base/mix.hpp"
@@ -27,18 +27,13 @@ class Uniform {
   /// Both have the same type.
   Uniform(numeric::Number low, numeric::Number high);
 
-  numeric::Number operator()(std::uint64_t bits) const {
-    if (!numeric::is_float(low_.type))
-      return {low_.type, (low_.bits + static_cast<std::uint64_t>(((Wide{span_} * bits) + bits) >> 64U)) & mask_};
-    const double share = static_cast<double>(static_cast<std::int64_t>(bits >> 11U)) * 0x1p-53;
-    // Rounding to a float keeps the order, and both ends are floats.
-    const double value = std::clamp(((1 - share) * from_) + (share * to_), from_, last_);
-    return low_.type == numeric::Scalar::f32 ? numeric::Number::of(static_cast<float>(value))
-                                             : numeric::Number::from_double(low_.type, value);
-  }
+  numeric::Number operator()(std::uint64_t bits) const;
+  /// Of a 32-bit type: the values for the `random_bits` at `first`, `first + step`, ...
+  void fill(std::span<std::uint32_t> words, std::uint64_t seed, std::uint64_t first, std::uint64_t step) const;
 
  private:
-  using Wide = unsigned __int128;
+  [[nodiscard]] std::uint64_t integer_for(std::uint64_t bits) const;
+  [[nodiscard]] double real_for(std::uint64_t bits) const;
 
   numeric::Number low_;
   std::uint64_t mask_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -12,6 +13,7 @@
 #include "harness/data/generators.hpp"
 #include "harness/data/texels.hpp"
 #include "harness/data/types.hpp"
+#include "harness/numeric/float_format.hpp"
 
 namespace glparity::data {
 
@@ -64,6 +66,11 @@ void ScalarSource::fit_channel(std::span<std::uint32_t> words, std::uint32_t cha
   const shader::ImageFormat& format = *view_.image->format;
   const numeric::Scalar type = format.host_scalar();
   if (format.bits.at(channel) == 32) return;
+  if (numeric::is_float(type) && format.bits.at(channel) == 16) {
+    for (std::uint32_t& word : words)
+      word = std::bit_cast<std::uint32_t>(numeric::nearest_half(std::bit_cast<float>(word)));
+    return;
+  }
   const auto [low, high] = code_range(format, channel);
   for (std::uint32_t& word : words) {
     const bool fits = !numeric::is_float(type) && word - static_cast<std::uint32_t>(low) <= high - low;

@@ -5,15 +5,14 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <stdexcept>
 #include <utility>
 
 #include "harness/exec/multiversion.hpp"
+#include "harness/exec/series_kernels.hpp"
 #include "references/op_table.hpp"
 #include "references/semantics.hpp"
-#include "references/series.hpp"
 
 namespace glparity::exec {
 
@@ -71,61 +70,12 @@ void approximate_scalar(const Function& function, const float* x, const float* y
   for (std::size_t lane = 0; lane < chunk_lanes; ++lane) out[lane] = function.approximate(x[lane], y[lane]);
 }
 
-/// An approximation this far from a rounding boundary, relatively, rounds as the exact value does.
-constexpr double margin = 0x1p-41;
-
-/// A chunk of correctly rounded results, for the commonest functions on everyday arguments. False if some lane is
-/// beyond the reach of the series, or near a rounding boundary.
-template <Op op>
-bool round_series(const float* first, const float* second, float* out) {
-  namespace lanewise = references::lanewise;
-  namespace series = references::series;
-  using lanewise::Doubles;
-  using Floats = float __attribute__((vector_size(sizeof(Doubles) / 2), aligned(4), may_alias));
-  constexpr std::size_t count = chunk_lanes / lanewise::vector_lanes;
-  // Each step is taken for all vectors of the chunk, so that the processor need not wait for the one before.
-  const auto for_each_vector = []<std::size_t... i>(auto step, std::index_sequence<i...> /*all*/) { (step(i), ...); };
-  const auto step = [&](auto function) { for_each_vector(function, std::make_index_sequence<count>{}); };
-  std::array<Doubles, count> values;
-  lanewise::Truth<Doubles> all_inside = Doubles{} == 0;
-  step([&](std::size_t i) {
-    const Doubles x = lanewise::load(first + (i * lanewise::vector_lanes));
-    if constexpr (op == Op::exp || op == Op::exp2) {
-      all_inside &= lanewise::abs(x) < series::largest_exponent;
-      values[i] = op == Op::exp ? series::exp(x) : series::exp2(x);
-    } else if constexpr (op == Op::log || op == Op::log2) {
-      all_inside &= x > 0 && x < HUGE_VAL;
-      values[i] = op == Op::log ? series::log(x) : series::log2(x);
-    } else if constexpr (op == Op::sin || op == Op::cos) {
-      all_inside &= lanewise::abs(x) < series::largest_angle;
-      values[i] = op == Op::sin ? series::sin(x) : series::cos(x);
-    } else {
-      values[i] = series::log2(x);
-    }
-  });
-  if constexpr (op == Op::pow) {
-    step([&](std::size_t i) {
-      const Doubles x = lanewise::load(first + (i * lanewise::vector_lanes));
-      const Doubles y = lanewise::load(second + (i * lanewise::vector_lanes));
-      // A float's exponent is below 2^8, so that many bits of the logarithm are lost.
-      const Doubles exponent = y * values[i];
-      const auto is_zero = lanewise::bits_of(x) == 0 && y > 0;
-      all_inside &= is_zero || (x > 0 && x < HUGE_VAL && lanewise::abs(exponent) < series::largest_exponent);
-      values[i] = is_zero ? Doubles{} : series::exp2(exponent);
-    });
-  }
-  auto all_sure = Floats{} == 0;
-  step([&](std::size_t i) {
-    const auto inner = __builtin_convertvector(values[i] * (1 - margin), Floats);
-    all_sure &= inner == __builtin_convertvector(values[i] * (1 + margin), Floats);
-    reinterpret_cast<Floats*>(out)[i] = inner;
-  });
-  const auto halves = std::bit_cast<std::array<std::int64_t, 2>>(all_sure);
-  return (halves[0] & halves[1]) == -1 && !lanewise::any(!all_inside);
-}
-
-constexpr bool has_series(Op op) {
-  return std::ranges::count(std::array{Op::exp, Op::exp2, Op::log, Op::log2, Op::sin, Op::cos, Op::pow}, op) != 0;
+SeriesKernel series_kernel_for(Op op, [[maybe_unused]] InstructionSet set) {
+#if defined(__x86_64__)
+  if (set == InstructionSet::avx512) return series_kernel_avx512(op);
+  if (set == InstructionSet::avx2) return series_kernel_avx2(op);
+#endif
+  return series_kernel<2>(op);
 }
 
 /// Rounds approximations to float, and says whether all are far enough from a rounding boundary to be right.
@@ -134,8 +84,8 @@ bool round_chunk(const double* approximations, float* out, std::uint32_t* doubtf
 #pragma GCC unroll 4
   GLPARITY_INDEPENDENT_LANES
   for (std::size_t lane = 0; lane < chunk_lanes; ++lane) {
-    const auto inner = static_cast<float>(approximations[lane] * (1 - margin));
-    const auto outer = static_cast<float>(approximations[lane] * (1 + margin));
+    const auto inner = static_cast<float>(approximations[lane] * (1 - rounding_margin));
+    const auto outer = static_cast<float>(approximations[lane] * (1 + rounding_margin));
     doubtful[lane] = static_cast<std::uint32_t>(std::fabs(inner) < std::fabs(outer));
     any |= doubtful[lane];
     out[lane] = references::semantics::quiet(inner);
@@ -143,24 +93,23 @@ bool round_chunk(const double* approximations, float* out, std::uint32_t* doubtf
   return any == 0;
 }
 
-template <std::size_t index, bool wide>
+template <std::size_t index, InstructionSet set>
 void correctly_rounded(std::byte* out, const Register& a, const Register& b, const Register& /*c*/, Chunks chunks) {
   const Function& function = functions[index];
   constexpr bool is_binary = info_of(functions[index].op).arity() == 2;
   const Register& second = is_binary ? b : a;
+  const SeriesKernel by_series = series_kernel_for(function.op, set);
   for (const Chunk chunk : chunks) {
     const auto* const x = a.from<float>(chunk.first);
     const auto* const y = second.from<float>(chunk.first);
     float* const results = reinterpret_cast<float*>(out) + chunk.first;
-    if constexpr (has_series(functions[index].op)) {
-      if (round_series<functions[index].op>(x, y, results)) continue;
-    }
+    if (by_series != nullptr && by_series(x, y, results)) continue;
     std::array<double, chunk_lanes> approximations;
     std::array<std::uint32_t, chunk_lanes> doubtful;
 #if defined(__x86_64__)
-    if constexpr (wide) approximate_avx2(function.op, x, y, approximations.data());
+    if constexpr (set != InstructionSet::baseline) approximate_avx2(function.op, x, y, approximations.data());
 #endif
-    if constexpr (!wide) approximate_scalar(function, x, y, approximations.data());
+    if constexpr (set == InstructionSet::baseline) approximate_scalar(function, x, y, approximations.data());
     if (round_chunk(approximations.data(), results, doubtful.data())) continue;
     for (std::size_t lane = 0; lane < chunk_lanes; ++lane) {
       if (doubtful[lane] != 0) results[lane] = exactly(function, x[lane], y[lane]);
@@ -169,10 +118,14 @@ void correctly_rounded(std::byte* out, const Register& a, const Register& b, con
 }
 
 template <std::size_t... index>
-ArithmeticKernel kernel_at(std::size_t wanted, InstructionSet set, std::index_sequence<index...> /*all*/) {
-  if (set == InstructionSet::baseline)
-    return std::array{Multiversion<correctly_rounded<index, false>>::baseline...}[wanted];
-  return std::array{Multiversion<correctly_rounded<index, true>>::up_to_avx2(set)...}[wanted];
+ArithmeticKernel kernel_at(std::size_t wanted, [[maybe_unused]] InstructionSet set,
+                           std::index_sequence<index...> /*all*/) {
+  using enum InstructionSet;
+#if defined(__x86_64__)
+  if (set == avx512) return std::array{Multiversion<correctly_rounded<index, avx512>>::avx512...}[wanted];
+  if (set == avx2) return std::array{Multiversion<correctly_rounded<index, avx2>>::avx2...}[wanted];
+#endif
+  return std::array{Multiversion<correctly_rounded<index, baseline>>::baseline...}[wanted];
 }
 
 }  // namespace

@@ -1,4 +1,3 @@
-// This file is compiled for AVX2, so it must use no inline function that another file could share.
 #if defined(__x86_64__)
 #include <immintrin.h>
 #include <sleef.h>
@@ -6,6 +5,7 @@
 #include <stdexcept>
 
 #include "harness/exec/elementary.hpp"
+#include "harness/exec/series_kernels.hpp"
 
 namespace glparity::exec {
 
@@ -48,6 +48,8 @@ void approximate_avx2(Op op, const float* x, const float* y, double* out) {
     _mm256_storeu_pd(out + lane, approximate(op, first, _mm256_cvtps_pd(_mm_loadu_ps(y + lane))));
   }
 }
+
+SeriesKernel series_kernel_avx2(Op op) { return series_kernel<4>(op); }
 
 }  // namespace glparity::exec
 #endif

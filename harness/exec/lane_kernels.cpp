@@ -23,6 +23,11 @@ bool is_zero(const Words& words) {
   return (pair[0] | pair[1]) == 0;
 }
 
+bool are_all_set(const std::array<std::uint32_t, chunk_lanes>& masks) {
+  const auto halves = std::bit_cast<std::array<Words, 2>>(masks);
+  return is_zero(~(halves[0] & halves[1]));
+}
+
 /// True if the chunk holds `first`, `first + step`, ...
 bool is_progression(const std::uint32_t* values, std::uint32_t step) {
   const Words expected = (Words{0, 1, 2, 3, 4, 5, 6, 7} * step) + values[0];
@@ -119,6 +124,24 @@ void store_narrow(const Register& data, const MemoryAccess& access, Chunks chunk
   }
 }
 
+Touch* list_words(Touch* out, const MemoryAccess& access, Chunks chunks) {
+  for (const Chunk chunk : chunks) {
+    std::array<std::uint32_t, chunk_lanes> addresses;
+    std::array<std::uint32_t, chunk_lanes> inside;
+    addresses_of(access, access.storage, access.index.from<std::uint32_t>(chunk.first), chunk.first, addresses.data(),
+                 inside.data());
+    if (chunk.bits == whole_chunk && are_all_set(inside)) {
+      for (std::uint32_t lane = 0; lane < chunk_lanes; ++lane) out[lane] = {chunk.first + lane, addresses[lane]};
+      out += chunk_lanes;
+      continue;
+    }
+    for_each_lane(std::array{Chunk{0, chunk.bits}}, [&](std::uint32_t lane) {
+      if (inside[lane] != 0) *out++ = {chunk.first + lane, addresses[lane]};
+    });
+  }
+  return out;
+}
+
 using Four = std::uint32_t __attribute__((vector_size(16), aligned(4), may_alias));
 
 [[gnu::always_inline]] inline void transpose(Four& a, Four& b, Four& c, Four& d) {
@@ -143,11 +166,7 @@ void for_each_four(const MemoryAccess& access, Chunks chunks, Together together,
     std::array<std::uint32_t, chunk_lanes> inside;
     addresses_of(access, starts, access.index.from<std::uint32_t>(chunk.first), chunk.first, addresses.data(),
                  inside.data());
-    Words lower;
-    Words upper;
-    std::memcpy(&lower, inside.data(), sizeof lower);
-    std::memcpy(&upper, inside.data() + half, sizeof upper);
-    if (chunk.bits == whole_chunk && is_zero(~(lower & upper))) {
+    if (chunk.bits == whole_chunk && are_all_set(inside)) {
       together(chunk.first, addresses);
       continue;
     }
@@ -265,6 +284,11 @@ std::uint16_t true_bits(const std::uint32_t* bools) {
 
 void split(const Register& condition, Chunks chunks, Mask& yes, Mask& no) {
   const Register bools = condition;
+  if (bools.is_uniform()) {
+    const bool holds = bools.at<std::uint32_t>(0) != 0;
+    (holds ? yes : no).assign(chunks.begin(), chunks.end());
+    return (holds ? no : yes).clear();
+  }
   // Mostly all lanes agree, and then the mask is only copied.
   const auto first_doubt = std::ranges::find_if(chunks, [&bools](Chunk chunk) {
     return (true_bits(bools.from<std::uint32_t>(chunk.first)) & chunk.bits) != chunk.bits;
@@ -295,7 +319,8 @@ LaneKernels lane_kernels(InstructionSet set) {
            Multiversion<blend<std::uint32_t>>::of(set)},
           Multiversion<split>::of(set),
           Multiversion<load_four>::of(set),
-          Multiversion<store_four>::of(set)};
+          Multiversion<store_four>::of(set),
+          Multiversion<list_words>::of(set)};
 }
 
 }  // namespace glparity::exec

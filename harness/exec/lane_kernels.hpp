@@ -15,6 +15,12 @@ struct Partition {
   Mask no;
 };
 
+/// A lane, and a granule that it accesses. Where granules are words, only the first of a 64-bit value counts.
+struct Touch {
+  std::uint32_t lane;
+  std::uint32_t word;
+};
+
 /// What moves values between lanes and memory, for one width of value.
 struct MoveKernels {
   /// Fills whole chunks, with 0 for an address outside.
@@ -35,6 +41,8 @@ struct LaneKernels {
   /// As `narrow`, for the word of the access and the three after it, in a storage whose stride is 1.
   void (*load_four)(const std::array<std::byte*, 4>& out, const MemoryAccess& access, Chunks chunks);
   void (*store_four)(const std::array<Register, 4>& data, const MemoryAccess& access, Chunks chunks);
+  /// Lists the lanes whose 32-bit access is inside, and gives the end of the list.
+  Touch* (*list_words)(Touch* out, const MemoryAccess& access, Chunks chunks);
 
   [[nodiscard]] const MoveKernels& moves_of(numeric::Scalar type) const {
     return size_of(type) == 4 ? narrow : is_small(type) ? small : wide;

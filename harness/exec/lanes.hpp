@@ -60,6 +60,12 @@ inline bool contains(Chunks chunks, std::uint32_t lane) {
   return chunk != chunks.end() && chunk->first == first && ((chunk->bits >> (lane - first)) & 1) != 0;
 }
 
+inline std::size_t count_lanes(Chunks chunks) {
+  std::size_t count = 0;
+  for (const Chunk chunk : chunks) count += chunk.bits == whole_chunk ? chunk_lanes : std::popcount(chunk.bits);
+  return count;
+}
+
 inline std::uint32_t first_lane(Chunks chunks) {
   return chunks.front().first + static_cast<std::uint32_t>(std::countr_zero(chunks.front().bits));
 }

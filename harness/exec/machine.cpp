@@ -99,6 +99,8 @@ void Machine::execute(const Operation& operation, Chunks lanes) {
 Chunks Machine::enabled_lanes(const Operation& operation, Chunks lanes, Partition& room) const {
   room.no.clear();
   if (!operation.instruction->has_operand(ir::enabled_operand)) return lanes;
+  const Register& enabled = registers_[operation.operands[ir::enabled_operand]];
+  if (enabled.is_uniform() && enabled.at<std::uint32_t>(0) != 0) return lanes;
   partition(operation.operands[ir::enabled_operand], lanes, room);
   return room.yes;
 }

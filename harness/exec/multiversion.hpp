@@ -36,14 +36,6 @@ struct Multiversion<body> {
 #endif
     return baseline;
   }
-
-  /// For code on vectors of AVX2's size, whose comparisons GCC splits up when it has AVX-512's mask registers.
-  static auto up_to_avx2([[maybe_unused]] InstructionSet set) -> Result (*)(Arguments...) {
-#if defined(__x86_64__)
-    if (set != InstructionSet::baseline) return avx2;
-#endif
-    return baseline;
-  }
 };
 
 }  // namespace glparity::exec

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,9 +30,11 @@ class Evidence {
   [[nodiscard]] virtual bool hit_limit() const = 0;
 
   [[nodiscard]] virtual ranges::Allowed allowed(const ranges::ScalarPlace& place) const = 0;
-  /// The same in short, for consecutive words. It may leave any of them as `other`.
+  /// The same in short, for consecutive words. It may give any of them as `other`. Safe to call from several threads.
   virtual void allowed_words(std::size_t /*memory*/, std::uint64_t /*offset*/,
-                             std::span<ranges::WordRange> /*words*/) const {}
+                             std::span<ranges::WordRange> words) const {
+    std::ranges::fill(words, ranges::WordRange{});
+  }
   /// As `allowed`, if each input and literal may also be the number that was rounded to it. This takes another run.
   virtual ranges::Allowed allowed_as_written(const ranges::ScalarPlace& place) = 0;
   [[nodiscard]] virtual std::optional<ranges::Instability> instability(const ranges::Allowed& range) const = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/judge/sifting.hpp"
 #include "harness/judge/tallies.hpp"
 
 namespace glparity::judge {
@@ -120,6 +121,7 @@ std::vector<double> Sampling::slack_of_reference(Disturbance disturbance) {
 
 WorstSites Sampling::worst_of(std::span<const Comparison::Escape> escapes) const {
   WorstSites worst;
+  if (escapes.empty()) return worst;
   auto escape = escapes.begin();
   sides_.for_each([&](const ViewSite& site) {
     if (escape != escapes.end() && escape->tag == site.index) worst.add(site, (escape++)->excess);
@@ -183,9 +185,13 @@ const WorstSites& Sampling::beyond_rounding() {
 std::optional<Sampling::WideValues> Sampling::judge_wide_values(const std::vector<bool>& only) {
   if (widths_.unjudged == 0 || sides_.check.unordered) return std::nullopt;
   std::vector<bool> excused(sides_.scalars.size());
+  // A value that its range judges stays so: spreads lie inside ranges, and can only raise the scale.
+  Leftovers rest(sides_);
+  WidthCensus judged(sides_.scalars, sides_.samples);
+  if (sides_.samples == nullptr) sift_inside(sides_, evidence_, rest.blocks(), judged, widths_.scales);
   const auto take_census = [&] {
-    WidthCensus census(sides_.scalars, sides_.samples);
-    sides_.for_each([&](const ViewSite& site) {
+    WidthCensus census = judged;
+    rest.for_each([&](const ViewSite& site) {
       const Allowed allowed = evidence_.allowed(sides_.place(site));
       count_width(sides_, site, excused[site.index] ? allowed : likely_range(site, allowed).value_or(allowed), census);
     });
@@ -199,7 +205,7 @@ std::optional<Sampling::WideValues> Sampling::judge_wide_values(const std::vecto
   const std::vector<double> moved = doubts_reference ? slack_of_reference(Disturbance::legal) : std::vector<double>{};
   Comparison of_backend(legal);
   Comparison of_reference(legal);
-  sides_.for_each([&](const ViewSite& site) {
+  rest.for_each([&](const ViewSite& site) {
     const Allowed allowed = evidence_.allowed(sides_.place(site));
     const std::optional<Allowed> likely = likely_range(site, allowed);
     if (!likely || is_judged_in(found.widths, site, allowed)) return;

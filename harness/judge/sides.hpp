@@ -26,11 +26,12 @@ struct Sides {
   Evidence* evidence{};
   const analysis::Samples* samples{};  ///< of a function case
 
+  [[nodiscard]] bool judges(const ViewSite& site) const { return covered == nullptr || !(*covered)[site.offset]; }
   /// Visits the scalars that this check judges.
   template <class Visit>
   void for_each(Visit&& visit) const {
     scalars.for_each([&](const ViewSite& site) __attribute__((always_inline)) {
-      if (covered == nullptr || !(*covered)[site.offset]) visit(site);
+      if (judges(site)) visit(site);
     });
   }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/judge/plain_cases.hpp"
 #include "harness/judge/reach.hpp"
+#include "harness/judge/sifting.hpp"
 
 namespace glparity::judge {
 
@@ -95,7 +95,7 @@ Allowed judge_scalar(const Sides& sides, Evidence& evidence, const ViewSite& sit
 Differences find_differences(const Sides& sides) {
   Differences differences;
   const bool has_reference = !sides.known.empty();
-  const auto compare = [&](ViewSite site) __attribute__((noinline)) {
+  const auto compare = [&](const ViewSite& site) {
     const std::optional<Number> actual = sides.written(sides.actual, site);
     differences.changed = differences.changed || !sides.is_unchanged(sides.actual, site);
     differences.unwritten += actual ? 0 : 1;
@@ -120,17 +120,19 @@ Differences find_differences(const Sides& sides) {
     }
   };
   // Once some things are known, a value that is as expected only has to be counted.
-  bool is_settled = false;
-  std::uint64_t equal = 0;
-  sides.for_each([&](const ViewSite& site) __attribute__((always_inline)) {
-    if (is_settled && (differences.float_ulp || !numeric::is_float(site.type)) && is_plainly_equal(sides, site)) {
-      ++equal;
-      return;
-    }
-    compare(site);
-    is_settled = differences.changed && differences.expects_more && !differences.zeros_meet && sides.samples == nullptr;
-  });
-  differences.compared += equal;
+  Leftovers rest(sides);
+  std::span<Leftovers::Block> blocks = rest.blocks();
+  const auto is_settled = [&] {
+    return differences.changed && differences.expects_more && !differences.zeros_meet && sides.samples == nullptr;
+  };
+  for (; !blocks.empty() && !is_settled(); blocks = blocks.subspan(1)) rest.for_each_in(blocks.front(), compare);
+  sift_equal(sides, blocks);
+  for (const Leftovers::Block& block : blocks) {
+    const bool has_floats = std::ranges::count(block.table->first_row, numeric::Scalar::f32, &ViewSite::type) != 0;
+    const bool needs_a_float = has_floats && !differences.float_ulp;
+    if (block.is_sifted && !needs_a_float) differences.compared += block.size() - block.left.size();
+    rest.for_each_in(needs_a_float ? Leftovers::Block{block.table, block.first_row, block.rows} : block, compare);
+  }
   return differences;
 }
 
@@ -148,7 +150,7 @@ Escapes find_escapes(const Sides& sides, Evidence& evidence, const std::vector<b
   Escapes escapes;
   WidthCensus census(sides.scalars, sides.samples);
   const bool has_reference = !sides.known.empty();
-  const auto examine = [&](ViewSite site) __attribute__((noinline)) {
+  const auto examine = [&](const ViewSite& site) {
     Allowed allowed = evidence.allowed(sides.place(site));
     if (const std::optional<Number> expected = sides.check.tolerance.is_set() ? sides.expected(site) : std::nullopt) {
       escapes.promised.include(reach(allowed, *expected));
@@ -160,14 +162,10 @@ Escapes find_escapes(const Sides& sides, Evidence& evidence, const std::vector<b
     if (only.empty() || only[site.index]) allowed = judge_scalar(sides, evidence, site, allowed, escapes);
     count_width(sides, site, allowed, census);
   };
-  const bool is_plain = !sides.check.tolerance.is_set() && !sides.check.unordered && sides.samples == nullptr;
-  RangeWindow window(sides, evidence);
-  sides.for_each([&](const ViewSite& site) __attribute__((always_inline)) {
-    const std::optional<RangeWindow::Inside> range = is_plain ? window.find(site) : std::nullopt;
-    if (!range) return examine(site);
-    if (!census.add_if_narrow(site, range->low, range->high, range->computed))
-      count_width(sides, site, evidence.allowed(sides.place(site)), census);
-  });
+  Leftovers rest(sides);
+  if (!sides.check.tolerance.is_set() && !sides.check.unordered && sides.samples == nullptr)
+    sift_inside(sides, evidence, rest.blocks(), census);
+  rest.for_each(examine);
   escapes.widths = census.summary();
   return escapes;
 }

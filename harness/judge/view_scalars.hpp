@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
+
 #include <span>
 #include <string>
 #include <vector>
@@ -19,19 +19,21 @@ struct ViewSite {
   std::uint32_t slot = 0;  ///< index into ViewScalars::slots
 };
 
-/// Like Number::load, but with copies of a fixed size, which become single instructions.
 inline numeric::Number load(std::span<const std::byte> bytes, const ViewSite& site) {
-  numeric::Number number{site.type, 0};
-  if (is_small(site.type)) return numeric::Number::load(site.type, &bytes[site.offset]);
-  if (numeric::size_of(site.type) == 8) {
-    std::memcpy(&number.bits, &bytes[site.offset], 8);
-  } else {
-    std::uint32_t word = 0;
-    std::memcpy(&word, &bytes[site.offset], 4);
-    number.bits = site.type == numeric::Scalar::boolean && word != 0 ? 1 : word;
-  }
-  return number;
+  return numeric::Number::load(site.type, &bytes[site.offset]);
 }
+
+/// Consecutive scalars of a view, in rows that differ only by a step in memory, as the elements of an array do.
+struct ScalarTable {
+  std::vector<ViewSite> first_row;  ///< never empty
+  std::uint64_t rows = 1;
+  std::uint64_t stride = 0;
+
+  [[nodiscard]] ViewSite at(std::uint64_t row, std::size_t column) const {
+    const ViewSite& first = first_row[column];
+    return {first.index + (row * first_row.size()), first.offset + (row * stride), first.type, first.slot};
+  }
+};
 
 /// Walks the scalars of a view in the order of `for_each_scalar`, without an indirect call for each.
 class ViewScalars {
@@ -47,40 +49,22 @@ class ViewScalars {
   [[nodiscard]] const std::vector<Slot>& slots() const { return slots_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
+  [[nodiscard]] const std::vector<ScalarTable>& tables() const { return tables_; }
+
   template <class Visit>
   void for_each(Visit&& visit) const {
-    std::uint64_t index = 0;
-    walk(root_, 0, index, visit);
-  }
-
- private:
-  /// A scalar if it has no parts, and else `count` times its parts.
-  struct Node {
-    std::uint64_t offset = 0;
-    std::uint64_t count = 1;
-    std::uint64_t stride = 0;
-    std::vector<Node> parts;
-    numeric::Scalar type = numeric::Scalar::f32;
-    std::uint32_t slot = 0;
-  };
-
-  Node build(const shader::Type& type, std::uint64_t offset, const std::string& name, std::uint64_t repeats,
-             std::uint32_t member);
-
-  template <class Visit>
-  static void walk(const Node& node, std::uint64_t base, std::uint64_t& index, Visit& visit) {
-    for (std::uint64_t i = 0, at = base + node.offset; i < node.count; ++i, at += node.stride) {
-      for (const Node& part : node.parts) {
-        if (part.parts.empty()) {
-          visit(ViewSite{index++, at + part.offset, part.type, part.slot});
-        } else {
-          walk(part, at, index, visit);
-        }
+    for (const ScalarTable& table : tables_) {
+      for (std::uint64_t row = 0; row < table.rows; ++row) {
+        for (std::size_t column = 0; column < table.first_row.size(); ++column) visit(table.at(row, column));
       }
     }
   }
 
-  Node root_;
+ private:
+  /// Their offsets count from the start of the value, and they have no indices yet.
+  std::vector<ScalarTable> tables_of(const shader::Type& type, const std::string& name, std::uint32_t member);
+
+  std::vector<ScalarTable> tables_;
   std::vector<Slot> slots_;
   std::uint64_t size_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace glparity::judge {
 
@@ -76,9 +77,27 @@ void WidthCensus::add(const ViewSite& site, const Allowed& allowed) {
   if (!allowed.computed && judged && samples_ == nullptr) return;
   add_computed(site, span.least());
   if (!judged) {
-    doubts_.push_back({span.width(), site.slot, allowed.origin});
+    add_doubt(site.slot, span.width(), allowed.origin);
     examples_.try_emplace(allowed.origin, allowed);
   }
+}
+
+void WidthCensus::add(std::uint32_t slot, const Tally& tally) {
+  total_ += tally.values;
+  computed_[slot] += tally.computed;
+  Squares& squares = squares_[scalars_.slots()[slot].member];
+  squares.count += tally.computed;
+  squares.of_words += tally.squares;
+}
+
+void WidthCensus::take_tallies(WidthCensus other) {
+  total_ += other.total_;
+  for (std::size_t i = 0; i < computed_.size(); ++i) {
+    computed_[i] += other.computed_[i];
+    squares_[i].count += other.squares_[i].count;
+    squares_[i].of_words += other.squares_[i].of_words;
+  }
+  doubts_.push_back(std::move(other.doubts_.front()));
 }
 
 WidthCensus::Summary WidthCensus::summary() const {
@@ -92,7 +111,7 @@ WidthCensus::Summary WidthCensus::summary() const {
   for (const ViewScalars::Slot& slot : scalars_.slots()) result.scales.push_back(rms[slot.member]);
   std::vector<std::uint64_t> unjudged(computed_.size());
   std::map<std::uint32_t, std::uint64_t> by_origin;
-  for (const Doubt& doubt : doubts_) {
+  for (const Doubt& doubt : std::views::join(doubts_)) {
     if (!is_too_wide(doubt.width, rms[scalars_.slots()[doubt.slot].member])) continue;
     ++result.unjudged;
     ++unjudged[doubt.slot];

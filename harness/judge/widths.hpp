@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <deque>
+
 #include <map>
 #include <optional>
 #include <string>
@@ -56,15 +56,29 @@ class WidthCensus {
   explicit WidthCensus(const ViewScalars& scalars, const analysis::Samples* samples = nullptr);
 
   void add(const ViewSite& site, const ranges::Allowed& allowed);
-  /// The same for the finite bounds of a 32-bit scalar that is no sample, if they need no scale to be judged.
-  bool add_if_narrow(const ViewSite& site, double low, double high, bool computed) {
-    const bool has_few_choices = !numeric::is_float(site.type) && high - low < max_judged_choices;
-    if (!has_few_choices && is_too_wide(high - low, std::max(-low, high))) return false;
-    ++total_;
-    if (computed) add_computed(site, std::max({low, -high, 0.0}));
-    return true;
-  }
   void add_judged() { ++total_; }
+
+  /// Finite ranges of one slot of 32-bit scalars that are no samples.
+  struct Tally {
+    std::uint64_t values = 0;
+    std::uint64_t computed = 0;
+    double squares = 0;
+
+    void add(bool is_computed, double least) {
+      ++values;
+      computed += is_computed ? 1 : 0;
+      squares += is_computed ? least * least : 0;
+    }
+  };
+  /// They count as judged, but for those that are also added as doubts.
+  void add(std::uint32_t slot, const Tally& tally);
+  /// `add` must get a whole range of the same origin that is as doubtful, sooner or later.
+  void add_doubt(std::uint32_t slot, double width, std::uint32_t origin) {
+    doubts_.back().push_back({width, slot, origin});
+  }
+  /// From one that has had nothing but tallies and doubts.
+  void take_tallies(WidthCensus other);
+
   [[nodiscard]] Summary summary() const;
 
  private:
@@ -98,9 +112,9 @@ class WidthCensus {
   std::uint64_t total_ = 0;
   std::uint64_t outside_domain_ = 0;
   std::uint64_t meant_undefined_ = 0;
-  std::vector<std::uint64_t> computed_;  ///< by slot
-  std::vector<Squares> squares_;         ///< by member
-  std::deque<Doubt> doubts_;
+  std::vector<std::uint64_t> computed_;                ///< by slot
+  std::vector<Squares> squares_;                       ///< by member
+  std::vector<std::vector<Doubt>> doubts_{1};          ///< in parts, which need not be copied
   std::map<std::uint32_t, ranges::Allowed> examples_;  ///< by origin
   std::map<std::uint32_t, std::pair<ranges::Allowed, std::uint64_t>>
       undefined_;  ///< by origin: an example, and the count

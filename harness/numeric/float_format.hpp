@@ -38,11 +38,30 @@ constexpr const FloatFormat& format_of(Scalar type) {
 /// The neighbour of `x` among the floats of that type.
 double next_toward(Scalar type, double x, double target);
 
-/// Rounds to the nearest binary16, ties to even.
-std::uint16_t to_half(float value);
-float from_half(std::uint16_t bits);
+// These three only select, so that a loop over one becomes vector code.
 
-/// `from_half(to_half(value))` without a branch, so that a loop over it becomes vector code.
+/// Rounds to the nearest binary16, ties to even.
+inline std::uint16_t to_half(float value) {
+  const float size = std::fabs(value);
+  const auto bits = std::bit_cast<std::uint32_t>(size);
+  // A carry out of the fraction lands in the exponent field.
+  const std::uint32_t normal = ((bits + 0xfff + ((bits >> 13) & 1)) >> 13) - ((127 - 15) << 10);
+  // Beside a half, a float has just the bits of a subnormal binary16 left, so the sum rounds to one.
+  const std::uint32_t subnormal = std::bit_cast<std::uint32_t>(size + 0.5F) & 0x7ff;
+  const std::uint32_t magnitude = size < 0x1p-14F ? subnormal : std::min(normal, 0x7c00U);
+  const std::uint32_t sign = (std::bit_cast<std::uint32_t>(value) >> 16) & 0x8000;
+  return static_cast<std::uint16_t>(std::isnan(value) ? 0x7e00 : sign | magnitude);
+}
+
+inline float from_half(std::uint16_t bits) {
+  const std::int32_t rest = bits & 0x7fff;
+  const float finite =
+      rest < 0x400 ? static_cast<float>(rest) * 0x1p-24F : std::bit_cast<float>((rest + ((127 - 15) << 10)) << 13);
+  const float beyond = rest == 0x7c00 ? INFINITY : NAN;
+  return std::bit_cast<float>(std::bit_cast<std::uint32_t>(rest < 0x7c00 ? finite : beyond) | ((bits & 0x8000U) << 16));
+}
+
+/// `from_half(to_half(value))`
 inline float nearest_half(float value) {
   const float size = std::fabs(value);
   const auto bits = std::bit_cast<std::uint32_t>(size);

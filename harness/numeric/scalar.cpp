@@ -16,7 +16,7 @@ namespace {
 /// Calls `function` with the C++ value that `number` stands for.
 template <class Function>
 auto with_value(const Number& given, Function function) {
-  const Number number = given.held();
+  const Number number = is_small(given.type) ? given.held() : given;
   switch (number.type) {
     case Scalar::i32:
       return function(number.as<std::int32_t>());
@@ -68,10 +68,9 @@ Number Number::from_double(Scalar type, double value) {
   });
 }
 
-Number Number::load(Scalar type, const void* bytes) {
+Number Number::load_sized(Scalar type, const void* bytes) {
   Number number{type, 0};
   std::memcpy(&number.bits, bytes, size_of(type));
-  if (type == Scalar::boolean) number.bits = number.bits != 0 ? 1 : 0;
   return number;
 }
 
@@ -88,8 +87,8 @@ Number Number::stored_as(Scalar small) const {
   return {small, small == Scalar::f16 ? to_half(as<float>()) : bits & mask_of(small)};
 }
 
-double Number::to_double() const {
-  return with_value(*this, [](auto value) { return static_cast<double>(value); });
+double Number::other_to_double(Scalar type, std::uint64_t bits) {
+  return with_value({type, bits}, [](auto value) { return static_cast<double>(value); });
 }
 
 std::string Number::decimal() const {

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -75,7 +76,12 @@ struct Number {
 
   /// The nearest value of `type`; an integer type drops the fraction and saturates.
   static Number from_double(Scalar type, double value);
-  static Number load(Scalar type, const void* bytes);
+  static Number load(Scalar type, const void* bytes) {
+    if (size_of(type) != 4) return load_sized(type, bytes);
+    std::uint32_t word = 0;
+    std::memcpy(&word, bytes, sizeof word);
+    return {type, type == Scalar::boolean && word != 0 ? 1 : word};
+  }
   void store(void* bytes) const;
 
   /// The same bits as a `T` of the same size.
@@ -93,13 +99,22 @@ struct Number {
   /// The reverse of `held`. An integer loses its upper bits, and a float is rounded.
   [[nodiscard]] Number stored_as(Scalar small) const;
   /// Exact, except for 64-bit integers beyond 2^53.
-  [[nodiscard]] double to_double() const;
+  [[nodiscard]] double to_double() const {
+    if (type == Scalar::f32) return as<float>();
+    if (type == Scalar::i32) return as<std::int32_t>();
+    return type == Scalar::u32 ? as<std::uint32_t>() : other_to_double(type, bits);
+  }
   /// The shortest decimal that reads back to the same value.
   [[nodiscard]] std::string decimal() const;
   /// The bits, as "0x3f800000".
   [[nodiscard]] std::string hex() const;
 
   friend bool operator==(const Number&, const Number&) = default;
+
+ private:
+  // The words are inlined, since the analyses ask for them by the million.
+  static Number load_sized(Scalar type, const void* bytes);
+  static double other_to_double(Scalar type, std::uint64_t bits);
 };
 
 }  // namespace glparity::numeric

@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr double seconds_to_shrink = 60;
-constexpr std::size_t max_case_bytes = std::size_t{16} << 20;
+
 constexpr std::string_view first_line =
     "# Written by `glparity random`, which may replace it while this line is here.\n";
 
@@ -83,18 +83,6 @@ class Campaign {
     return false;
   }
 
-  /// Never over a file that a user wrote.
-  [[nodiscard]] fs::path place_for(std::uint64_t seed, std::string backend) const {
-    std::ranges::replace(backend, ' ', '-');
-    const std::string stem = fmt::format("{}{}-{}", options_.fragments ? "fragment-" : "", seed, backend);
-    fs::path file = options_.out / (stem + ".toml");
-    for (int copy = 2; fs::exists(fs::symlink_status(file)); ++copy) {
-      if (fs::is_regular_file(file) && base::read_text(file, max_case_bytes).starts_with(first_line)) break;
-      file = options_.out / fmt::format("{}-{}.toml", stem, copy);
-    }
-    return file;
-  }
-
   void write_case(std::uint64_t seed, const Incident& incident, const runtime::BackendInfo& backend,
                   const shader::Target& target) const {
     std::string head =
@@ -105,7 +93,9 @@ class Campaign {
     for (const analysis::FindingKind kind : Specimen(incident.kernel, target).findings())
       allowed.push_back(name_of(kind));
     if (!allowed.empty()) head += fmt::format("allow = [\"{}\"]\n", fmt::join(allowed, "\", \""));
-    const fs::path file = place_for(seed, backend.name);
+    std::string stem = fmt::format("{}{}-{}", options_.fragments ? "fragment-" : "", seed, backend.name);
+    std::ranges::replace(stem, ' ', '-');
+    const fs::path file = base::place_for_case(options_.out, stem, first_line);
     report::write_file(file, head + "\n" + case_text(incident.kernel));
     options_.say(fmt::format("  case: {}\n", file.string()));
   }

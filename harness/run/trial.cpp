@@ -10,6 +10,8 @@
 #include "harness/backends/cpu/cpu_backend.hpp"
 #include "harness/backends/registry.hpp"
 #include "harness/base/errors.hpp"
+#include "harness/base/parallel.hpp"
+#include "harness/front/glsl/compile.hpp"
 #include "harness/judge/circumstances.hpp"
 #include "harness/judge/operations.hpp"
 #include "harness/judge/order.hpp"
@@ -44,6 +46,8 @@ bool may_follow_target(const Job& job, const Target& target) {
     return launch != nullptr && launch->module->source.language == target.language;
   });
 }
+
+Language other_than(Language language) { return language.es ? Language{} : Language{true, 320}; }
 
 /// A finding that both have is kept once, as the graver of the two.
 void add_new_findings(std::vector<Finding>& findings, const std::vector<Finding>& more) {
@@ -159,8 +163,13 @@ void Trial::attempt(Executor& backend, const Link& link, Outcome& outcome, Facts
     return;
   }
   outcome.analysis = analysis_of(plan, target.limits);
+  const bool looks_at_other = options_.judge.policy.looks && may_follow_target(plan.job, target);
+  std::optional<base::Background> meanwhile;
+  if (looks_at_other && options_.as_es && options_.as_desktop && analyses_.size() == 1)
+    meanwhile.emplace().start([language = other_than(target.language)] { glsl::set_up(language); });
   const bool is_safe = judge::screen(plan, *outcome.analysis, options_.judge, facts);
-  if (options_.judge.policy.looks && outcome.analysis->inspection() != nullptr && may_follow_target(plan.job, target)) {
+  meanwhile.reset();
+  if (looks_at_other && outcome.analysis->inspection() != nullptr) {
     add_new_findings(facts.result.findings, findings_in_other_language(target));
   }
   if (!is_safe) return;
@@ -265,7 +274,7 @@ const std::vector<Finding>& Trial::findings_in_other_language(const Target& targ
 
 std::optional<Finding> Trial::in_other_language(const Target& target,
                                                 const std::function<void(const model::Plan&, Analysis&)>& look) {
-  const Target other{.language = target.language.es ? Language{} : Language{true, 320}, .limits = target.limits};
+  const Target other{.language = other_than(target.language), .limits = target.limits};
   try {
     const model::Plan plan = make_plan_(other);
     look(plan, *analysis_of(plan, other.limits));

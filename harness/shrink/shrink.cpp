@@ -221,25 +221,13 @@ class Search {
   std::set<std::size_t> tried_;
 };
 
-/// Never over a file that a user wrote.
-fs::path place_for(const read::CaseRef& ref, const fs::path& folder) {
-  std::string stem = ref.name;
-  std::ranges::replace(stem, '/', '-');
-  fs::path file = folder / (stem + ".toml");
-  for (int copy = 2; fs::exists(fs::symlink_status(file)); ++copy) {
-    if (fs::is_regular_file(file) && !fs::equivalent(file, ref.file) &&
-        base::read_text(file, max_case_bytes).starts_with(first_line))
-      break;
-    file = folder / fmt::format("{}-{}.toml", stem, copy);
-  }
-  return file;
-}
-
 }  // namespace
 
 Shrunk shrink(const read::CaseRef& ref, const ShrinkOptions& options) {
   const base::Stopwatch watch;
-  const fs::path file = place_for(ref, options.out);
+  std::string stem = ref.name;
+  std::ranges::replace(stem, '/', '-');
+  const fs::path file = base::place_for_case(options.out, stem, first_line, ref.file);
   Runner runner(ref, options, options.out / fmt::format(".{}.try", file.filename().string()));
   Document document = runner.first_document();
   Shrunk shrunk{.result = {.status = Status::skip, .message = "the case is meant for none of these backends"},

@@ -114,6 +114,12 @@ std::uint32_t needed_bits(const Subject& subject, std::uint32_t component) {
   return roots.empty() ? all_bits : bits_behind(subject, program->code, roots);
 }
 
+bool takes_nans_alike(const Subject& subject) {
+  const std::shared_ptr<const exec::Program> program = program_of(subject);
+  const auto casts = [](const Instruction* instruction) { return instruction->computes(Op::bitcast); };
+  return has_only_direct_flow(program->code) && std::ranges::none_of(instructions_of(program->code), casts);
+}
+
 bool is_proportional(const Subject& subject) {
   const std::shared_ptr<const exec::Program> program = program_of(subject);
   const Code& code = program->code;

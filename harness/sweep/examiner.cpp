@@ -10,6 +10,7 @@
 #include "harness/judge/analysis.hpp"
 #include "harness/judge/reach.hpp"
 #include "harness/judge/widths.hpp"
+#include "harness/sweep/call_shape.hpp"
 #include "harness/sweep/curve.hpp"
 
 namespace glparity::sweeps {
@@ -229,11 +230,26 @@ void Examiner::fail(const Observation& observation) {
   by_tolerance_ ? tally.list_failure(observation) : tally.add_failures(observation);
 }
 
+/// One float in 256 is a NaN, and a driver may differ from `cpu` on every one of them.
+std::vector<Allowed> Examiner::ranges_at(std::span<const Point> points) {
+  const auto is_nan = [](const Point& point) { return std::isnan(Number{Scalar::f32, point[0]}.as<float>()); };
+  if (points.size() < 2 || question_.axes.size() != 1 || question_.axes.front().type != Scalar::f32 ||
+      !std::ranges::all_of(points, is_nan))
+    return subject_.allowed(points);
+  if (!takes_nans_alike_) takes_nans_alike_ = takes_nans_alike(subject_);
+  if (!*takes_nans_alike_) return subject_.allowed(points);
+  const std::vector<Allowed> first = subject_.allowed(points.first(1));
+  std::vector<Allowed> all;
+  all.reserve(points.size() * first.size());
+  for (std::size_t i = 0; i < points.size(); ++i) all.insert(all.end(), first.begin(), first.end());
+  return all;
+}
+
 void Examiner::consult_model() {
   std::vector<Observation> unreached;
   std::vector<Observation> unbounded;
   for_each_answer(
-      doubts_, subject_.components, [this](const auto& points) { return subject_.allowed(points); },
+      doubts_, subject_.components, [this](const auto& points) { return ranges_at(points); },
       [&](const Observation& seen, const Allowed& allowed) { settle(seen, allowed, unreached, unbounded); });
   doubts_.clear();
   settle_references(unreached);

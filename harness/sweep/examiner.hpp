@@ -57,6 +57,7 @@ class Examiner {
   [[nodiscard]] std::optional<Special> special(const Observation& observation) const;
   [[nodiscard]] double bound_at(const Point& point, double exact) const;
   void consult_model();
+  std::vector<ranges::Allowed> ranges_at(std::span<const Point> points);
   void settle(Observation seen, const ranges::Allowed& allowed, std::vector<Observation>& unreached,
               std::vector<Observation>& unbounded);
   void weigh(const Observation& seen, const ranges::Allowed& allowed);
@@ -77,6 +78,7 @@ class Examiner {
   judge::Leeway leeway_;
   bool by_tolerance_;
   bool has_reference_;  ///< another than the call itself
+  std::optional<bool> takes_nans_alike_;
   std::size_t misses_ = 0;
   double min_normal_;
   double max_;

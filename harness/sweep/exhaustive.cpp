@@ -2,6 +2,7 @@
 #include <bit>
 #include <deque>
 #include <future>
+#include <optional>
 
 #include "harness/backends/cpu/cpu_backend.hpp"
 #include "harness/base/parallel.hpp"
@@ -36,6 +37,7 @@ struct Slot {
 
   PartJudge judge;
   std::vector<std::vector<std::uint32_t>> host_results;
+  std::optional<PartStream> yardstick;  ///< once a part has needed it
   std::size_t part = 0;
   std::future<std::vector<model::SweepFigures>> figures;
 };
@@ -51,20 +53,14 @@ class Exhaustive final : public Method {
 
   void run(std::span<const Contestant> contestants, std::span<const Subject> subjects,
            std::span<const std::size_t> parts, const Collect& collect) override {
-    const Subject* const yardstick = PartJudge::yardstick(question_);
-    const std::unique_ptr<runtime::Executor> cpu = cpu::make_cpu_backend();
-    const std::size_t slot_count = slots_for(contestants.size() + (yardstick != nullptr ? 1 : 0), parts.size());
-    // llvmpipe's budget for loops is shared by all inputs of an invocation, and many copies of a library compile
-    // slowly.
-    KernelShape shape;
-    if (!question_.sweep.library.units.empty()) shape.inputs = question_.call.has_loop() ? 1 : 4;
+    const std::size_t slot_count = slots_for(contestants.size(), parts.size());
     Streams streams;
-    const auto open = [&](runtime::Executor* backend, const Subject& subject) {
-      streams.all.push_back(
-          backend == nullptr ? nullptr : std::make_unique<PartStream>(*backend, subject, grid_, slot_count, shape));
-    };
-    for (std::size_t i = 0; i < contestants.size(); ++i) open(contestants[i].backend, subjects[i]);
-    open(yardstick != nullptr ? cpu.get() : nullptr, yardstick != nullptr ? *yardstick : question_.call);
+    for (std::size_t i = 0; i < contestants.size(); ++i) {
+      runtime::Executor* const backend = contestants[i].backend;
+      streams.all.push_back(backend == nullptr
+                                ? nullptr
+                                : std::make_unique<PartStream>(*backend, subjects[i], grid_, slot_count, shape()));
+    }
     std::deque<Slot> slots;
     while (slots.size() < slot_count) slots.emplace_back(question_, grid_, subjects);
     base::Background judges;
@@ -88,6 +84,12 @@ class Exhaustive final : public Method {
   }
 
  private:
+  /// llvmpipe's budget for loops is shared by all inputs of an invocation, and many copies of a library compile slowly.
+  [[nodiscard]] KernelShape shape() const {
+    if (question_.sweep.library.units.empty()) return {};
+    return {.inputs = question_.call.has_loop() ? 1U : 4U};
+  }
+
   [[nodiscard]] std::size_t slots_for(std::size_t streams, std::size_t parts) const {
     const std::size_t bytes = streams * grid_.part_size() * question_.call.components * sizeof(std::uint32_t);
     const std::size_t wanted = std::min(exec::usable_cores() + parts_in_flight + 1, parts + 1);
@@ -103,8 +105,16 @@ class Exhaustive final : public Method {
       for (std::size_t i = 0; i < contestants.size(); ++i) {
         if (contestants[i].host) results[i] = compute(contestants[i].host, slot.part, slot.host_results[i]);
       }
-      return slot.judge.judge(slot.part, {results.data(), contestants.size()}, results.back());
+      if (PartJudge::yardstick(question_) == nullptr) return slot.judge.judge(slot.part, results, {});
+      return slot.judge.judge(slot.part, results, [this, &slot] { return run_yardstick(slot); });
     });
+  }
+
+  /// On the thread of the slot's judge, so that a fast device does not wait for one thread to do it for all.
+  Words run_yardstick(Slot& slot) const {
+    if (!slot.yardstick) slot.yardstick.emplace(*cpu_, *PartJudge::yardstick(question_), grid_, 1, shape());
+    slot.yardstick->submit(0, slot.part);
+    return slot.yardstick->wait(0);
   }
 
   Words compute(const std::function<float(float)>& host, std::size_t part, std::vector<std::uint32_t>& results) const {
@@ -122,6 +132,7 @@ class Exhaustive final : public Method {
 
   const Question& question_;
   Grid grid_;
+  std::unique_ptr<runtime::Executor> cpu_ = cpu::make_cpu_backend({.threads = 1});
 };
 
 }  // namespace

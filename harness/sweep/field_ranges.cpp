@@ -31,16 +31,14 @@ std::optional<FieldRanges> FieldRanges::of(const Question& question, const Subje
   return all;
 }
 
-bool FieldRanges::accepts_all(std::uint32_t first, std::uint32_t step, std::span<const std::uint32_t> results,
-                              std::span<const std::uint32_t> expected) const {
+bool FieldRanges::accepts_all(std::uint32_t first, std::uint32_t step, std::span<const std::uint32_t> results) const {
   const std::size_t width = fields_.size();
   unsigned all = 1;
   for (std::size_t component = 0; component < width; ++component) {
     const Field& field = fields_[component];
     std::uint32_t argument = first;
     for (std::size_t i = component; i < results.size(); i += width, argument += step)
-      all &=
-          static_cast<unsigned>(results[i] == expected[i]) | static_cast<unsigned>(field.accepts(argument, results[i]));
+      all &= static_cast<unsigned>(field.accepts(argument, results[i]));
   }
   return all != 0;
 }

@@ -26,9 +26,8 @@ class FieldRanges {
     const Field& field = fields_[component];
     return field.undefined[(argument >> field.shift) & field.mask];
   }
-  /// Whether it accepts each result that is not the `expected` one, for the arguments `first`, `first + step`, ...
-  [[nodiscard]] bool accepts_all(std::uint32_t first, std::uint32_t step, std::span<const std::uint32_t> results,
-                                 std::span<const std::uint32_t> expected) const;
+  /// Whether it accepts all the results, for the arguments `first`, `first + step`, ...
+  [[nodiscard]] bool accepts_all(std::uint32_t first, std::uint32_t step, std::span<const std::uint32_t> results) const;
 
  private:
   struct Field {

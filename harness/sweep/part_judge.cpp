@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "harness/sweep/call_shape.hpp"
 #include "harness/sweep/figures.hpp"
@@ -63,9 +64,11 @@ const Subject* PartJudge::yardstick(const Question& question) {
   return is_curve(question) && is_only_measured ? &question.call : nullptr;
 }
 
-std::vector<model::SweepFigures> PartJudge::judge(std::size_t part, std::span<const Words> results, Words yardstick) {
+std::vector<model::SweepFigures> PartJudge::judge(std::size_t part, std::span<const Words> results,
+                                                  std::function<Words()> run_yardstick) {
   part_ = part;
-  yardstick_ = yardstick;
+  run_yardstick_ = std::move(run_yardstick);
+  yardstick_ = {};
   // The profiles of one driver mostly give the same bits, which are then judged once.
   std::vector<std::size_t> twins;
   twins.reserve(results.size());
@@ -97,6 +100,11 @@ std::vector<model::SweepFigures> PartJudge::judge(std::size_t part, std::span<co
   return figures;
 }
 
+Words PartJudge::yardstick_words() {
+  if (yardstick_.empty() && run_yardstick_) yardstick_ = run_yardstick_();
+  return yardstick_;
+}
+
 const PartJudge::Shortcuts& PartJudge::shortcuts_of(std::size_t subject) {
   std::optional<Shortcuts>& known = shortcuts_[subject];
   if (known) return *known;
@@ -126,11 +134,14 @@ void PartJudge::compare_words(Examiner& examiner, const Shortcuts& shortcuts, Ru
   for (std::size_t first = run.offset; first < run.offset + run.count; first += tile_size) {
     const std::size_t end = std::min<std::size_t>(first + tile_size, run.offset + run.count);
     const auto words = [&](Words all) { return all.subspan(first * width, (end - first) * width); };
-    if (!yardstick_.empty() && std::ranges::equal(words(results), words(yardstick_))) continue;
-    const FieldRanges* const fields = shortcuts.fields && !yardstick_.empty() ? &*shortcuts.fields : nullptr;
+    const auto equals = [&](Words all) { return !all.empty() && std::ranges::equal(words(results), words(all)); };
+    const FieldRanges* const fields = shortcuts.fields && run_yardstick_ ? &*shortcuts.fields : nullptr;
     const auto pattern = [&](std::size_t input) { return grid_.pattern(part_, static_cast<std::uint32_t>(input)); };
-    if (fields != nullptr && fields->accepts_all(pattern(first), grid_.stride(), words(results), words(yardstick_)))
+    // Comparing is faster than the fields are, but running `cpu` is not.
+    if (fields != nullptr &&
+        (equals(yardstick_) || fields->accepts_all(pattern(first), grid_.stride(), words(results))))
       continue;
+    if (equals(yardstick_words())) continue;
     for (std::size_t word = first * width; word < end * width; ++word) {
       if (!yardstick_.empty() && results[word] == yardstick_[word]) continue;
       const auto component = static_cast<std::uint32_t>(word % width);
@@ -179,7 +190,7 @@ void PartJudge::judge_tile(Sheet sheet) {
     const bool overflows = tile.kind == Tile::Kind::overflowing;
     tally.add_specials(special.value_or(overflows ? Special::overflow : Special::outside_domain), sheet.results,
                        format);
-    if (!yardstick_.empty()) return hold_to_yardstick(sheet);
+    if (!yardstick_words().empty()) return hold_to_yardstick(sheet);
     if (overflows) return judge_overflow(sheet);
     tally.counts.undefined += tile.count;
     return;
@@ -200,7 +211,7 @@ void PartJudge::judge_tile(Sheet sheet) {
   } else {
     measure(sheet);
   }
-  if (!yardstick_.empty()) return hold_to_yardstick(sheet);
+  if (!yardstick_words().empty()) return hold_to_yardstick(sheet);
   question_.sweep.tolerance.is_set() ? hold_to_tolerance(sheet) : hold_to_range(sheet);
 }
 

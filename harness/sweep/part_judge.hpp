@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -26,8 +27,10 @@ class PartJudge {
   /// False if results are only compared with the yardstick's, and so have no error figures.
   static bool measures(const Question& question);
 
-  /// Takes the results of each subject, and gives its figures.
-  std::vector<model::SweepFigures> judge(std::size_t part, std::span<const Words> results, Words yardstick);
+  /// Takes the results of each subject, and gives its figures. `run_yardstick` is empty if there is none, and is called
+  /// at most once.
+  std::vector<model::SweepFigures> judge(std::size_t part, std::span<const Words> results,
+                                         std::function<Words()> run_yardstick);
 
  private:
   /// What is known of a subject's ranges without asking the model for each input.
@@ -48,6 +51,7 @@ class PartJudge {
     double ulp = 0;  ///< the least of the tile, in the subject's format
   };
 
+  Words yardstick_words();
   const Shortcuts& shortcuts_of(std::size_t subject);
   void compare_words(Examiner& examiner, const Shortcuts& shortcuts, Run run, Words results);
   void judge_tile(Sheet sheet);
@@ -73,7 +77,8 @@ class PartJudge {
   std::vector<Examiner> examiners_;
   std::vector<std::optional<Shortcuts>> shortcuts_;  ///< by subject, once it has been judged
   std::size_t part_ = 0;
-  Words yardstick_;
+  std::function<Words()> run_yardstick_;
+  Words yardstick_;  ///< empty until it has run
   alignas(64) std::array<float, tile_size> errors_{};
 };
 

@@ -109,6 +109,18 @@ TEST(CallShape, KnowsAProductWithAConstant) {
     EXPECT_FALSE(is_proportional(Question({.call = call}).call)) << call;
 }
 
+TEST(CallShape, KnowsWhereOneNanStandsForAll) {
+  const std::array<Point, 4> nans{{{0x7f800001}, {0x7fc00000}, {0xffc12345}, {0xffffffff}}};
+  for (const char* const call : {"packHalf2x16(vec2(x, 1.0))", "packSnorm4x8(vec4(x, 0.0, 1.0, 0.0))",
+                                 "isnan(x) ? 1 : 2", "int(sign(x))", "x > 0.0 ? 2.0 : x"}) {
+    const Question question({.call = call});
+    ASSERT_TRUE(takes_nans_alike(question.call)) << call;
+    const std::vector<ranges::Allowed> all = question.call.allowed(nans);
+    for (const ranges::Allowed& allowed : all) EXPECT_EQ(allowed.text(), all.front().text()) << call;
+  }
+  EXPECT_FALSE(takes_nans_alike(Question({.call = "floatBitsToUint(x) >> 3"}).call));
+}
+
 TEST(FieldRanges, AcceptJustWhatTheModelDoes) {
   const Question question({.call = "unpackSnorm4x8(n)"});
   const FieldRanges fields = FieldRanges::of(question, question.call).value();
@@ -124,8 +136,7 @@ TEST(FieldRanges, AcceptJustWhatTheModelDoes) {
   }
   const auto all = [&](float last) {
     const std::array results{1.0F, 0.0F, 0.0F, 0.0F, -1.0F, 0.0F, 0.0F, last};
-    return fields.accepts_all(127, 1, std::bit_cast<std::array<std::uint32_t, 8>>(results),
-                              std::array<std::uint32_t, 8>{});
+    return fields.accepts_all(127, 1, std::bit_cast<std::array<std::uint32_t, 8>>(results));
   };
   EXPECT_TRUE(all(0));
   EXPECT_FALSE(all(0.01F));

@@ -29,3 +29,9 @@ find_program(GLPARITY_BROWSER NAMES chromium-headless-shell chromium google-chro
 add_test(NAME report/browser COMMAND ${GLPARITY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/browser $<TARGET_FILE:glparity_cli>
                                      ${GLPARITY_BROWSER})
 set_tests_properties(report/browser PROPERTIES SKIP_RETURN_CODE 77)
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_test(NAME unit/instruction-sets COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/instruction-sets $<TARGET_FILE:glparity_exec>
+                                              $<TARGET_FILE:glparity_ranges>)
+  set_tests_properties(unit/instruction-sets PROPERTIES LABELS unit)
+endif()

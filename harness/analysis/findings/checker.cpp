@@ -40,32 +40,36 @@ std::vector<bool> constant_expressions(const ir::Code& code) {
 
 bool is_nan(numeric::Number number) { return numeric::is_float(number.type) && std::isnan(number.to_double()); }
 
-/// Looks at whole chunks, which is faster than picking their lanes.
+/// Looks at whole chunks first, which is faster than picking their lanes. Those that are off may well hold a NaN.
 template <class T>
-bool may_hold_nan(const Register& values, Chunks lanes) {
-  int found = 0;
-  for (const exec::Chunk chunk : lanes) {
+bool holds_nan(const Register& values, Chunks lanes) {
+  return std::ranges::any_of(lanes, [&values](exec::Chunk chunk) {
     const T* const first = values.from<T>(chunk.first);
+    int found = 0;
     for (std::size_t i = 0; i < exec::chunk_lanes; ++i) found |= std::isnan(first[i]) ? 1 : 0;
-  }
-  return found != 0;
+    if (found == 0) return false;
+    bool is_on = false;
+    exec::for_each_lane({&chunk, 1}, [&](std::uint32_t lane) { is_on |= std::isnan(values.at<T>(lane)); });
+    return is_on;
+  });
 }
 
 }  // namespace
 
-Checker::Checker(const exec::CpuDispatch& dispatch, CheckedRun& run, RaceLedger& ledger)
+Checker::Checker(const exec::CpuDispatch& dispatch, CheckedRun& run, WrittenWords& written, RaceLedger& ledger,
+                 const analysis::Slice& slice)
     : dispatch_(dispatch),
       program_(*dispatch.program),
       log_(run.log),
       nans_(run.nans),
       edges_(run.passes.of(dispatch)),
+      slice_(slice),
       plain_(dispatch),
       undefined_(dispatch, run.log, run.undefined_indices),
       races_(plain_, ledger, run.log),
       stalled_sums_(dispatch, plain_, run.log),
       taints_(dispatch, std::uint32_t{sizeof(Taint)}),
       is_constant_(constant_expressions(program_.code)) {
-  auto& written = run.written;
   for (std::uint32_t reg = 0; reg < program_.registers.size(); ++reg) {
     const ir::ValueInfo* const constant = program_.constant_in(reg);
     if (constant != nullptr && constant->unset) taints_.set_uniform(reg, numeric::Number::of(unset_taint));
@@ -262,8 +266,7 @@ void Checker::find_new_nans(const Operation& operation, Chunks lanes) {
     std::feclearexcept(FE_INVALID);
   }
   const Register& values = plain_.registers()[operation.result];
-  if (!(instruction.type == Scalar::f32 ? may_hold_nan<float>(values, lanes) : may_hold_nan<double>(values, lanes)))
-    return;
+  if (!(instruction.type == Scalar::f32 ? holds_nan<float>(values, lanes) : holds_nan<double>(values, lanes))) return;
   const bool was_clean = is_clean(operation.result);
   set_taints(operation, lanes, [&](std::uint32_t lane) {
     const Taint known = was_clean ? 0 : taint(operation.result, lane);
@@ -362,8 +365,9 @@ Chunks Checker::check_address(const Operation& operation, Chunks lanes) {
   const std::uint32_t space = operation.address->space;
   const bool is_followed = races_.watches(space) || !word_taints_[space].empty() || written_[space] != nullptr ||
                            operation.instruction->is<ir::AtomicUpdate>();
-  touches_ = touches_of(plain_.access_of(operation), is_followed ? enabled : Chunks{}, touch_room_,
-                        operation.instruction->is<ir::AtomicUpdate>());
+  touches_ = exec::touches_of(program_.kernels, plain_.access_of(operation), is_followed ? enabled : Chunks{},
+                              touch_room_, operation.instruction->is<ir::AtomicUpdate>());
+  slice_.claim(space, plain_.access_of(operation), touches_);
   return enabled;
 }
 

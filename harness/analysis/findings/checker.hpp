@@ -9,6 +9,7 @@
 #include "harness/analysis/findings/stalled_sums.hpp"
 #include "harness/analysis/findings/undefined_values.hpp"
 #include "harness/analysis/pass_counts.hpp"
+#include "harness/analysis/slices.hpp"
 #include "harness/exec/machine.hpp"
 
 namespace glparity::findings {
@@ -17,11 +18,13 @@ namespace glparity::findings {
 struct CheckedRun {
   analysis::FindingLog log;
   analysis::FindingLog undefined_indices;
-  /// For each memory of the job, which of its words have been written; empty for one that started with contents.
-  std::vector<std::vector<std::uint8_t>> written;
   StoredNans nans;
   analysis::PassCounts passes;
 };
+
+/// For each memory of a job, which of its words have been written; empty for one that started with contents, or that
+/// nothing reads.
+using WrittenWords = std::vector<std::vector<std::uint8_t>>;
 
 /// The domain of checked values: it watches a plain run for undefined behaviour.
 ///
@@ -29,7 +32,8 @@ struct CheckedRun {
 /// an address. So `x > 0.0 ? log(x) : 0.0` is clean.
 class Checker final : public exec::PausableDomain {
  public:
-  Checker(const exec::CpuDispatch& dispatch, CheckedRun& run, RaceLedger& ledger);
+  Checker(const exec::CpuDispatch& dispatch, CheckedRun& run, WrittenWords& written, RaceLedger& ledger,
+          const analysis::Slice& slice = {});
 
   void begin_batch(const exec::Batch& batch) override;
   void run_block(std::uint32_t block, exec::Chunks lanes) override;
@@ -89,6 +93,7 @@ class Checker final : public exec::PausableDomain {
   analysis::FindingLog& log_;
   StoredNans& nans_;
   analysis::EdgeCounts& edges_;
+  analysis::Slice slice_;  ///< without owners if the dispatch runs as a whole
   exec::Machine plain_;
   UndefinedValues undefined_;
   RaceDetector races_;

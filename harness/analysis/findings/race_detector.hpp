@@ -8,11 +8,13 @@
 
 #include "harness/analysis/finding_log.hpp"
 #include "harness/analysis/findings/race_ledger.hpp"
-#include "harness/analysis/findings/touches.hpp"
 #include "harness/exec/machine.hpp"
 #include "harness/exec/schedule.hpp"
+#include "harness/exec/touches.hpp"
 
 namespace glparity::findings {
+
+using exec::Touch;
 
 /// Finds, for one batch, accesses to one word by two invocations, at least one of them writing, that nothing orders.
 ///

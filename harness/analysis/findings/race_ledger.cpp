@@ -57,7 +57,7 @@ RaceLedger::RaceLedger(const exec::CpuDispatch& dispatch, std::span<const analys
   }
   choose_channels(fenced, has_acquires);
   for (auto& [key, usage] : usages_) {
-    if (key >= code_.spaces.size()) usage.history = usage.make_history();
+    if (key >= code_.spaces.size()) usage.history = std::make_shared<History>(usage.make_history());
   }
 }
 
@@ -121,8 +121,8 @@ bool RaceLedger::has_atomics(std::uint32_t space) const {
 
 History* RaceLedger::resource_history(std::uint32_t space) {
   if (!accessed_spaces_.contains(space)) return nullptr;
-  History& history = usages_.at(memory_key(space)).history;
-  return std::ranges::any_of(history.sets, &AccessSets::exists) ? &history : nullptr;
+  History* const history = usages_.at(memory_key(space)).history.get();
+  return history != nullptr && std::ranges::any_of(history->sets, &AccessSets::exists) ? history : nullptr;
 }
 
 History RaceLedger::make_shared_history(std::uint32_t space) const {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <set>
 #include <span>
 #include <vector>
@@ -26,7 +27,7 @@ struct History {
 };
 
 /// What the batches of one dispatch share in the search for races: what its code does to each memory, and the history
-/// of the buffers and images.
+/// of the buffers and images. A copy shares that history, for a slice that keeps to words of its own.
 class RaceLedger {
  public:
   /// An instruction at a time of its batch.
@@ -79,7 +80,7 @@ class RaceLedger {
     bool order_shows = false;                  ///< their results are used, or they do not commute
     bool is_coherent = true;
     std::size_t words = 0;
-    History history;
+    std::shared_ptr<History> history;  ///< of a resource
 
     [[nodiscard]] bool needs(Role role) const;
     [[nodiscard]] bool may_race() const;

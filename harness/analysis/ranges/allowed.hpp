@@ -38,12 +38,13 @@ struct Allowed {
   [[nodiscard]] std::string text() const;
 };
 
-/// What is allowed in a 32-bit word that a kernel has certainly written, where two bounds say it all.
+/// What is allowed in a 32-bit word, where two bounds say it all.
 struct WordRange {
   enum class Kind : std::uint8_t {
-    other,    ///< only its Allowed tells
-    certain,  ///< one value, of any type; but as a float it may be a NaN, or be flushed
-    between,  ///< values of `type`
+    other,      ///< only its Allowed tells
+    untouched,  ///< nothing writes it
+    certain,    ///< one value, of any type; but as a float it may be a NaN, or be flushed
+    between,    ///< values of `type`
   };
 
   std::uint32_t low = 0;

@@ -91,7 +91,8 @@ void ArithmeticRules::compute(const ir::Compute& compute, const Operation& opera
   if (is_exact && op != Op::select && !ranges.has_uniform_operands(operation)) {
     const ColumnCall columns = context_.column_call(operation, arity, lanes, call.arithmetic);
     find_doubts({columns.operands.data(), arity}, is_float(type), lanes, some_lanes_, set_);
-    return evaluate_some(operation, lanes, rule);
+    if (some_lanes_.empty() || column_kernel(op, type, result_type, call.arithmetic, set_) == nullptr)
+      return evaluate_some(operation, lanes, rule);
   }
   // The columns have GLSL's rules for these.
   const bool is_own_rule = call.arithmetic.rules == references::Rules::vulkan &&
@@ -113,7 +114,7 @@ void ArithmeticRules::compute(const ir::Compute& compute, const Operation& opera
   const auto in_columns = [&](RangeColumn::Block* out, exec::Mask& left) {
     return has_formula ? formulas_.apply(op, out, columns, lanes, left) : kernel(out, columns, lanes, left);
   };
-  ranges.evaluate(operation, lanes, in_columns, rule, info.is(OpInfo::regroupable));
+  ranges.evaluate(operation, lanes, in_columns, rule, info.is(OpInfo::regroupable) || (is_exact && op != Op::select));
 }
 
 [[gnu::noinline]] bool ArithmeticRules::was_a_float(const Operation& operation) {
@@ -155,7 +156,13 @@ void ArithmeticRules::compare_floats(Op op, const Operation& operation, Chunks l
     return result;
   };
   if (ranges.has_uniform_operands(operation)) return ranges.evaluate(operation, lanes, rule);
-  evaluate_some(operation, lanes, rule);
+  const Scalar type = context_.plain.program().operand_type(operation, 0);
+  const ColumnCall call =
+      context_.column_call(operation, 2, lanes, references::arithmetic_of(type, numeric::Precision::high));
+  const auto in_columns = [&](RangeColumn::Block* out, exec::Mask& left) {
+    return column_kernel(op, type, Scalar::boolean, call.arithmetic, set_)(out, call, lanes, left);
+  };
+  ranges.evaluate(operation, lanes, in_columns, rule, true);
 }
 
 template <class Rule>
@@ -166,20 +173,15 @@ void ArithmeticRules::amend(const Operation& operation, Chunks lanes, Rule rule)
   exec::for_each_lane(lanes, [&](std::uint32_t lane) { ranges.column(amended).set(lane, rule(lane)); });
 }
 
-void ArithmeticRules::rewrite(const ir::Rewrite& rewrite, const Operation& operation, Chunks lanes) const {
+void ArithmeticRules::rewrite(const ir::Rewrite& rewrite, const Operation& operation, Chunks lanes) {
   RangeRegisters& ranges = context_.ranges;
   if (ranges.is_plain(operation.operands[0])) return;
   const references::Arithmetic& arithmetic = references::arithmetic_of(operation.instruction->type, rewrite.precision);
   if (rewrite.form != ir::Rewrite::Form::expansion) {
     // Only what overflows or underflows without its factor makes a difference.
-    const RangeColumn& sums = ranges.operand_column(operation, 1, lanes);
-    bool all_ordinary = true;
-    exec::for_each_lane(lanes, [&](std::uint32_t lane) {
-      const double least = std::max(sums.low(lane), -sums.high(lane));
-      const double magnitude = std::max(-sums.low(lane), sums.high(lane));
-      all_ordinary &= magnitude == 0 || (least >= arithmetic.min_normal && magnitude <= arithmetic.max);
-    });
-    if (all_ordinary) return;
+    find_unusual(ranges.operand_column(operation, 1, lanes), arithmetic, lanes, some_lanes_, set_);
+    if (some_lanes_.empty()) return;
+    lanes = some_lanes_;
   }
   amend(operation, lanes, [&](std::uint32_t lane) {
     const Range written = ranges.operand(operation, 0, lane);

@@ -18,7 +18,7 @@ class ArithmeticRules {
 
   void compute(const ir::Compute& compute, const exec::Operation& operation, exec::Chunks lanes);
   void cancel(const exec::Operation& operation, exec::Chunks lanes);
-  void rewrite(const ir::Rewrite& rewrite, const exec::Operation& operation, exec::Chunks lanes) const;
+  void rewrite(const ir::Rewrite& rewrite, const exec::Operation& operation, exec::Chunks lanes);
 
  private:
   /// Replaces the range of the first operand by `rule(lane)`.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "harness/analysis/ranges/packed_block.hpp"
 #include "harness/analysis/ranges/range_column.hpp"
 #include "references/op.hpp"
 
@@ -35,7 +36,8 @@ enum class ColumnStep : std::uint8_t {
   end_formula,  ///< the bounds of the second operand, as the result of a function of the first
 };
 
-/// For floats, or for `select` any type; for `convert`, see `integers`. Null if only single lanes have a rule.
+/// For floats, for `&` and `|` of bools, or for `select` any type; for `convert`, see `integers`. Null if only single
+/// lanes have a rule.
 ColumnKernel column_kernel(references::Op op, numeric::Scalar operands, numeric::Scalar result,
                            const references::Arithmetic& arithmetic, exec::InstructionSet set);
 /// For floats.
@@ -47,5 +49,28 @@ void find_doubts(std::span<const RangeColumn::Blocks> operands, bool are_floats,
 /// Sets `found` to the lanes in which the two ranges have a value in common.
 void find_overlaps(const RangeColumn& x, const RangeColumn& y, exec::Chunks lanes, exec::Mask& found,
                    exec::InstructionSet set);
+
+/// Sets `found` to the lanes whose range is neither 0 nor all normal numbers.
+void find_unusual(const RangeColumn& x, const references::Arithmetic& arithmetic, exec::Chunks lanes, exec::Mask& found,
+                  exec::InstructionSet set);
+
+/// Ranges by a number of 8 bits, which differ in no tag.
+struct RangeTable {
+  static constexpr std::size_t size = 256;
+
+  /// The members of a regrouping::Bounded, in their order.
+  alignas(RangeColumn::Block) std::array<std::array<double, 8>, size> rows{};
+  std::uint64_t tags = 0;
+};
+
+/// Fills whole chunks with the rows that the floats in `numbers` name.
+void look_up(RangeColumn::Block* out, const RangeTable& table, const exec::Register& numbers, exec::Chunks lanes,
+             exec::InstructionSet set);
+
+/// Whole chunks of floats or 32-bit integers. For `exactly`, see Shadow::store.
+void pack(PackedBlock* out, const RangeColumn& from, const exec::Register& plain, numeric::Scalar type, bool exactly,
+          exec::Chunks lanes, exec::InstructionSet set);
+/// Of floats, and only the lanes that are `ranged`.
+void unpack(RangeColumn& out, const PackedBlock* from, exec::Chunks lanes, exec::InstructionSet set);
 
 }  // namespace glparity::ranges

@@ -79,6 +79,15 @@ constexpr std::array expressions{"a + b",
                                  "mix(a, u, b)",
                                  "mix(u, v, a < b)",
                                  "mix(u, b, u < a)",
+                                 "mix(u, v, u <= v)",
+                                 "float(u == a)",
+                                 "float(v != b)",
+                                 "float(u < v && a < u)",
+                                 "float(v < b || u <= a) * 0.3",
+                                 "(kept[i & 1u] = u, kept[i & 1u] + v)",
+                                 "(kept[i & 1u] = v, kept[i & 1u] * u)",
+                                 "(kept[i & 1u] = a, kept[i & 1u] + b)",
+                                 "(o[n + 1u] = u + v, o[n + 1u] - a)",
                                  "float(int(u))",
                                  "float(uint(v) + 1u)",
                                  "float(floatBitsToInt(a))",
@@ -89,13 +98,14 @@ constexpr std::array expressions{"a + b",
 /// lane.
 TestKernel kernel_of(const std::vector<float>& inputs, std::size_t lanes, const std::string& precision) {
   std::string stores;
-  for (const char* const expression : expressions) stores += fmt::format("o[n++] = {};\n", expression);
+  for (const char* const expression : expressions) stores += fmt::format("o[n] = {}; ++n;\n", expression);
   const std::size_t count = inputs.size() / 2;
   TestKernel kernel(fmt::format(R"(layout(local_size_x = {}) in;
       layout(std430, binding = 0) buffer I {{ vec2 x[]; }};
       layout(std430, binding = 1) buffer O {{ float o[]; }};
       void at(uint i) {{
         {} float a = x[i].x, b = x[i].y, u = a + b * 0.3, v = a * b;
+        float kept[2];
         uint n = i * {}u;
         {}
       }}
@@ -141,6 +151,26 @@ TestKernel large_kernel(const std::string& body, const std::string& type = "floa
                     {}, many / 256);
   kernel.input(std::vector<float>(many));
   return kernel;
+}
+
+TEST(CodeQuotients, AreThoseThatTheRulesGive) {
+  // Only a division by a constant is remembered. The last codes are too large for the table.
+  const auto ranges_for = [](const std::string& divisor, exec::InstructionSet set) {
+    return AllowedRanges(large_kernel(fmt::format(R"(uint code = (i * 2654435761u) >> (i < 130000u ? 24 : 23);
+        uint unknown = floatBitsToUint(o[i]);
+        float x = float(code) / {0}, y = float(int(code >> 1)) / {0};
+        if (i % 5u != 0u) x = x * 1e-37 + float(code ^ 255u) / {0};
+        o[i] = (x - 0.3 * y) * x;)",
+                                                  divisor))
+                             .job,
+                         {.instruction_set = set});
+  };
+  for (const exec::InstructionSet set : exec::available_instruction_sets()) {
+    const AllowedRanges remembered = ranges_for("255.0", set);
+    const AllowedRanges computed = ranges_for("uintBitsToFloat(unknown | 0x437f0000u)", set);
+    for (std::uint64_t i = 0; i < many; i += 3)
+      ASSERT_EQ(describe(remembered.at({0, 4 * i})), describe(computed.at({0, 4 * i}))) << i;
+  }
 }
 
 TEST(Slices, TheFirstInvocationIsNamedOnAnyNumberOfThreads) {

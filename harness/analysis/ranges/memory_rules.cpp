@@ -1,8 +1,10 @@
 #include "harness/analysis/ranges/memory_rules.hpp"
 
 #include <optional>
+#include <utility>
 
 #include "harness/analysis/ranges/as_written.hpp"
+#include "harness/exec/touches.hpp"
 #include "references/accuracy.hpp"
 #include "references/range_fields.hpp"
 
@@ -35,18 +37,18 @@ void loosen_table(const Space& space, Shadow& shadow) {
 
 }  // namespace
 
-MemoryRules::MemoryRules(const RuleContext& context, RangeState& state, Observations& seen, const Slice* slice)
+MemoryRules::MemoryRules(const RuleContext& context, RangeState& state, Observations& seen,
+                         const analysis::Slice& slice)
     : context_(context),
       seen_(seen),
-      slice_(slice != nullptr ? slice->number : 0),
-      code_(context.plain.program().code) {
+      slice_(slice),
+      code_(context.plain.program().code),
+      packed_(context.plain.dispatch().batch_lanes / PackedBlock::lanes) {
   const exec::CpuDispatch& dispatch = context.plain.dispatch();
-  owners_.resize(code_.spaces.size());
   for (std::uint32_t number = 0; number < code_.spaces.size(); ++number) {
     const Space& space = code_.spaces[number];
     if (space.kind == Space::Kind::resource && dispatch.launch.bindings[space.resource].memory) {
       shadows_.push_back(&state.shadows[dispatch.memory_of(number)]);
-      if (slice != nullptr) owners_[number] = slice->owners[dispatch.memory_of(number)];
       continue;
     }
     const bool is_table = space.kind == Space::Kind::table;
@@ -74,13 +76,6 @@ void MemoryRules::begin_batch() {
   epoch_ = seen_.next_epoch();
 }
 
-[[gnu::always_inline]] inline void MemoryRules::claim(const Operation& operation, Location at) const {
-  if (!is_contested(operation)) return;
-  const Owners& owners = owners_[operation.address->space];
-  owners.claim(at.address, slice_);
-  if (at.is_wide()) owners.claim(at.last(), slice_);
-}
-
 bool MemoryRules::is_certain_access(const Operation& operation) const {
   return context_.ranges.is_plain(operation.operands[ir::index_operand]) &&
          context_.ranges.is_plain(operation.operands[ir::enabled_operand]);
@@ -97,13 +92,13 @@ bool MemoryRules::for_each_location(const Operation& operation, std::uint32_t la
   const MemoryAccess access = context_.plain.access_of(operation);
   const Range index = references::as_integer(context_.ranges.operand(operation, ir::index_operand, lane), Scalar::u32);
   if (!(index.high - index.low < max_indices)) {
-    if (is_contested(operation)) throw SlicesMeet();
+    if (is_contested(operation)) throw analysis::SlicesMeet();
     return false;
   }
   for (auto i = static_cast<std::uint64_t>(index.low); i <= static_cast<std::uint64_t>(index.high); ++i) {
     const std::uint32_t address = access.address_with(static_cast<std::uint32_t>(i), lane);
     if (address == MemoryAccess::outside) continue;
-    claim(operation, access.location(address));
+    slice_.claim(operation.address->space, access.location(address));
     visit(access.location(address));
   }
   return true;
@@ -132,26 +127,17 @@ Range MemoryRules::loaded_range(const Operation& operation, std::uint32_t lane) 
   return range;
 }
 
-bool MemoryRules::loads_plain(const Operation& operation, Chunks lanes) {
-  const Shadow& shadow = shadow_of(operation);
-  const bool must_claim = is_contested(operation);
-  if (!must_claim && shadow.is_plain() && shadow.has_contents()) return true;
+std::span<const exec::Touch> MemoryRules::touch(const Operation& operation, Chunks enabled) {
   const MemoryAccess access = context_.plain.access_of(operation);
-  bool all_plain = !shadow.is_clobbered();
-  exec::for_each_lane(context_.plain.enabled_lanes(operation, lanes, enabled_),
-                      [&](std::uint32_t lane) __attribute__((flatten)) {
-                        if (!all_plain && !must_claim) return;
-                        const Location at = access.location(access.address(lane));
-                        if (at.address == MemoryAccess::outside) {
-                          // What that gives depends on whether the memory has any range yet.
-                          if (must_claim && shadow.has_contents()) throw SlicesMeet();
-                          all_plain = false;
-                          return;
-                        }
-                        claim(operation, at);
-                        all_plain = all_plain && shadow.is_certain(at);
-                      });
-  return all_plain;
+  const std::span<const exec::Touch> touches =
+      exec::touches_of(context_.plain.program().kernels, access, enabled, touch_room_, true);
+  slice_.claim(operation.address->space, access, touches);
+  return touches;
+}
+
+bool MemoryRules::suits_packing(const Operation& operation, std::size_t lanes) const {
+  const Scalar type = operation.instruction->stored_type();
+  return lanes > 1 && !shadow_of(operation).is_fine() && size_of(type) == exec::word_bytes && type != Scalar::boolean;
 }
 
 void MemoryRules::load(const Operation& operation, Chunks lanes) {
@@ -160,14 +146,33 @@ void MemoryRules::load(const Operation& operation, Chunks lanes) {
   const MemoryAccess access = context_.plain.access_of(operation);
   ranges.evaluate_plain(operation, lanes);
   const bool is_certain = is_certain_access(operation);
-  if (is_certain && loads_plain(operation, lanes)) return;
+  if (is_certain && !is_contested(operation) && shadow.is_plain() && shadow.has_contents()) return;
+  std::span<const exec::Touch> touches;
+  if (is_certain) {
+    const Chunks enabled = context_.plain.enabled_lanes(operation, lanes, enabled_);
+    touches = touch(operation, enabled);
+    const bool all_inside = touches.size() == exec::count_lanes(enabled);
+    // What a lane outside gets depends on whether the memory has any range yet.
+    if (!all_inside && is_contested(operation) && shadow.has_contents()) throw analysis::SlicesMeet();
+    if (all_inside && !shadow.is_clobbered() && shadow.are_certain(touches, access)) return;
+  }
   const bool any_forked = context_.paths.any_forked();
   if (is_certain && ranges.is_uniform(operation.result) && !any_forked) {
     return ranges.make_uniform(operation.result, loaded_range(operation, exec::first_lane(lanes)));
   }
   RangeColumn& out = ranges.make_varying(operation.result);
+  Chunks by_themselves = lanes;
+  if (access.type == Scalar::f32 && suits_packing(operation, touches.size()) && !any_forked && !shadow.is_clobbered() &&
+      touches.size() == exec::count_lanes(lanes)) {
+    left_.clear();
+    shadow.load_packed(touches, is_in(Space::Kind::local, operation) ? Shadow::any_epoch : epoch_, packed_.data(),
+                       left_);
+    ranges.set_given(out, operation.result, access.type, lanes);
+    unpack(out, packed_.data(), lanes, context_.plain.program().instruction_set);
+    by_themselves = left_;
+  }
   const bool always_enabled = !operation.instruction->has_operand(ir::enabled_operand);
-  exec::for_each_lane(lanes, [&](std::uint32_t lane) {
+  exec::for_each_lane(by_themselves, [&](std::uint32_t lane) {
     const bool is_direct = is_certain && (always_enabled || context_.plain.registers().is_true(
                                                                 operation.operands[ir::enabled_operand], lane));
     const std::uint32_t address = is_direct ? access.address(lane) : MemoryAccess::outside;
@@ -237,28 +242,31 @@ void MemoryRules::store(const Operation& operation, Chunks lanes) {
   const MemoryAccess access = plain.access_of(operation);
   const bool computed = is_computed_[operation.instruction->operands[ir::data_operand]];
   const bool exactly = !is_in(Space::Kind::local, operation);
-  const bool is_plain = ranges.is_plain(operation.operands[ir::data_operand]);
-  const bool is_word = access.type == Scalar::u32 || access.type == Scalar::i32;
-  const exec::Register& values = plain.registers()[operation.operands[ir::data_operand]];
-  const RangeColumn& data = ranges.column(operation.operands[ir::data_operand]);
+  const std::uint32_t data = operation.operands[ir::data_operand];
   const Chunks enabled = plain.enabled_lanes(operation, lanes, enabled_);
-  if (is_contested(operation)) {
-    // By itself, as each claim waits for all earlier writes of the processor.
-    exec::for_each_lane(enabled, [&](std::uint32_t lane) {
-      if (const std::uint32_t address = access.address(lane); address != MemoryAccess::outside)
-        claim(operation, access.location(address));
-    });
-  }
-  exec::for_each_lane(enabled, [&](std::uint32_t lane) __attribute__((flatten)) {
+  std::span<const exec::Touch> touches = touch(operation, enabled);
+  const bool is_packed = !ranges.is_plain(data) && suits_packing(operation, touches.size());
+  if (is_packed)
+    pack(packed_.data(), ranges.column(data), plain.registers()[data], access.type, exactly, enabled,
+         plain.program().instruction_set);
+  if (ranges.is_plain(data)) shadow.store_plain(std::exchange(touches, {}), access, computed);
+  // In the order of the lanes, since the last one to write a place decides.
+  while (!touches.empty()) {
+    if (is_packed) {
+      touches = touches.subspan(shadow.store_packed(touches, {access.type, packed_.data(), computed, epoch_}));
+      if (touches.empty()) break;
+    }
+    const std::uint32_t lane = touches.front().lane;
+    touches = touches.subspan(1);
     const Location at = access.location(access.address(lane));
-    if (at.address == MemoryAccess::outside) return;
-    if (is_plain) return shadow.store_plain(at, computed);
-    const Range range = data.get(lane);
-    if (!range.computed) return shadow.store_plain(at, computed);
-    if (is_word && shadow.store_near(at, range, values.at<std::uint32_t>(lane))) return;
-    note_output(operation, range);
-    shadow.store(at, range, Written::yes, epoch_, exactly);
-  });
+    const Range range = ranges.column(data).get(lane);
+    if (range.computed) {
+      note_output(operation, range);
+      shadow.store(at, range, Written::yes, epoch_, exactly);
+    } else {
+      shadow.store_plain(at, computed);
+    }
+  }
   plain.execute(operation, lanes);
 }
 

@@ -6,7 +6,7 @@
 
 #include "harness/analysis/ranges/range_state.hpp"
 #include "harness/analysis/ranges/rule_context.hpp"
-#include "harness/analysis/ranges/slices.hpp"
+#include "harness/analysis/slices.hpp"
 
 namespace glparity::ranges {
 
@@ -16,7 +16,7 @@ namespace glparity::ranges {
 /// joins the new range with the old one at each place that it may reach.
 class MemoryRules {
  public:
-  MemoryRules(const RuleContext& context, RangeState& state, Observations& seen, const Slice* slice);
+  MemoryRules(const RuleContext& context, RangeState& state, Observations& seen, const analysis::Slice& slice);
 
   void begin_batch();
   void barrier() { epoch_ = seen_.next_epoch(); }
@@ -36,11 +36,13 @@ class MemoryRules {
   }
   /// Other slices may write the same memory.
   [[nodiscard]] bool is_contested(const exec::Operation& operation) const {
-    return owners_[operation.address->space].by_cell != nullptr;
+    return slice_.contests(operation.address->space);
   }
-  void claim(const exec::Operation& operation, exec::Location at) const;
-  /// For a load at certain places: whether it finds only plain values.
-  bool loads_plain(const exec::Operation& operation, exec::Chunks lanes);
+
+  /// Lists and claims the first granule of each lane that is inside. For an access at certain places.
+  std::span<const exec::Touch> touch(const exec::Operation& operation, exec::Chunks enabled);
+  /// Whether so many lanes of an access are worth going through PackedBlocks, and can.
+  [[nodiscard]] bool suits_packing(const exec::Operation& operation, std::size_t lanes) const;
   [[nodiscard]] bool is_certain_access(const exec::Operation& operation) const;
   [[nodiscard]] references::Range enabled_range(const exec::Operation& operation, std::uint32_t lane) const;
   /// Visits the places that a lane may access; false if they are too many to know.
@@ -58,8 +60,7 @@ class MemoryRules {
 
   RuleContext context_;
   Observations& seen_;
-  std::uint8_t slice_;          ///< its number; 0 if the dispatch runs as a whole
-  std::vector<Owners> owners_;  ///< by space
+  analysis::Slice slice_;  ///< without owners if the dispatch runs as a whole
   const ir::Code& code_;
   std::deque<Shadow> own_shadows_;  ///< of the shared and local spaces
   std::deque<Shadow> table_shadows_;
@@ -67,6 +68,9 @@ class MemoryRules {
   std::vector<bool> is_computed_;  ///< by value: more than a copy of an input or a constant
   std::uint8_t epoch_ = 1;
   exec::Partition enabled_;
+  std::vector<exec::Touch> touch_room_;
+  std::vector<PackedBlock> packed_;  ///< for all lanes of a batch
+  exec::Mask left_;
   exec::Mask pending_atomics_;  ///< lanes whose plain atomic has yet to run
 };
 

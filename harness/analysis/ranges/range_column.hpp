@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -35,13 +36,13 @@ static_assert(of(references::Authority::policy) == authority && of(numeric::Prec
 /// A range for each lane, laid out so that the rules run on several lanes at once.
 class RangeColumn {
  public:
-  static constexpr std::size_t block_lanes = references::lanewise::vector_lanes;
-  using Doubles = references::lanewise::Doubles;
-  using Longs = references::lanewise::Longs;
+  /// Those of the widest vector.
+  static constexpr std::size_t block_lanes = 8;
 
-  struct alignas(sizeof(Doubles)) Block {
-    references::regrouping::Bounded<Doubles> bounded;
-    Longs tags;
+  /// The members of a regrouping::Bounded, and the tags.
+  struct alignas(block_lanes * sizeof(double)) Block {
+    std::array<double, block_lanes> low, high, size, big, small, additions, quantum, mixed;
+    std::array<std::uint64_t, block_lanes> tags;
   };
 
   /// For reading in a loop. It lasts until the column is reset.
@@ -61,17 +62,17 @@ class RangeColumn {
   [[nodiscard]] Blocks blocks() const { return {blocks_.data(), block_mask_}; }
   Block* data() { return blocks_.data(); }
 
-  [[nodiscard]] double low(std::size_t lane) const { return blocks().of(lane).bounded.low[lane % block_lanes]; }
-  [[nodiscard]] double high(std::size_t lane) const { return blocks().of(lane).bounded.high[lane % block_lanes]; }
+  [[nodiscard]] double low(std::size_t lane) const { return blocks().of(lane).low[lane % block_lanes]; }
+  [[nodiscard]] double high(std::size_t lane) const { return blocks().of(lane).high[lane % block_lanes]; }
 
   [[nodiscard, gnu::always_inline]] references::Range get(std::size_t lane) const {
     const Block& block = blocks().of(lane);
     const std::size_t i = lane % block_lanes;
-    const auto& v = block.bounded;
     const std::uint64_t bits = block.tags[i];
     const auto rank = [bits](int shift) { return std::bit_width((bits >> shift) & 7); };
-    references::Range range = references::regrouping::to_range(
-        {v.low[i], v.high[i], v.size[i], v.big[i], v.small[i], v.additions[i], v.quantum[i], v.mixed[i]});
+    references::Range range =
+        references::regrouping::to_range({block.low[i], block.high[i], block.size[i], block.big[i], block.small[i],
+                                          block.additions[i], block.quantum[i], block.mixed[i]});
     range.origin = static_cast<std::uint32_t>(bits);
     range.authority = static_cast<references::Authority>(rank(tags::authority_shift));
     range.held = static_cast<numeric::Precision>(rank(tags::held_shift));
@@ -85,15 +86,14 @@ class RangeColumn {
     Block& block = blocks_[lane / block_lanes];
     const std::size_t i = lane % block_lanes;
     const references::regrouping::Bounded<double> from = references::regrouping::bounded(range);
-    auto& v = block.bounded;
-    v.low[i] = from.low;
-    v.high[i] = from.high;
-    v.size[i] = from.size;
-    v.big[i] = from.big;
-    v.small[i] = from.small;
-    v.additions[i] = from.additions;
-    v.quantum[i] = from.quantum;
-    v.mixed[i] = from.mixed;
+    block.low[i] = from.low;
+    block.high[i] = from.high;
+    block.size[i] = from.size;
+    block.big[i] = from.big;
+    block.small[i] = from.small;
+    block.additions[i] = from.additions;
+    block.quantum[i] = from.quantum;
+    block.mixed[i] = from.mixed;
     block.tags[i] = range.origin | tags::of(range.authority) | tags::of(range.held) |
                     (range.anything ? tags::anything : 0) | (range.computed ? tags::computed : 0) |
                     (static_cast<std::uint64_t>(range.fields) << tags::fields_shift);
@@ -101,7 +101,12 @@ class RangeColumn {
 
   void set_uniform(const references::Range& range) {
     reset(1);
-    for (std::size_t lane = 0; lane < block_lanes; ++lane) set(lane, range);
+    set(0, range);
+    Block& block = blocks_.front();
+    for (auto* const field : {&block.low, &block.high, &block.size, &block.big, &block.small, &block.additions,
+                              &block.quantum, &block.mixed})
+      field->fill(double{field->front()});
+    block.tags.fill(std::uint64_t{block.tags.front()});
   }
   /// The ranges of plain values of a 32-bit type, in whole chunks.
   void set_given(const exec::Register& values, numeric::Scalar type, exec::Chunks lanes, exec::InstructionSet set);

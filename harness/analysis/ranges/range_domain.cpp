@@ -12,13 +12,15 @@ using exec::Chunks;
 using exec::Mask;
 using ir::OneOf;
 
-RangeDomain::RangeDomain(const exec::CpuDispatch& dispatch, RangeState& state, Observations& seen, const Slice* slice)
+RangeDomain::RangeDomain(const exec::CpuDispatch& dispatch, RangeState& state, Observations& seen,
+                         const analysis::Slice& slice)
     : program_(*dispatch.program),
       plain_(dispatch),
       paths_(dispatch.batch_lanes),
       ranges_(plain_, paths_, state.inputs),
       context_{plain_, ranges_, paths_, seen.widenings, state.first_origin(dispatch)},
       arithmetic_(context_),
+      quotients_(context_),
       notes_(context_, seen),
       memory_(context_, state, seen, slice) {}
 
@@ -31,7 +33,11 @@ void RangeDomain::begin_batch(const exec::Batch& batch) {
 void RangeDomain::run(const exec::Operation& operation, Chunks lanes) {
   ir::match(
       *operation.instruction,  //
-      [&](const ir::Compute& compute) { arithmetic_.compute(compute, operation, lanes); },
+      [&](const ir::Compute& compute) {
+        if (quotients_.recall(operation, lanes)) return;
+        arithmetic_.compute(compute, operation, lanes);
+        quotients_.learn(operation, lanes);
+      },
       [&](const ir::Cancel&) { arithmetic_.cancel(operation, lanes); },
       [&](const ir::Rewrite& rewrite) { arithmetic_.rewrite(rewrite, operation, lanes); },
       [&](const ir::Forget& forget) { memory_.forget(forget.space, lanes); },

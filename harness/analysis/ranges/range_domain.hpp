@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "harness/analysis/ranges/arithmetic_rules.hpp"
+#include "harness/analysis/ranges/code_quotients.hpp"
 #include "harness/analysis/ranges/memory_rules.hpp"
 #include "harness/analysis/ranges/note_rules.hpp"
 #include "harness/analysis/ranges/paths.hpp"
@@ -16,9 +17,8 @@ namespace glparity::ranges {
 class RangeDomain final : public exec::PausableDomain {
  public:
   /// All must outlive it.
-  RangeDomain(const exec::CpuDispatch& dispatch, RangeState& state, Observations& seen, const Slice* slice);
-  RangeDomain(const exec::CpuDispatch& dispatch, RangeState& state)
-      : RangeDomain(dispatch, state, state.seen, nullptr) {}
+  RangeDomain(const exec::CpuDispatch& dispatch, RangeState& state, Observations& seen, const analysis::Slice& slice);
+  RangeDomain(const exec::CpuDispatch& dispatch, RangeState& state) : RangeDomain(dispatch, state, state.seen, {}) {}
 
   void begin_batch(const exec::Batch& batch) override;
   void run_block(std::uint32_t block, exec::Chunks lanes) override {
@@ -51,6 +51,7 @@ class RangeDomain final : public exec::PausableDomain {
   RangeRegisters ranges_;
   RuleContext context_;
   ArithmeticRules arithmetic_;
+  CodeQuotients quotients_;
   NoteRules notes_;
   MemoryRules memory_;
 };

@@ -4,8 +4,9 @@
 
 #include "harness/analysis/finding_log.hpp"
 #include "harness/analysis/ranges/range_domain.hpp"
-#include "harness/analysis/ranges/slices.hpp"
+#include "harness/analysis/slices.hpp"
 #include "harness/exec/interleaver.hpp"
+#include "harness/exec/scheduler.hpp"
 
 namespace glparity::ranges {
 
@@ -26,6 +27,18 @@ bool is_only_rounding(const Range& range, Scalar type) {
   return width <= range.size * std::min(share, 0x1p-6);
 }
 
+void run_in_slices(const exec::CpuDispatch& dispatch, RangeState& state, unsigned threads) {
+  state.first_origin(dispatch);  // from here on, that only reads
+  std::vector<Observations> seen(analysis::slice_count(dispatch), state.seen);
+  analysis::for_each_slice(dispatch, threads, [&](const analysis::Slice& slice) {
+    seen[slice.index].skip_epochs(slice.first_batch);
+    RangeDomain domain(dispatch, state, seen[slice.index], slice);
+    exec::Scheduler scheduler(dispatch, domain);
+    for (std::uint64_t batch = slice.first_batch; batch < slice.end_batch; ++batch) scheduler.run_batch(batch);
+  });
+  for (const Observations& of_slice : seen) state.seen.append(of_slice);
+}
+
 }  // namespace
 
 struct AllowedRanges::State : RangeState {
@@ -37,14 +50,14 @@ AllowedRanges::AllowedRanges(const runtime::Job& job, const exec::CpuOptions& op
     state_.reset();  // first, or two would be in memory
     state_ = std::make_unique<State>(job, inputs);
     state_->run(options, [&](const exec::CpuDispatch& dispatch) {
-      if (may_slice && suits_slices(dispatch)) return run_in_slices(dispatch, *state_, options.threads);
+      if (may_slice && analysis::suits_slices(dispatch)) return run_in_slices(dispatch, *state_, options.threads);
       std::deque<RangeDomain> domains;
       exec::run_interleaved(dispatch, domains, *state_);
     });
   };
   try {
     run(true);
-  } catch (const SlicesMeet&) {
+  } catch (const analysis::SlicesMeet&) {
     run(false);
   }
 }

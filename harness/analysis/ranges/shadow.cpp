@@ -69,14 +69,106 @@ void Shadow::store_bounds(exec::Location at, double low, double high, double siz
   }
 }
 
+[[gnu::flatten]] bool Shadow::are_certain(std::span<const exec::Touch> touches,
+                                          const exec::MemoryAccess& access) const {
+  if (has_contents_ && is_plain()) return true;
+  if (is_fine() || size_of(access.type) == 8)
+    return std::ranges::all_of(touches,
+                               [&](exec::Touch touch) { return is_certain(access.location(touch.word << shift_)); });
+  return std::ranges::all_of(touches, [this](exec::Touch touch) {
+    const Mark mark = marks_[touch.word];
+    return !mark.ranged && (has_contents_ || mark.written != Allowed::Written::no);
+  });
+}
+
+void Shadow::store_plain(std::span<const exec::Touch> touches, const exec::MemoryAccess& access, bool computed) {
+  if (is_fine() || size_of(access.type) == 8) {
+    for (const exec::Touch touch : touches) store_plain(access.location(touch.word << shift_), computed);
+    return;
+  }
+  for (Mark* const marks = marks_.data(); const exec::Touch touch : touches)
+    marks[touch.word] = Mark{Allowed::Written::yes, false, computed};
+}
+
+std::size_t Shadow::store_packed(std::span<const exec::Touch> touches, const Writes& writes) {
+  // On copies, as the compiler must otherwise assume that each write changes the originals.
+  const auto [type, ranges, computed, epoch] = writes;
+  Mark* const marks = marks_.data();
+  Cell* const cells = cells_.data();
+  std::uint8_t* const near_numbers = near_numbers_.data();
+  NearPalette* const palette = numeric::is_float(type) ? nullptr : palette_.get();
+  bool any_ranged = false;
+  std::size_t done = 0;
+  for (; done < touches.size(); ++done) {
+    const auto [lane, word] = touches[done];
+    const PackedBlock& x = ranges[lane / PackedBlock::lanes];
+    const std::size_t i = lane % PackedBlock::lanes;
+    if (x.kind[i] == PackedBlock::other) break;
+    if (x.kind[i] != PackedBlock::ranged) {
+      marks[word] = Mark{Allowed::Written::yes, false, computed || x.kind[i] == PackedBlock::point};
+      continue;
+    }
+    any_ranged = true;
+    if (palette != nullptr && x.near[i] != 0) {
+      if (const std::optional<std::uint8_t> number = palette->number_of({x.origin[i], x.near[i]})) {
+        marks[word] = Mark{Allowed::Written::yes, true, true, true};
+        near_numbers[word] = *number;
+        continue;
+      }
+    }
+    marks[word] = Mark{Allowed::Written::yes, true, true};
+    Cell& cell = cells[word];
+    cell.low = x.low[i];
+    cell.high = x.high[i];
+    cell.size = x.size[i];
+    cell.origin = x.origin[i];
+    cell.additions = static_cast<std::uint16_t>(x.additions[i]);
+    cell.grain = static_cast<std::int16_t>(x.grain[i]);
+    cell.epoch = epoch;
+    cell.type = cell.stored = type;
+    cell.traits = Traits{.mixed = x.mixed[i] != 0, .authority = static_cast<references::Authority>(x.authority[i])};
+  }
+  if (any_ranged) note_range();
+  return done;
+}
+
+void Shadow::load_packed(std::span<const exec::Touch> touches, std::uint8_t epoch, PackedBlock* out,
+                         exec::Mask& left) const {
+  const Mark* const marks = marks_.data();
+  const Cell* const cells = cells_.data();
+  for (const auto [lane, word] : touches) {
+    PackedBlock& x = out[lane / PackedBlock::lanes];
+    const std::size_t i = lane % PackedBlock::lanes;
+    const Mark mark = marks[word];
+    x.kind[i] = PackedBlock::copied;
+    if (!mark.ranged && (has_contents_ || mark.written != Allowed::Written::no)) continue;
+    const Cell cell = mark.ranged && !mark.near ? cells[word] : Cell{};
+    if (cell.type != Scalar::f32 || cell.traits.anything || cell.additions > PackedBlock::most_additions) {
+      exec::add_lane(left, lane);
+      continue;
+    }
+    const bool has_history = epoch == any_epoch || epoch == cell.epoch;
+    const bool straddles = std::bit_cast<float>(cell.low) < 0 && std::bit_cast<float>(cell.high) > 0;
+    x.kind[i] = PackedBlock::ranged;
+    x.low[i] = cell.low;
+    x.high[i] = cell.high;
+    x.size[i] = has_history ? cell.size : 0;
+    x.origin[i] = cell.origin;
+    x.additions[i] = has_history ? cell.additions : 0;
+    x.authority[i] = static_cast<std::uint32_t>(cell.traits.authority);
+    x.mixed[i] = (has_history ? cell.traits.mixed : straddles) ? 1 : 0;
+    x.grain[i] = cell.grain;
+  }
+}
+
 inline Shadow::Cell Shadow::cell_of(std::size_t word, std::uint32_t plain) const {
   if (!marks_[word].near) return cells_[word];
   const Near near = (*palette_)[near_numbers_[word]];
   const bool is_signed = near.type() == Scalar::i32;
-  Cell cell{.low = plain - near.below,
-            .high = plain + near.above,
+  Cell cell{.low = plain - near.below(),
+            .high = plain + near.above(),
             .origin = near.origin,
-            .grain = near.grain,
+            .grain = near.grain(),
             .type = near.type(),
             .stored = near.type()};
   cell.traits.mixed = is_signed && static_cast<std::int32_t>(cell.low) < 0 && static_cast<std::int32_t>(cell.high) > 0;
@@ -95,7 +187,8 @@ void Shadow::describe(std::uint64_t address, std::span<const std::byte> plain, s
     WordRange& out = words[i];
     out.computed = mark.computed;
     if (clobbered_ || mark.written != Allowed::Written::yes) {
-      out.kind = WordRange::Kind::other;
+      out.kind =
+          !clobbered_ && mark.written == Allowed::Written::no ? WordRange::Kind::untouched : WordRange::Kind::other;
     } else if (mark.ranged && !mark.near) {
       const Cell& cell = cells_[word];
       const bool is_simple =
@@ -108,8 +201,8 @@ void Shadow::describe(std::uint64_t address, std::span<const std::byte> plain, s
       out.origin = cell.origin;
     } else {
       const Near near = mark.near ? (*palette_)[near_numbers_[word]] : Near{};
-      out.low = value - near.below;
-      out.high = value + near.above;
+      out.low = value - near.below();
+      out.high = value + near.above();
       out.kind = mark.near ? WordRange::Kind::between : WordRange::Kind::certain;
       out.type = near.type();
       out.authority = near.authority();

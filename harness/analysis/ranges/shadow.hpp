@@ -7,7 +7,9 @@
 
 #include "harness/analysis/ranges/allowed.hpp"
 #include "harness/analysis/ranges/near_palette.hpp"
+#include "harness/analysis/ranges/packed_block.hpp"
 #include "harness/analysis/zeroed_array.hpp"
+#include "harness/exec/lane_kernels.hpp"
 #include "harness/exec/storage.hpp"
 #include "references/range.hpp"
 
@@ -58,6 +60,10 @@ class Shadow {
     return has_value(at.address) && !mark(at.address).ranged && !mark(at.last()).ranged;
   }
 
+  /// The same for the first granule of each lane.
+  [[nodiscard]] bool are_certain(std::span<const exec::Touch> touches, const exec::MemoryAccess& access) const;
+
+  void store_plain(std::span<const exec::Touch> touches, const exec::MemoryAccess& access, bool computed);
   void store_plain(exec::Location at, bool computed) { set_marks(at, Mark{Allowed::Written::yes, false, computed}); }
   /// With `exactly` the bounds become the floats inside them; without, a sum that goes on keeps all its margin.
   void store(exec::Location at, const references::Range& range, Allowed::Written written, std::uint8_t epoch,
@@ -86,27 +92,21 @@ class Shadow {
     cell.size = std::bit_cast<std::uint32_t>(static_cast<float>(range.size));
   }
 
-  /// A certain write of an integer, whose plain value will be `plain`. False if it needs `store`.
-  bool store_near(exec::Location at, const references::Range& range, std::uint32_t plain) {
-    const bool is_signed = at.type == numeric::Scalar::i32;
-    const double value = is_signed ? static_cast<double>(static_cast<std::int32_t>(plain)) : plain;
-    const double below = value - range.low;
-    const double above = range.high - value;
-    constexpr double most = 15;  // wider ones come in too many kinds
-    if (!palette_ || !(below >= 0 && above >= 0 && below + above > 0 && below + above <= most) || range.grain < 0 ||
-        range.grain > 32 || range.fields != references::Fields::whole || range.additions != 0 ||
-        range.mixed != (range.low < 0 && range.high > 0))
-      return false;
-    const std::optional<std::uint8_t> number = palette_->number_of(
-        {range.origin, static_cast<std::uint8_t>(below), static_cast<std::uint8_t>(above),
-         static_cast<std::uint8_t>(range.grain),
-         static_cast<std::uint8_t>((static_cast<unsigned>(range.authority) << 1) | (is_signed ? 1U : 0U))});
-    if (!number) return false;
-    note_range();
-    marks_[word_of(at.address)] = Mark{Allowed::Written::yes, true, true, true};
-    near_numbers_[word_of(at.address)] = *number;
-    return true;
-  }
+  /// Its granules are less than words.
+  [[nodiscard]] bool is_fine() const { return shift_ < 2; }
+
+  /// What many certain writes of 32-bit scalars have in common.
+  struct Writes {
+    numeric::Scalar type;
+    const PackedBlock* ranges;
+    bool computed;  ///< for the lanes that have the plain bits
+    std::uint8_t epoch;
+  };
+  /// Carries them out, up to the first that needs `store`, and gives their number. Not for a fine memory.
+  std::size_t store_packed(std::span<const exec::Touch> touches, const Writes& writes);
+  /// The reverse, for floats. Lanes with their plain value are `copied`, and those that need `load` are appended to
+  /// `left`. Not for a memory that is fine or clobbered.
+  void load_packed(std::span<const exec::Touch> touches, std::uint8_t epoch, PackedBlock* out, exec::Mask& left) const;
 
   /// See AllowedRanges::words_at.
   void describe(std::uint64_t address, std::span<const std::byte> plain, std::span<WordRange> words) const;
@@ -120,9 +120,6 @@ class Shadow {
 
  private:
   [[nodiscard]] std::size_t word_of(std::uint64_t address) const { return address >> shift_; }
-  /// Its granules are less than words.
-  [[nodiscard]] bool is_fine() const { return shift_ < 2; }
-
   template <class Test>
   [[nodiscard]] bool all_granules(exec::Location at, Test test) const {
     for (std::uint32_t offset = 0; offset < size_of(at.stored); offset += 1U << shift_) {
@@ -164,7 +161,7 @@ class Shadow {
   };
 
   /// Sums longer than this are counted in steps of it, rounded up, so that any length fits a cell.
-  static constexpr float exact_additions = 32768;
+  static constexpr float exact_additions = PackedBlock::most_additions + 1;
   static std::uint16_t pack_additions(float count) {
     if (count < exact_additions) return static_cast<std::uint16_t>(count);
     return static_cast<std::uint16_t>(std::min(exact_additions + std::ceil(count / exact_additions), 65535.0F));

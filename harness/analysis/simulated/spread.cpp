@@ -39,6 +39,9 @@ Number bound_at(Number centre, double radius, double side) {
 }  // namespace
 
 double distance(Number value, Number own, Fields fields) {
+  // Texels come by the million, and differ at random: this has no branch on that.
+  if (value.type == Scalar::u32 && own.type == Scalar::u32 && fields == Fields::whole)
+    return std::fabs(static_cast<double>(value.as<std::uint32_t>()) - own.as<std::uint32_t>());
   if (value == own) return 0;
   if (is_packed(fields)) {
     double largest = 0;
@@ -91,13 +94,14 @@ double Spread::radius_for(double reach, Number centre, Fields fields) {
   return margin * std::max(reach, std::isfinite(value) ? numeric::format_of(meant.type).ulp(value) : 0);
 }
 
-Spread::Reach Spread::reach_of(const Spot& spot) const {
+[[gnu::flatten]] Spread::Reach Spread::reach_of(const Spot& spot) const {
   const Number own = centre(spot);
   Reach reach;
   for (std::size_t run = 0; run < runs_.size(); ++run) {
     const double away = distance(load(runs_[run], spot), own, spot.fields);
     reach.second = std::max(reach.second, std::min(away, reach.largest));
-    if (away > reach.largest) reach = {away, reach.second, run};
+    reach.run = away > reach.largest ? run : reach.run;
+    reach.largest = std::max(reach.largest, away);
   }
   return reach;
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "harness/runtime/executor.hpp"
 #include "harness/runtime/memory.hpp"
@@ -27,6 +29,23 @@ class Guarded : public runtime::DeviceCopy {
 
  protected:
   void write_guards();
+
+  /// The up-to-date copy of `memory` on a device; made and uploaded only if need be. `is_there` tells whether a copy
+  /// that the memory has already is on that device.
+  template <class Buffer, class Device, class IsThere>
+  static Buffer& copy_of(runtime::Memory& memory, const std::shared_ptr<Device>& device, IsThere is_there) {
+    auto* copy = dynamic_cast<Buffer*>(memory.device_copy());
+    if (copy == nullptr || !is_there(*copy)) {
+      auto made = std::make_unique<Buffer>(device, memory.size());
+      copy = made.get();
+      memory.attach(std::move(made));
+    }
+    if (memory.device_is_stale()) {
+      copy->write(0, memory.read());
+      memory.mark_uploaded();
+    }
+    return *copy;
+  }
 
  private:
   std::int64_t size_;

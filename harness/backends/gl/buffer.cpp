@@ -28,17 +28,8 @@ GuardedBuffer::GuardedBuffer(std::shared_ptr<Context> context, std::size_t size)
 }
 
 GuardedBuffer& GuardedBuffer::of(runtime::Memory& memory, const std::shared_ptr<Context>& context) {
-  auto* copy = dynamic_cast<GuardedBuffer*>(memory.device_copy());
-  if (copy == nullptr || copy->object_.context() != context) {
-    auto made = std::make_unique<GuardedBuffer>(context, memory.size());
-    copy = made.get();
-    memory.attach(std::move(made));
-  }
-  if (memory.device_is_stale()) {
-    copy->write(0, memory.read());
-    memory.mark_uploaded();
-  }
-  return *copy;
+  return copy_of<GuardedBuffer>(memory, context,
+                                [&](const GuardedBuffer& copy) { return copy.object_.context() == context; });
 }
 
 GuardedBuffer* GuardedBuffer::resident(const runtime::Memory& memory, const Context& context) {

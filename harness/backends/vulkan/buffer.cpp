@@ -26,17 +26,7 @@ Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size)
 }
 
 Buffer& Buffer::of(runtime::Memory& memory, const std::shared_ptr<Device>& device) {
-  auto* copy = dynamic_cast<Buffer*>(memory.device_copy());
-  if (copy == nullptr || copy->device_ != device) {
-    auto made = std::make_unique<Buffer>(device, memory.size());
-    copy = made.get();
-    memory.attach(std::move(made));
-  }
-  if (memory.device_is_stale()) {
-    copy->write(0, memory.read());
-    memory.mark_uploaded();
-  }
-  return *copy;
+  return copy_of<Buffer>(memory, device, [&](const Buffer& copy) { return copy.device_ == device; });
 }
 
 std::uint64_t Buffer::address() const {

@@ -251,6 +251,8 @@ std::shared_ptr<const Module> compile(const KernelSource& source, const Target& 
   return module;
 }
 
+void set_up(shader::Language language) { preprocess("", "", language, shader::Stage::compute); }
+
 bool is_for_vulkan(const KernelSource& source) {
   if (source.is_spirv()) return true;
   if (std::ranges::none_of(source.units, may_be_vulkan, &shader::SourceFile::text)) return false;

@@ -14,6 +14,9 @@ namespace glparity::glsl {
 /// or a local size or shared memory beyond its limits.
 std::shared_ptr<const shader::Module> compile(const KernelSource& source, const shader::Target& target);
 
+/// Has glslang build its tables for a language, which it would otherwise do at the first kernel.
+void set_up(shader::Language language);
+
 /// Whether it is Vulkan GLSL or SPIR-V. A kernel with a fault in its text is not.
 bool is_for_vulkan(const KernelSource& source);
 

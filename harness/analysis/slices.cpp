@@ -1,24 +1,19 @@
-#include "harness/analysis/ranges/slices.hpp"
+#include "harness/analysis/slices.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
+#include <utility>
 #include <vector>
 
-#include "harness/analysis/ranges/range_domain.hpp"
 #include "harness/analysis/zeroed_array.hpp"
 #include "harness/base/parallel.hpp"
-#include "harness/exec/scheduler.hpp"
 
-namespace glparity::ranges {
+namespace glparity::analysis {
 namespace {
 
 /// A slice's number must fit a byte.
 constexpr std::uint64_t most_slices = 255;
-
-/// Setting a slice up takes as long as a few batches without a loop.
-std::uint64_t slice_count(const exec::CpuDispatch& dispatch) {
-  return std::min(dispatch.batch_count() / (dispatch.program->has_loop() ? 2 : 32), most_slices);
-}
 
 /// Whether all accesses to a memory step by multiples of four words. One invocation then mostly has all four.
 bool has_wide_elements(const exec::CpuDispatch& dispatch, std::size_t memory) {
@@ -35,6 +30,23 @@ bool has_wide_elements(const exec::CpuDispatch& dispatch, std::size_t memory) {
 
 }  // namespace
 
+void Slice::claim(std::uint32_t space, const exec::MemoryAccess& access, std::span<const exec::Touch> touches) const {
+  if (!contests(space)) return;
+  // All before the caller writes, as each claim waits for all earlier writes of the processor.
+  const Owners own = owners[space];
+  const std::uint8_t slice = number();
+  const int shift = access.storage.granule_shift;
+  for (const exec::Touch touch : touches) own.claim(touch.word << shift, slice);
+  if (size_of(access.type) != 8) return;
+  for (const exec::Touch touch : touches)
+    own.claim(std::min(access.location(touch.word << shift).last(), access.storage.bytes()), slice);
+}
+
+std::size_t slice_count(const exec::CpuDispatch& dispatch) {
+  // Setting a slice up takes as long as a few batches without a loop.
+  return std::min(dispatch.batch_count() / (dispatch.program->has_loop() ? 2 : 32), most_slices);
+}
+
 bool suits_slices(const exec::CpuDispatch& dispatch) {
   const ir::Code& code = dispatch.program->code;
   const auto is_global_atomic = [&code](const ir::Instruction& instruction) {
@@ -47,30 +59,27 @@ bool suits_slices(const exec::CpuDispatch& dispatch) {
   return slice_count(dispatch) > 1 && !dispatch.program->is_interleaved && std::ranges::none_of(code.blocks, has_one);
 }
 
-void run_in_slices(const exec::CpuDispatch& dispatch, RangeState& state, unsigned threads) {
-  std::vector<Owners> owners(state.job.memories.size());
-  std::vector<analysis::ZeroedArray<std::uint8_t>> cells(owners.size());
+void for_each_slice(const exec::CpuDispatch& dispatch, unsigned threads, const std::function<void(const Slice&)>& run) {
   const runtime::Launch& launch = dispatch.launch;
+  std::map<std::size_t, std::pair<ZeroedArray<std::uint8_t>, int>> cells;  // by memory, with their shift
   for (std::size_t i = 0; i < launch.bindings.size(); ++i) {
     const std::optional<std::size_t> memory = launch.bindings[i].memory;
     if (!memory || !launch.module->resources[i].written) continue;
     const int shift = has_wide_elements(dispatch, *memory) ? 4 : 2;
-    cells[*memory] = analysis::ZeroedArray<std::uint8_t>((dispatch.resources[i].bytes() >> shift) + 1);
-    owners[*memory] = {cells[*memory].data(), shift};
+    cells[*memory] = {ZeroedArray<std::uint8_t>((dispatch.resources[i].bytes() >> shift) + 1), shift};
   }
-  state.first_origin(dispatch);  // from here on, that only reads
-  const std::uint64_t count = slice_count(dispatch);
-  std::vector<Observations> seen(count, state.seen);
+  std::vector<Owners> owners;
+  for (const ir::Space& space : dispatch.program->code.spaces) {
+    const std::optional<std::size_t> memory =
+        space.kind == ir::Space::Kind::resource ? launch.bindings[space.resource].memory : std::nullopt;
+    const auto found = memory ? cells.find(*memory) : cells.end();
+    owners.push_back(found == cells.end() ? Owners{} : Owners{found->second.first.data(), found->second.second});
+  }
+  const std::size_t count = slice_count(dispatch);
+  const std::uint64_t batches = dispatch.batch_count();
   base::for_each_index(count, threads, [&](std::size_t index) {
-    const Slice slice{static_cast<std::uint8_t>(index + 1), owners};
-    const std::uint64_t first = dispatch.batch_count() * index / count;
-    const std::uint64_t end = dispatch.batch_count() * (index + 1) / count;
-    seen[index].skip_epochs(first);
-    RangeDomain domain(dispatch, state, seen[index], &slice);
-    exec::Scheduler scheduler(dispatch, domain);
-    for (std::uint64_t batch = first; batch < end; ++batch) scheduler.run_batch(batch);
+    run({index, batches * index / count, batches * (index + 1) / count, owners});
   });
-  for (const Observations& of_slice : seen) state.seen.append(of_slice);
 }
 
-}  // namespace glparity::ranges
+}  // namespace glparity::analysis

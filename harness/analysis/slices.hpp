@@ -1,0 +1,62 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <span>
+
+#include "harness/exec/dispatch.hpp"
+
+#include "harness/exec/lane_kernels.hpp"
+
+namespace glparity::analysis {
+
+/// Two slices have met in one word, so the result depends on which came first. The state of the run is lost.
+struct SlicesMeet : std::exception {};
+
+/// Which slice has touched each cell of a memory that the dispatch writes; 0 for none.
+struct Owners {
+  std::uint8_t* by_cell = nullptr;  ///< null if the dispatch only reads the memory
+  int cell_shift = 2;               ///< from an address to its cell, which is one word or four
+
+  /// Throws SlicesMeet.
+  void claim(std::uint32_t address, std::uint8_t slice) const {
+    const std::atomic_ref owner(by_cell[address >> cell_shift]);
+    std::uint8_t before = owner.load(std::memory_order_relaxed);
+    if (before == 0 && owner.compare_exchange_strong(before, slice, std::memory_order_relaxed)) return;
+    if (before != slice) throw SlicesMeet();
+  }
+};
+
+/// A run of consecutive batches, which may be on a thread of its own. It claims all that it touches. Until two claim
+/// the same cell, none can see what another does.
+struct Slice {
+  std::size_t index = 0;
+  std::uint64_t first_batch = 0;
+  std::uint64_t end_batch = 0;
+  std::span<const Owners> owners;  ///< by space
+
+  /// Whether other slices may write that memory.
+  [[nodiscard]] bool contests(std::uint32_t space) const { return !owners.empty() && owners[space].by_cell != nullptr; }
+  /// These two throw SlicesMeet.
+  void claim(std::uint32_t space, exec::Location at) const {
+    if (!contests(space)) return;
+    owners[space].claim(at.address, number());
+    if (at.is_wide()) owners[space].claim(at.last(), number());
+  }
+  void claim(std::uint32_t space, const exec::MemoryAccess& access, std::span<const exec::Touch> touches) const;
+
+ private:
+  [[nodiscard]] std::uint8_t number() const { return static_cast<std::uint8_t>(index + 1); }
+};
+
+/// Whether the dispatch is large, and has nothing that is sure to make its slices meet.
+bool suits_slices(const exec::CpuDispatch& dispatch);
+/// Of a dispatch that suits them.
+std::size_t slice_count(const exec::CpuDispatch& dispatch);
+
+/// Where the slices begin, and whether they meet, does not depend on the number of threads. Throws what `run` does.
+void for_each_slice(const exec::CpuDispatch& dispatch, unsigned threads, const std::function<void(const Slice&)>& run);
+
+}  // namespace glparity::analysis

@@ -172,7 +172,6 @@ Tree ProgramValues::value(Holds type, int depth) {
 
 Tree ProgramValues::call(const Function& function, int depth) {
   const Holds first = function.parameters.front();
-  const std::vector<Variable> in_scope = variables;
   Tree tree{int_shape, function.name + "($0", {}, function.direction};
   if (function.direction == "in") {
     tree.operands.push_back(first == Holds::integer && dice_.chance(35) ? effect(depth - 1) : value(first, 1));
@@ -183,19 +182,10 @@ Tree ProgramValues::call(const Function& function, int depth) {
   } else {
     return effect(0);
   }
-  // `cpu` reads an `inout` argument after the later ones, where GLSL says before. So those must not change it.
-  bool allows_effects = true;
-  if (function.direction == "inout") {
-    const std::string& path = tree.operands.front().text;
-    Variable& variable = *std::ranges::find(variables, path.substr(0, path.find_first_of("[.")), &Variable::name);
-    variable.is_writable = false;
-    allows_effects = !variable.is_global && std::ranges::any_of(variables, &Variable::is_writable);
-  }
   while (tree.operands.size() < function.parameters.size()) {
     tree.text += fmt::format(", ${}", tree.operands.size());
-    tree.operands.push_back(allows_effects && dice_.chance(35) ? effect(depth - 1) : integer(1));
+    tree.operands.push_back(dice_.chance(35) ? effect(depth - 1) : integer(1));
   }
-  variables = in_scope;
   tree.text += ")";
   return tree;
 }

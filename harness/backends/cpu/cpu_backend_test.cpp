@@ -103,6 +103,34 @@ TEST(Calls, ReadEachArgumentBeforeTheNextIsEvaluated) {
   EXPECT_EQ(table_of(functions + "int f(int i) { for (int k = 0; k < i; ++k) bump(); return g; }")[7], 8);
 }
 
+TEST(Calls, ReadAnInoutArgumentInItsTurn) {
+  const std::string functions = R"(
+    struct S { int a[2]; bool on; };
+    S g = S(int[](3, 4), true);
+    int bump() { return ++g.a[1]; }
+    int join(inout int a, int b) { return 100 * a++ + b; }
+    int join(int a, inout ivec2 b, int c) { return 100 * a + 10 * b.x + c; }
+    int join(inout S s, int b) { return 100 * s.a[1] + b; }
+    int join(inout int a) { return a; })";
+  for (const auto& [call, expected] :
+       std::initializer_list<std::pair<std::string, int>>{{"join(i, i++)", 707},
+                                                          {"join(i, i > 3 ? ++i : 0)", 708},
+                                                          {"join(i, (i = 1, 2))", 702},
+                                                          {"join(i, int(i > 0 && --i > 0))", 701},
+                                                          {"join(i, join(i, i--))", 1407},
+                                                          {"(i++, join(i, 0))", 800},
+                                                          {"(join(i, i += 5), i)", 8},
+                                                          {"join(g.a[i & 1], bump())", 405},
+                                                          {"join(g, bump())", 405},
+                                                          {"join(v.y++, v.yx, v.y++)", 233},
+                                                          {"join(v[i & 1], v.y++)", 202},
+                                                          {"join(v.yx[i & 1], v.x++)", 101},
+                                                          {"join(i)", 7}}) {
+    const std::string caller = "int f(int i) { ivec2 v = ivec2(1, 2); return " + call + "; }";
+    EXPECT_EQ(table_of(functions + caller)[7], expected) << call;
+  }
+}
+
 TEST(Variables, VectorsMatricesAndStructures) {
   const Ints got = table_of(R"(
     struct S { ivec3 v; int a[2]; };

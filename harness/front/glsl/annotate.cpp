@@ -142,6 +142,7 @@ void mark_variables(Program& program) {
   }
   for (Traits* traits : declared) {
     traits->is_nothing = names_nothing(traits->name);
+    traits->is_mark = names_a_mark(traits->name);
     traits->name = std::string(original_name(traits->name));
     if (traits->name == local_size_stand_in) {
       traits->decorations[spv::Decoration::BuiltIn] = static_cast<std::uint32_t>(spv::BuiltIn::WorkgroupSize);

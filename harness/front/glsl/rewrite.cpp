@@ -16,6 +16,7 @@ namespace {
 constexpr std::string_view own_prefix = "glparity_own_";
 constexpr std::string_view copy_prefix = "glparity_copy_";
 constexpr std::string_view nothing_prefix = "glparity_nothing_";
+constexpr std::string_view mark_prefix = "glparity_mark_";
 constexpr std::string_view group_size_name = "gl_WorkGroupSize";
 
 bool is_opaque_type(std::string_view word) {
@@ -67,6 +68,7 @@ class Rewriter {
     for (const Signature& function : outline_.functions()) {
       if (parameters == Parameters::by_value || !may_be_builtin(at(function.name))) pass_by_value(function);
     }
+    mark_ends_of_inout_arguments();
     for (const Declaration& declaration : outline_.declarations()) {
       if (!declaration.is_global) mark_missing_values(declaration);
     }
@@ -257,6 +259,27 @@ class Rewriter {
     }
   }
 
+  /// All overloads of a name get the same marks, so that a call need not be resolved.
+  void mark_ends_of_inout_arguments() {
+    std::map<std::string_view, std::set<std::size_t>> places;
+    std::set<std::size_t> signatures;
+    for (const Signature& function : outline_.functions()) {
+      signatures.insert(function.name);
+      for (std::size_t k = 0; k < function.parameters.size() && !may_be_builtin(at(function.name)); ++k) {
+        if (outline_.has_qualifier(function.parameters[k], "inout")) places[at(function.name)].insert(k);
+      }
+    }
+    for (std::size_t i = 0; i < tokens_.size(); ++i) {
+      const auto marked = places.find(at(i));
+      if (marked == places.end() || at(i + 1) != "(" || at(i - 1) == ".") continue;
+      for (std::size_t k = 0, end = outline_.find(i + 2, ","); at(end) == ","; ++k, end = outline_.find(end + 1, ",")) {
+        if (marked->second.contains(k))
+          editor_.insert_after(tokens_[end],
+                               signatures.contains(i) ? fmt::format("const int {}{},", mark_prefix, k) : "-(0,0),");
+      }
+    }
+  }
+
   Outline outline_;
   const std::vector<Token>& tokens_;
   TokenEditor editor_;
@@ -284,6 +307,8 @@ bool is_glslang_name(std::string_view name) {
 }
 
 bool names_nothing(std::string_view name) { return name.starts_with(nothing_prefix); }
+
+bool names_a_mark(std::string_view name) { return name.starts_with(mark_prefix); }
 
 std::string without_mediump(std::string_view code) {
   TokenEditor editor(code);

@@ -15,6 +15,8 @@ enum class Parameters : std::uint8_t { by_value, builtins_as_written };
 ///
 /// - Parameters that are only `in` become `const`, with a copy in the body. glslang would read a variable only after
 ///   the later arguments, and get `f(i, i++)` wrong.
+/// - For the same reason, an `inout` argument with others after it is followed by a mark: a further one, whose
+///   instruction shows where the variable has to be read.
 /// - `c ? a : b` becomes `c ? 0, a : b`, for which glslang writes a branch. An OpSelect would read both sides.
 /// - A condition gets an operation in front of it. One that only names variables would have no line.
 /// - On ES a named constant is read through a variable, wherever no constant is required. A constant of SPIR-V has no
@@ -32,6 +34,9 @@ bool is_glslang_name(std::string_view name);
 
 /// Of a variable that never has a value.
 bool names_nothing(std::string_view name);
+
+/// Of a parameter that takes such a mark.
+bool names_a_mark(std::string_view name);
 
 /// `code` with every `mediump` as `highp`. What is then still RelaxedPrecision is lowp.
 std::string without_mediump(std::string_view code);

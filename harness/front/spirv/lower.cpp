@@ -100,7 +100,8 @@ class Call {
       arrive(block);
       for (const std::uint32_t point : callee_.points.at(block.label).start) builder_.pass(point);
       for (const Instruction* instruction : values_.orders.ordered(block, values_.specialization.operand_order)) {
-        lower(*instruction);
+        if (!values_.early_reads.is_moved(*instruction)) lower(*instruction);
+        for (const Instruction* read : values_.early_reads.after(*instruction)) lower(*read);
       }
       leave(block, i + 1 < order.size() ? order[i + 1]->label : 0);
     }

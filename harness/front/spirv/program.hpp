@@ -61,6 +61,8 @@ struct Traits {
   bool is_temporary = false;
   /// A variable that never has a value. To assign it to another is to declare that one anew, without a value.
   bool is_nothing = false;
+  /// A parameter whose argument is computed just where the one before it has been evaluated.
+  bool is_mark = false;
   bool is_table = false;  ///< a temporary that only ever holds one constant array, so that it can be indexed
 
   [[nodiscard]] bool has(spv::Decoration decoration) const { return decorations.contains(decoration); }

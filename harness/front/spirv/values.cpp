@@ -55,6 +55,7 @@ Values::Values(const shader::Module& lowered, const Specialization& chosen)
       specialization(chosen),
       precisions(program),
       orders(program),
+      early_reads(program),
       builder(program.es, program.vulkan ? references::Rules::vulkan : references::Rules::glsl),
       terms_(program.bound()),
       indexed_(indexed_variables(program)) {

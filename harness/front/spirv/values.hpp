@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "harness/front/spirv/early_reads.hpp"
 #include "harness/front/spirv/lower.hpp"
 #include "harness/front/spirv/open_order.hpp"
 #include "harness/front/spirv/precisions.hpp"
@@ -24,6 +25,7 @@ class Values {
   const Specialization& specialization;
   const Precisions precisions;
   const OpenOrders orders;
+  const EarlyReads early_reads;
   ir::CodeBuilder builder;
   Stage stage{*this};
 

@@ -36,9 +36,9 @@ void wrap(Tree& tree, std::string text) {
 
 /// The same value in a highp variable, of which a compiler knows nothing.
 void hide(Tree& tree) {
-  // A matrix made of a scalar would still be known to be 0 beside its diagonal.
-  const char* const change = tree.shape.columns > 1 ? "+= float($z)" : "= @($z)";
-  wrap(tree, fmt::format("{} $t = $0;\nif ($z != 0u) $t {};\n$t", highp(tree.shape), change));
+  // After a change to all of a matrix, components that were 0 or equal could still be known to be so.
+  const char* const change = tree.shape.columns > 1 ? "[$z][$z >> 2] = 1.0" : " = @($z)";
+  wrap(tree, fmt::format("{} $t = $0;\nif ($z != 0u) $t{};\n$t", highp(tree.shape), change));
 }
 
 void hide_operands(Tree& tree) { std::ranges::for_each(tree.operands, hide); }
@@ -193,6 +193,9 @@ void extended_product(Tree& tree, const Surroundings& around) {
 
 /// A compiler can only know a divisor to be 0 if it is in every lane.
 void zero_divisor(Tree& tree, const Surroundings& around) {
+  // That of `inverse` is the determinant, which regrouping may turn into 0 where rounding left it small.
+  if (tree.family == "inverse" && takes_value(tree, around, [](double x) { return !(std::fabs(x) < 0x1p12); }))
+    hide_operands(tree);
   if (!numeric::is_float(tree.shape.scalar) || (tree.text.find(" / ") == std::string::npos && tree.family != "mod"))
     return;
   for (Tree& operand : std::span(tree.operands).subspan(is_one_of(tree, {"/", "mod"}) ? 1 : 0)) {
@@ -205,6 +208,12 @@ void zero_divisor(Tree& tree, const Surroundings& around) {
 
 void ldexp_zero(Tree& tree, const Surroundings& /*around*/) {
   if (tree.family == "ldexp" && is_wide(tree.shape)) correct(tree, "argument# == 0.0", "0.0");
+}
+
+void ldexp_infinity(Tree& tree, const Surroundings& around) {
+  if (tree.family == "ldexp" && is_wide(tree.shape) &&
+      takes_value(tree.operands.front(), around, [](double x) { return std::isinf(x); }))
+    correct(tree, "isinf(argument#)", "argument#");
 }
 
 void frexp_zero(Tree& tree, const Surroundings& around) {
@@ -243,6 +252,13 @@ void shift_64(Tree& tree, const Surroundings& /*around*/) {
 void constant_choice(Tree& tree, const Surroundings& around) {
   if (tree.family == "select" && around.target.language.es && tree.operands.front().is_constant())
     hide(tree.operands.front());
+}
+
+void constant_comparison(Tree& tree, const Surroundings& around) {
+  if (tree.family != "logic" || !is_mediump(around)) return;
+  for (Tree& operand : tree.operands) {
+    if (operand.is_constant()) hide(operand);
+  }
 }
 
 /// Also in the guard of a domain.
@@ -399,6 +415,7 @@ constexpr auto bugs = std::to_array<KnownBug>({
     {"clamp-64", clamp_64},
     {"extended-product", extended_product},
     {"zero-divisor", zero_divisor},
+    {"ldexp-infinity", ldexp_infinity},
     {"ldexp-zero", ldexp_zero},
     {"frexp-zero", frexp_zero},
     {"floor-double", floor_double},
@@ -407,6 +424,7 @@ constexpr auto bugs = std::to_array<KnownBug>({
     {"trunc-large", trunc_large},
     {"shift-64", shift_64},
     {"constant-choice", constant_choice},
+    {"constant-comparison", constant_comparison},
     {"constant-min", constant_min},
     {"field-of-constants", field_of_constants},
     {"poisoned-mask", poisoned_mask},

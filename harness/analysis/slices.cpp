@@ -59,7 +59,8 @@ bool suits_slices(const exec::CpuDispatch& dispatch) {
   return slice_count(dispatch) > 1 && !dispatch.program->is_interleaved && std::ranges::none_of(code.blocks, has_one);
 }
 
-void for_each_slice(const exec::CpuDispatch& dispatch, unsigned threads, const std::function<void(const Slice&)>& run) {
+void for_each_slice(const exec::CpuDispatch& dispatch, unsigned threads, const std::function<void(const Slice&)>& run,
+                    const std::function<void()>& pause) {
   const runtime::Launch& launch = dispatch.launch;
   std::map<std::size_t, std::pair<ZeroedArray<std::uint8_t>, int>> cells;  // by memory, with their shift
   for (std::size_t i = 0; i < launch.bindings.size(); ++i) {
@@ -77,9 +78,15 @@ void for_each_slice(const exec::CpuDispatch& dispatch, unsigned threads, const s
   }
   const std::size_t count = slice_count(dispatch);
   const std::uint64_t batches = dispatch.batch_count();
-  base::for_each_index(count, threads, [&](std::size_t index) {
-    run({index, batches * index / count, batches * (index + 1) / count, owners});
-  });
+  // A quarter at a time, if that still keeps many cores busy.
+  const std::size_t at_once = pause ? std::max<std::size_t>((count + 3) / 4, 16) : count;
+  for (std::size_t first = 0; first < count; first += at_once) {
+    if (first != 0) pause();
+    base::for_each_index(std::min(at_once, count - first), threads, [&](std::size_t i) {
+      const std::size_t index = first + i;
+      run({index, batches * index / count, batches * (index + 1) / count, owners});
+    });
+  }
 }
 
 }  // namespace glparity::analysis

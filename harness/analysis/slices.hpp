@@ -7,7 +7,6 @@
 #include <span>
 
 #include "harness/exec/dispatch.hpp"
-
 #include "harness/exec/lane_kernels.hpp"
 
 namespace glparity::analysis {
@@ -57,6 +56,8 @@ bool suits_slices(const exec::CpuDispatch& dispatch);
 std::size_t slice_count(const exec::CpuDispatch& dispatch);
 
 /// Where the slices begin, and whether they meet, does not depend on the number of threads. Throws what `run` does.
-void for_each_slice(const exec::CpuDispatch& dispatch, unsigned threads, const std::function<void(const Slice&)>& run);
+/// `pause` is called now and then while no slice is under way. No later slice gets at the words of those before it.
+void for_each_slice(const exec::CpuDispatch& dispatch, unsigned threads, const std::function<void(const Slice&)>& run,
+                    const std::function<void()>& pause = {});
 
 }  // namespace glparity::analysis

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <set>
 
 #include "harness/exec/interleaver.hpp"
 #include "harness/exec/scheduler.hpp"
@@ -56,11 +57,11 @@ void count_work(const Checker& checker, RunReport& report) {
 /// so the first one ends this as a meeting does.
 void run_in_slices(const exec::CpuDispatch& dispatch, unsigned threads, WrittenWords& written, RaceLedger& ledger,
                    RunReport& report) {
-  const RaceLedger fresh = ledger;
+  std::set<const ir::Instruction*> contested;
   std::mutex mutex;
-  analysis::for_each_slice(dispatch, threads, [&](const analysis::Slice& slice) {
+  const auto run_slice = [&](const analysis::Slice& slice) {
     CheckedRun run{.log = analysis::FindingLog(), .undefined_indices = analysis::FindingLog()};
-    RaceLedger own = fresh;
+    RaceLedger own = ledger;
     Checker checker(dispatch, run, written, own, slice);
     exec::Scheduler scheduler(dispatch, checker);
     for (std::uint64_t batch = slice.first_batch; batch < slice.end_batch; ++batch) {
@@ -69,9 +70,11 @@ void run_in_slices(const exec::CpuDispatch& dispatch, unsigned threads, WrittenW
     }
     const std::scoped_lock lock(mutex);
     report.checked.passes.of(dispatch).add(run.passes.of(dispatch));
-    ledger.contested().merge(own.contested());
+    contested.merge(own.contested());
     count_work(checker, report);
-  });
+  };
+  analysis::for_each_slice(dispatch, threads, run_slice, [&ledger] { ledger.start_history(); });
+  ledger.contested().merge(contested);
 }
 
 RunReport run_once(const runtime::Job& job, const exec::CpuOptions& options, const analysis::Samples* samples,

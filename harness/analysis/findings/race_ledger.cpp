@@ -56,6 +56,10 @@ RaceLedger::RaceLedger(const exec::CpuDispatch& dispatch, std::span<const analys
     }
   }
   choose_channels(fenced, has_acquires);
+  start_history();
+}
+
+void RaceLedger::start_history() {
   for (auto& [key, usage] : usages_) {
     if (key >= code_.spaces.size()) usage.history = std::make_shared<History>(usage.make_history());
   }

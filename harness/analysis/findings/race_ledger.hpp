@@ -52,6 +52,8 @@ class RaceLedger {
 
   [[nodiscard]] bool barrier_orders_shared() const;
 
+  /// Forgets all accesses to buffers and images, and gives their memory back.
+  void start_history();
   /// That of a buffer or image. Null if nothing in it can race, and the order of its atomics cannot show.
   History* resource_history(std::uint32_t space);
   /// The same for one batch's copies of a shared space; it has no sets in that case.

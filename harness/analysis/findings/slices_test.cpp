@@ -29,6 +29,7 @@ TEST(Slices, FindWhatOneThreadDoes) {
   for (const auto& [body, expected] : std::initializer_list<std::pair<std::string, std::string>>{
            {"o[i] = i; if (i == 262143u) o[3] = 0u;", "race on `o[3]`"},
            {"o[i] = i; if (i == 200000u) o[i] = o[5];", "race on `o[5]`"},
+           {"for (uint k = 0u; k <= t % 2u; ++k) o[i] = k; if (i == 262143u) o[3] = 9u;", "race on `o[3]`"},
            {"o[i] = i; if (i == 5u) o[i] = o[200000];", "o[200000]"},
            {"if (i % 100000u != 99999u) o[i] = i; o[i] += 1u;", "o[99999]"},
            {"o[i] = i / (i - 250000u);", "invocation 250000"},

@@ -212,8 +212,8 @@ std::optional<Sampling::WideValues> Sampling::judge_wide_values(const std::vecto
     const Spot spot = spot_of(site, allowed);
     if (!is_judged_in(found.widths, site, *likely)) {
       const double radius = widest_radius(legal, spot, found.widths.scales[site.slot]);
-      of_backend.add_unjudged(spot, radius);
-      return of_reference.add_unjudged(spot, radius);
+      if (doubts_reference) of_reference.add_unjudged(spot, radius);
+      return of_backend.add_unjudged(spot, radius);
     }
     ++found.sampled;
     of_backend.add(site.index, spot, only.empty() || only[site.index] ? load(sides_.actual, site) : legal.centre(spot));

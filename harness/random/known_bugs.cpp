@@ -221,6 +221,14 @@ void frexp_zero(Tree& tree, const Surroundings& around) {
   if (takes_value(tree.operands.front(), around, [](double x) { return x == 0; })) hide_operands(tree);
 }
 
+void converted_msb(Tree& tree, const Surroundings& around) {
+  if (tree.family == "findMSB" &&
+      tree.contains([](const Tree& part) { return numeric::is_float(part.shape.scalar); }) &&
+      takes_value(tree.operands.front(), around, [](double x) { return x < 0; })) {
+    hide_operands(tree);
+  }
+}
+
 void floor_double(Tree& tree, const Surroundings& /*around*/) {
   if (is_one_of(tree, {"floor", "ceil", "trunc", "round", "roundEven", "fract", "modf"}) && is_wide(tree.shape) &&
       !tree.operands.front().operands.empty()) {
@@ -418,6 +426,7 @@ constexpr auto bugs = std::to_array<KnownBug>({
     {"ldexp-infinity", ldexp_infinity},
     {"ldexp-zero", ldexp_zero},
     {"frexp-zero", frexp_zero},
+    {"converted-msb", converted_msb},
     {"floor-double", floor_double},
     {"round-double", round_double},
     {"modf-sum", modf_sum},

@@ -122,6 +122,11 @@ TEST(Ranges, ATermMayCancelAcrossAComparison) {
   EXPECT_EQ(range_of("o[0] = int(a != b);", {INFINITY, INFINITY}, Scalar::i32).text(), "0");
 }
 
+TEST(Ranges, TheSignOfAZeroDoubleIsLeftOpen) {
+  const std::string body = "double x = double(a) / 3.0; o[0] = unpackDouble2x32(double(b) * (x - x * double(c))).y;";
+  EXPECT_TRUE(range_of(body, {1, -3, 1}, Scalar::u32).is_open);
+}
+
 TEST(Ranges, UndefinedConstantsAreNotFolded) {
   for (const char* body : {"o[0] = (ivec2(1) / ivec2(0)).x;", "const int n = 1, z = 0; o[0] = n / z;",
                            "o[0] = 1 << (4 * 8);", "o[0] = 5 % (2 - 2);"}) {

@@ -8,6 +8,18 @@
 #include "references/op_table.hpp"
 
 namespace glparity::ranges {
+namespace {
+
+/// It picks the side of the cut in `atan`, and shows in the bits of a double. A compiler may drop it.
+bool reads_sign_of_zero(const exec::Machine& plain, const exec::Operation& operation, std::uint32_t lane) {
+  const ir::Instruction& instruction = *operation.instruction;
+  if (!instruction.computes(references::Op::atan2) && !instruction.computes(references::Op::bitcast)) return false;
+  const numeric::Number first = plain.operand(operation, 0, lane);
+  return (instruction.computes(references::Op::atan2) || first.type == numeric::Scalar::f64) &&
+         std::fabs(first.to_double()) < std::numeric_limits<float>::min();
+}
+
+}  // namespace
 
 ColumnCall RuleContext::column_call(const exec::Operation& operation, std::size_t count, exec::Chunks lanes,
                                     const references::Arithmetic& arithmetic, bool drops_origins) const {
@@ -29,7 +41,7 @@ bool RuleContext::is_left_open(const references::Range& result, const exec::Oper
        instruction.computes(references::Op::tan)) &&
       std::fabs(plain.operand(operation, 0, lane).to_double()) < 0x1p12)
     return widenings.is_open(ranges.operand(operation, 0, lane).origin);
-  // No simulated driver moves a constant across a comparison, or flushes a subnormal half that it unpacks.
+  // No simulated driver moves more than one term across a comparison, or flushes a subnormal half that it unpacks.
   if (ir::moves_constant(plain.program().code, *operation.instruction) ||
       (operation.instruction->computes(references::Op::from_half) && result.magnitude() < 0x1p-14))
     return true;
@@ -44,10 +56,7 @@ bool RuleContext::is_left_open(const references::Range& result, const exec::Oper
   bool is_in_doubt = false;
   for (std::size_t i = 0; i < operands; ++i) {
     const double value = plain.operand(operation, i, lane).to_double();
-    // The sign of a zero picks the side of the cut.
-    const bool is_on_cut = i == 0 && std::fabs(value) < std::numeric_limits<float>::min() &&
-                           operation.instruction->computes(references::Op::atan2);
-    if (!(std::fabs(value) < near_overflow) || is_on_cut) return true;
+    if (!(std::fabs(value) < near_overflow) || reads_sign_of_zero(plain, operation, lane)) return true;
     has_grown = has_grown && std::fabs(value) < everyday;
     const std::uint32_t origin = ranges.operand(operation, i, lane).origin;
     if (widenings.is_open(origin)) return true;
@@ -70,7 +79,8 @@ bool RuleContext::is_left_open(const references::Range& result, const exec::Oper
     // The other operands of a note that amends are no values of the kernel's.
     if (x.anything && x.origin != 0 && (count == 0 || !instruction.amends())) return x.origin;
   }
-  if (inherited != 0 && !numeric::is_float(instruction.type)) return inherited;
+  if (inherited != 0 && !numeric::is_float(instruction.type) && !reads_sign_of_zero(plain, operation, lane))
+    return inherited;
   const std::uint32_t here = origin_at(operation);
   if (!widenings.is_open(here) && is_left_open(result, operation, count, lane)) widenings.mark_open(here);
   widenings.add(here, result.anything, [&] {

@@ -1,6 +1,7 @@
 #include "harness/analysis/simulated/regroup.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <set>
@@ -9,6 +10,7 @@
 
 #include "harness/analysis/simulated/code_writer.hpp"
 #include "harness/ir/simplify.hpp"
+#include "references/range.hpp"
 
 namespace glparity::simulated {
 
@@ -201,9 +203,39 @@ void multiply_out(ir::Code& code, Scope& scope) {
   for (ir::Block& block : code.blocks) writer.rewrite(block, expanded);
 }
 
+/// Mesa makes `x < 1.0` of `x - 1.0 < 1e-8`.
+void move_constants(ir::Code& code, Scope& scope) {
+  const Definitions definitions(code.blocks);
+  CodeWriter writer(code);
+  const auto constant = [&code](Value value) {
+    const ir::ValueInfo& info = code.values[value];
+    return info.constant ? numeric::Number{info.type, *info.constant}.to_double() : NAN;
+  };
+  const auto move = [&](Instruction& test) {
+    const auto* const compute = test.get_if<ir::Compute>();
+    if (compute == nullptr || !info_of(compute->op).is(references::OpInfo::comparison)) return ir::no_value;
+    const std::size_t fixed = code.values[test.operands[0]].constant ? 0 : 1;
+    const Instruction* const sum = definitions.find(test.operands[1 - fixed], test);
+    if (sum == nullptr || !is_sum(*sum)) return ir::no_value;
+    const std::size_t term = code.values[sum->operands[0]].constant ? 0 : 1;
+    const double moved = constant(sum->operands[term]);
+    const double old = constant(test.operands[fixed]);
+    const bool flips = sum->computes(Op::subtract) && term == 0;
+    const double threshold = flips ? moved - old : sum->computes(Op::add) ? old - moved : old + moved;
+    const bool fits = std::fabs(threshold) <= references::arithmetic_of(sum->type, precision_of(*sum)).max;
+    if (!fits || !scope.uses(Freedom::regrouping, test)) return ir::no_value;
+    test.operands[fixed] = writer.constant(sum->type, threshold);
+    test.operands[1 - fixed] = sum->operands[1 - term];
+    if (flips) std::swap(test.operands[0], test.operands[1]);
+    return ir::no_value;
+  };
+  for (ir::Block& block : code.blocks) writer.rewrite(block, move);
+}
+
 }  // namespace
 
 void regroup(ir::Code& code, Scope& scope) {
+  move_constants(code, scope);
   if (may_move_factors(scope.driver())) multiply_out(code, scope);
   const std::vector<std::uint32_t> uses = ir::use_counts(code);
   for (ir::Block& block : code.blocks) BlockRegrouping(code, block, uses, scope).apply(block);

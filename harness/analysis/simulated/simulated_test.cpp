@@ -264,6 +264,19 @@ TEST(Spreads, HoldTheAbsoluteErrorOfTanhNearZero) {
   EXPECT_GT(Spread(simulation, Disturbance::legal).radius(spot(0)), 6e-8);
 }
 
+TEST(Spreads, HoldBothAnswersWhereAConstantMayCrossAComparison) {
+  const auto radius_of = [](const std::string& test, Disturbance disturbance) {
+    Simulation simulation(job_of("float x = max(min(a, 1.0), 1.0); r = " + test + " ? 5.0 : 0.0;"));
+    return Spread(simulation, disturbance).radius(spot(0));
+  };
+  for (const char* test : {"x - 1.0 < 1e-8", "-1.0 + x > -1e-8", "1.0 - x >= 1e-8", "1.0 - x == 1e-9"}) {
+    EXPECT_GE(radius_of(test, Disturbance::legal), 5) << test;
+    EXPECT_LT(radius_of(test, Disturbance::rounding), 1e-5) << test;
+  }
+  for (const char* test : {"x - 1.0 < 1e-3", "x + 2.0 > 2.5", "3.0 - x < 2.5", "3.0 - x < 1.5"})
+    EXPECT_LT(radius_of(test, Disturbance::legal), 1e-5) << test;
+}
+
 TEST(Spreads, DoNotBlameAValueThatCrossesAJumpByChance) {
   const std::string body =
       "vec2 p = vec2(-0.76 + 0.02 * a, 0.09 + 0.01 * b), z = p; r = 0.0; "

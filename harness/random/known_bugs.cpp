@@ -182,28 +182,56 @@ void late_index(Tree& call, const Surroundings& /*around*/) {
   call.text = fmt::format("{}({}{})", prelude.declarations, prelude.assignments, call.text);
 }
 
+/// An array gets a store that changes nothing just before it is passed, so that it no longer counts as a copy.
+void stale_copy(Tree& call, const Surroundings& /*around*/) {
+  if (call.family != "inout" || !call.operands.front().shape.compound.ends_with("]")) return;
+  const auto store = [](std::string_view array) { return fmt::format("{0}[$z] = {0}[$z + $z], ", array); };
+  if (const std::size_t inner = call.text.find("$x = "); inner != std::string::npos) {  // see `late_argument`
+    call.text.insert(inner, store("$t_0"));
+  } else {
+    wrap(call, "(" + store(call.operands.front().text) + "$0)");
+  }
+}
+
 void clamp_64(Tree& tree, const Surroundings& /*around*/) {
-  if (tree.family != "clamp" || !is_wide(tree.shape) || numeric::is_float(tree.shape.scalar)) return;
+  if (!is_one_of(tree, {"clamp", "min", "max"}) || !is_wide(tree.shape) || numeric::is_float(tree.shape.scalar)) return;
   if (const std::size_t one = tree.text.find("(1)"); one != std::string::npos) tree.text.replace(one, 3, "($z + 1u)");
+  for (Tree& operand : tree.operands) {
+    if (operand.is_constant()) hide(operand);
+  }
 }
 
 void extended_product(Tree& tree, const Surroundings& around) {
   if (is_one_of(tree, {"umulExtended", "imulExtended"})) hide_foldable_operands(tree, around);
 }
 
-/// A compiler can only know a divisor to be 0 if it is in every lane.
+/// Whether a compiler could take one of its components for 0. Rounding may leave a little, and much in a few lanes.
+bool may_fold_to_zero(const Tree& tree, const Surroundings& around) {
+  const std::vector<Number> values = values_of(tree, around.kernel, around.target);
+  std::vector<std::uint32_t> zeros(tree.shape.components());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    zeros[i % zeros.size()] += std::fabs(values[i].to_double()) < 0x1p-12 ? 1 : 0;
+  return std::ranges::max(zeros) > lanes * 3 / 4;
+}
+
 void zero_divisor(Tree& tree, const Surroundings& around) {
-  // That of `inverse` is the determinant, which regrouping may turn into 0 where rounding left it small.
+  // That of `inverse` is the determinant, and that of `smoothstep` the difference of its edges.
   if (tree.family == "inverse" && takes_value(tree, around, [](double x) { return !(std::fabs(x) < 0x1p12); }))
     hide_operands(tree);
+  if (tree.family == "smoothstep" && tree.operands.size() > 1 &&
+      may_fold_to_zero({tree.operands[0].shape, "($1 - $0)", {tree.operands[0], tree.operands[1]}}, around))
+    hide(tree.operands.front());
   if (!numeric::is_float(tree.shape.scalar) || (tree.text.find(" / ") == std::string::npos && tree.family != "mod"))
     return;
   for (Tree& operand : std::span(tree.operands).subspan(is_one_of(tree, {"/", "mod"}) ? 1 : 0)) {
-    const std::vector<Number> values = values_of(operand, around.kernel, around.target);
-    std::vector<std::uint32_t> zeros(operand.shape.components());
-    for (std::size_t i = 0; i < values.size(); ++i) zeros[i % zeros.size()] += values[i].to_double() == 0 ? 1 : 0;
-    if (std::ranges::count(zeros, lanes) > 0) hide(operand);
+    if (may_fold_to_zero(operand, around)) hide(operand);
   }
+}
+
+void pow_subnormal(Tree& tree, const Surroundings& around) {
+  if (tree.family == "pow" &&
+      takes_value(tree.operands.front(), around, [](double x) { return x > 0 && x < 0x1p-126; }))
+    correct(tree, "argument# < 1.17549435e-38", "0.0");
 }
 
 void ldexp_zero(Tree& tree, const Surroundings& /*around*/) {
@@ -420,9 +448,11 @@ constexpr auto bugs = std::to_array<KnownBug>({
     {"constant-half", constant_half},
     {"late-argument", late_argument},
     {"late-index", late_index},
+    {"stale-copy", stale_copy},
     {"clamp-64", clamp_64},
     {"extended-product", extended_product},
     {"zero-divisor", zero_divisor},
+    {"pow-subnormal", pow_subnormal},
     {"ldexp-infinity", ldexp_infinity},
     {"ldexp-zero", ldexp_zero},
     {"frexp-zero", frexp_zero},

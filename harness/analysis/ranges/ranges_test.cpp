@@ -43,6 +43,16 @@ TEST(Ranges, PreciseSumsAllowOnlyTheNeighbours) {
   EXPECT_EQ(range_of("precise float s = a * b; o[0] = s;", {3, 5}).text(), "15");
 }
 
+TEST(Ranges, PreciseFixesNoOrderInsideAMatrixProduct) {
+  for (const char* product :
+       {"(vec3(a, b, c) * mat3(vec3(1), vec3(1), vec3(1))).x", "(mat3(vec3(a), vec3(b), vec3(c)) * vec3(1)).x",
+        "(mat3(vec3(a), vec3(b), vec3(c)) * mat3(vec3(1), vec3(1), vec3(1)))[0].x"}) {
+    const std::string body = std::string("precise float s = ").append(product).append("; o[0] = s;");
+    EXPECT_TRUE(range_of(body, {1, -1, 0x1p-40F}).admits(Number::of(0.0F))) << product;
+  }
+  EXPECT_FALSE(range_of("precise float s = a + b + c; o[0] = s;", {1, -1, 0x1p-40F}).admits(Number::of(0.0F)));
+}
+
 TEST(Ranges, AResultJustPastAPowerOfTwoHasTheLargerUlp) {
   // The quotient lies on either side of 2^-20, and `atan` may be off by 4,096 ULP.
   const Allowed angle = range_of("o[0] = atan(a / b, c);", {3, 3, 0x1p20F});

@@ -36,12 +36,11 @@ const Builtin* row(const BuiltinRows<Key>& table, Key key) {
 // clang-format off
 
 /// The operators that `precise` holds to their order. It says nothing of the steps inside a function such as `dot`,
-/// which only some versions of glslang decorate.
+/// which only some versions of glslang decorate, nor of the sums in a matrix product, which are such dots.
 const BuiltinRows<spv::Op>& arithmetic_rows() {
   static const auto table = rows<spv::Op>({
       {OpFAdd, "+"}, {OpFSub, "-"}, {OpFMul, "*"}, {OpFDiv, "/"}, {OpFNegate, "unary -"}, {OpVectorTimesScalar, "*"},
-      {OpMatrixTimesScalar, "*"}, {OpVectorTimesMatrix, "matrix *"}, {OpMatrixTimesVector, "matrix *"},
-      {OpMatrixTimesMatrix, "matrix *"}});
+      {OpMatrixTimesScalar, "*"}});
   return table;
 }
 
@@ -57,6 +56,7 @@ const BuiltinRows<spv::Op>& core_rows() {
       {OpFOrdGreaterThan, ">"}, {OpUGreaterThan, ">"}, {OpSGreaterThan, ">"},
       {OpFOrdGreaterThanEqual, ">="}, {OpUGreaterThanEqual, ">="}, {OpSGreaterThanEqual, ">="},
       {OpAny, "any"}, {OpAll, "all"}, {OpIsNan, "isnan"}, {OpIsInf, "isinf"}, {OpFMod, "mod"}, {OpDot, "dot"},
+      {OpVectorTimesMatrix, "matrix *"}, {OpMatrixTimesVector, "matrix *"}, {OpMatrixTimesMatrix, "matrix *"},
       {OpOuterProduct, "outerProduct"}, {OpTranspose, "transpose"}, {OpIAddCarry, "uaddCarry"},
       {OpISubBorrow, "usubBorrow"}, {OpUMulExtended, "umulExtended"}, {OpSMulExtended, "imulExtended"},
       {OpBitFieldInsert, "bitfieldInsert"}, {OpBitFieldSExtract, "bitfieldExtract"},

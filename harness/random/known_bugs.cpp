@@ -182,13 +182,16 @@ void late_index(Tree& call, const Surroundings& /*around*/) {
   call.text = fmt::format("{}({}{})", prelude.declarations, prelude.assignments, call.text);
 }
 
-/// An array gets a store that changes nothing just before it is passed, so that it no longer counts as a copy.
+/// An array that is passed gets a store that changes nothing, so that it no longer counts as a copy.
 void stale_copy(Tree& call, const Surroundings& /*around*/) {
-  if (call.family != "inout" || !call.operands.front().shape.compound.ends_with("]")) return;
-  const auto store = [](std::string_view array) { return fmt::format("{0}[$z] = {0}[$z + $z], ", array); };
-  if (const std::size_t inner = call.text.find("$x = "); inner != std::string::npos) {  // see `late_argument`
-    call.text.insert(inner, store("$t_0"));
-  } else {
+  if (!is_call(call) || call.operands.front().shape.compound.empty()) return;
+  const std::string_view member = call.operands.front().shape.compound.ends_with("]") ? "" : ".slots";
+  const auto store = [member](std::string_view name) {
+    return fmt::format("{0}{1}[$z] = {0}{1}[$z + $z], ", name, member);
+  };
+  if (const std::size_t second = call.text.find("$t_1 = "); second != std::string::npos) {  // see `late_argument`
+    call.text.insert(second, store("$t_0"));
+  } else if (call.operands.front().operands.empty()) {  // a variable
     wrap(call, "(" + store(call.operands.front().text) + "$0)");
   }
 }

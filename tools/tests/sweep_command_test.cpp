@@ -40,10 +40,17 @@ TEST_F(SweepCommand, ShardsMergeToTheWholeAndAMissingOneIsNoticed) {
 
 TEST_F(SweepCommand, AnInterruptedSweepResumesToTheSameFigures) {
   // The terminal shows when there is progress, and its Ctrl-C is what a user would press.
-  const std::string sweep = "sweep 'exp2(x)' --range 0x1p-60:1 --on gl4.5";
   const std::string keys = "(until grep -Eqs 's left|Script done' tty; do sleep 0.01; done; printf '\\003')";
-  const Run first =
-      shell(keys + " | LP_NUM_THREADS=1 script -qfc \"exec glparity " + sweep + " --json first.json\" tty");
+  const std::string in_terminal = "rm -f tty; " + keys + " | LP_NUM_THREADS=1 script -qfc ";
+  std::string sweep;
+  Run first;
+  // A fast machine is through with a short sweep before it shows any.
+  for (const char* range : {"0x1p-60:1", "0x1p-126:127", "-126:127"}) {
+    sweep = std::string("sweep 'exp2(x)' --on gl4.5 --range=") + range;
+    const std::string command = "\"exec glparity " + sweep + " --json first.json\" tty";
+    first = shell(in_terminal + command);
+    if (first.out.find(" --resume ") != std::string::npos) break;
+  }
   const std::size_t resume = first.out.find(" --resume ");
   ASSERT_NE(resume, std::string::npos) << first.out;
   EXPECT_THAT(first.out, AllOf(HasSubstr("s left"), HasSubstr("resume with: glparity sweep 'exp2(x)'")));

@@ -1,7 +1,6 @@
 #include "harness/random/worker_driver.hpp"
 
 #include <fmt/format.h>
-#include <poll.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -124,13 +123,9 @@ Result WorkerDriver::ask(Task task, std::string_view message) {
                          : is_impatient_   ? std::min(timeout_, 0.5 + (2 * slowest_))
                                            : std::min(timeout_, longest_timeout);
   worker_->start(static_cast<std::size_t>(task), static_cast<std::size_t>(std::ceil(1000 * timeout)));
-  std::optional<Result> result;
-  while (!(result = worker_->poll())) {
-    pollfd channel{worker_->channel(), POLLIN, 0};
-    ::poll(&channel, 1, static_cast<int>(std::ceil(1000 * std::clamp(worker_->seconds_left(), 0.0, 1.0))));
-  }
+  Result result = worker_->wait();
   if (worker_->is_spent()) worker_.reset();
-  return *std::move(result);
+  return result;
 }
 
 Result WorkerDriver::work(Task task, double timeout, const run::Link& link) {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -10,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
@@ -154,6 +156,15 @@ std::optional<Result> Worker::poll() {
     if (result->went_wrong() && !printed.empty()) result->log += (result->log.empty() ? "" : "\n") + printed;
   }
   return result;
+}
+
+Result Worker::wait() {
+  std::optional<Result> result;
+  while (!(result = poll())) {
+    pollfd waiting{channel(), POLLIN, 0};
+    ::poll(&waiting, 1, static_cast<int>(std::ceil(1000 * std::clamp(seconds_left(), 0.0, 1.0))));
+  }
+  return *std::move(result);
 }
 
 Result Worker::cut_short(judge::Complaint complaint) {

@@ -54,6 +54,8 @@ class Worker {
   /// The result, once there is one; never blocks. Death is a `crash`, and a worker past its limit is killed for a
   /// `timeout`. A result that went wrong has in its log what the process printed.
   std::optional<model::Result> poll();
+  /// The same, for a caller with nothing else to do: it blocks.
+  model::Result wait();
   /// It has died, or a lost context may have spoiled its driver's state.
   [[nodiscard]] bool is_spent() const { return is_spent_; }
   /// The last that the running work has entered; null before the first.

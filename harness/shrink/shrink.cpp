@@ -1,11 +1,9 @@
 #include "harness/shrink/shrink.hpp"
 
 #include <fmt/format.h>
-#include <poll.h>
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 #include <map>
 #include <memory>
@@ -111,13 +109,9 @@ class Runner {
           run::Timeouts{timeout_, true});
     }
     worker_->start(static_cast<std::size_t>(task), backend);
-    std::optional<Result> result;
-    while (!(result = worker_->poll())) {
-      pollfd channel{worker_->channel(), POLLIN, 0};
-      ::poll(&channel, 1, static_cast<int>(std::ceil(1000 * std::clamp(worker_->seconds_left(), 0.0, 1.0))));
-    }
+    Result result = worker_->wait();
     if (worker_->is_spent()) worker_.reset();
-    return *std::move(result);
+    return result;
   }
 
   /// In the worker.

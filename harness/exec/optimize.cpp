@@ -39,7 +39,7 @@ std::optional<std::vector<std::byte>> constant_contents(const Code& code, std::u
           offset + size_of(data.type) > bytes.size()) {
         return std::nullopt;
       }
-      numeric::Number{data.type, *data.constant}.store(&bytes[offset]);
+      data.number().store(&bytes[offset]);
       is_set[offset] = true;
     }
     may_store = false;

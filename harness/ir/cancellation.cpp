@@ -69,7 +69,7 @@ class CancellationNotes {
     if (!instruction.computes(Op::multiply)) return Sign::positive;
     const ValueInfo& factor = code_.values[instruction.operands[1 - operand]];
     if (!factor.constant) return Sign::unknown;
-    return numeric::Number{factor.type, *factor.constant}.to_double() < 0 ? Sign::negative : Sign::positive;
+    return factor.number().to_double() < 0 ? Sign::negative : Sign::positive;
   }
 
   void follow(const Instruction& instruction) {

@@ -18,6 +18,9 @@ struct ValueInfo {
   numeric::Scalar type = numeric::Scalar::u32;
   std::optional<std::uint64_t> constant;
   bool unset = false;  ///< the constant 0 that stands for a variable before its first assignment
+
+  /// Of a constant.
+  [[nodiscard]] numeric::Number number() const { return {type, constant.value()}; }
 };
 
 /// An assignment on the way into a block, which is how SSA's phis are written. Those of one edge happen at once.

@@ -103,7 +103,7 @@ Value CodeBuilder::or_unset(Value value, Scalar type) {
 std::optional<Number> CodeBuilder::constant_value(Term term) const {
   const ValueInfo& info = code_.values[term.value];
   if (!info.constant || info.unset) return std::nullopt;
-  return Number{info.type, *info.constant};
+  return info.number();
 }
 
 Instruction CodeBuilder::instruction_of(const Action& action, Scalar type, std::initializer_list<Term> operands) const {

@@ -150,7 +150,7 @@ class Printer {
     if (value >= code_.values.size()) return "%?";
     const ValueInfo& info = code_.values[value];
     if (info.unset) return "unset";
-    if (info.constant) return literal({info.type, *info.constant});
+    if (info.constant) return literal(info.number());
     return numbers_[value] == no_value ? "%?" : fmt::format("%{}", numbers_[value]);
   }
 

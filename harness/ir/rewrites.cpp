@@ -97,7 +97,7 @@ class RewriteNotes {
 
   [[nodiscard]] std::optional<Number> constant(Value value) const {
     const ValueInfo& info = code_.values[bare(value)];
-    if (info.constant) return Number{info.type, *info.constant};
+    if (info.constant) return info.number();
     const auto found = folded_.find(bare(value));
     return found == folded_.end() ? std::nullopt : std::optional(found->second);
   }

@@ -56,7 +56,7 @@ std::optional<std::uint64_t> known_result(const ExactCode& exact, const Instruct
     if (operand == ir::no_value) continue;
     const ir::ValueInfo& info = exact.code.values[operand];
     if (!info.constant || info.unset || numeric::is_float(info.type)) return std::nullopt;
-    operands.push_back({info.type, *info.constant});
+    operands.push_back(info.number());
   }
   if (numeric::is_float(instruction.type)) return std::nullopt;
   if (const auto* compute = instruction.get_if<ir::Compute>())

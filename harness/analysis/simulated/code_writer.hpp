@@ -61,7 +61,7 @@ class CodeWriter {
   ir::Value negated(ir::Value value) {
     const ir::ValueInfo info = code_.values[value];
     if (!info.constant) return compute(references::Op::negate, value);
-    return constant(info.type, -numeric::Number{info.type, *info.constant}.to_double());
+    return constant(info.type, -info.number().to_double());
   }
 
  private:

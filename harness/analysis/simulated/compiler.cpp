@@ -36,7 +36,7 @@ std::vector<const Instruction*> instructions_by_result(const Code& code) {
 
 void move_decimals(Code& code, const Driver& driver) {
   for (ir::ValueInfo& value : code.values) {
-    const auto meant = value.constant ? ranges::literal_as_written({value.type, *value.constant}) : std::nullopt;
+    const auto meant = value.constant ? ranges::literal_as_written(value.number()) : std::nullopt;
     if (!meant) continue;
     const std::uint64_t drawn = driver.draw(*value.constant);
     if (driver.contrary || drawn % 2 == 0)
@@ -150,7 +150,7 @@ std::vector<bool> unflushed_values(const Code& code) {
   for (Value value = 0; value < code.values.size(); ++value) {
     const ir::ValueInfo& info = code.values[value];
     if (!info.constant || !is_float(info.type)) continue;
-    const double size = std::fabs(Number{info.type, *info.constant}.to_double());
+    const double size = std::fabs(info.number().to_double());
     if (size > 0 && size < numeric::format_of(info.type).min_normal()) sources.push_back(value);
   }
   for (const ir::Block& block : code.blocks) {

@@ -209,7 +209,7 @@ void move_constants(ir::Code& code, Scope& scope) {
   CodeWriter writer(code);
   const auto constant = [&code](Value value) {
     const ir::ValueInfo& info = code.values[value];
-    return info.constant ? numeric::Number{info.type, *info.constant}.to_double() : NAN;
+    return info.constant ? info.number().to_double() : NAN;
   };
   const auto move = [&](Instruction& test) {
     const auto* const compute = test.get_if<ir::Compute>();

@@ -45,6 +45,7 @@ bool RuleContext::is_left_open(const references::Range& result, const exec::Oper
   if (ir::moves_constant(plain.program().code, *operation.instruction) ||
       (operation.instruction->computes(references::Op::from_half) && result.magnitude() < 0x1p-14))
     return true;
+  if (reads_sign_of_zero(plain, operation, lane)) return true;
   // The bounds on regrouped sums and products grow without end in a recurrence, even while its range is narrow.
   constexpr double everyday = 0x1p40;
   const double near_overflow = numeric::format_of(operation.instruction->type).max() / 4;
@@ -56,7 +57,7 @@ bool RuleContext::is_left_open(const references::Range& result, const exec::Oper
   bool is_in_doubt = false;
   for (std::size_t i = 0; i < operands; ++i) {
     const double value = plain.operand(operation, i, lane).to_double();
-    if (!(std::fabs(value) < near_overflow) || reads_sign_of_zero(plain, operation, lane)) return true;
+    if (!(std::fabs(value) < near_overflow)) return true;
     has_grown = has_grown && std::fabs(value) < everyday;
     const std::uint32_t origin = ranges.operand(operation, i, lane).origin;
     if (widenings.is_open(origin)) return true;

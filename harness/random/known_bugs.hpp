@@ -3,16 +3,10 @@
 #include <span>
 #include <string_view>
 
-#include "harness/random/tree.hpp"
+#include "harness/random/tree_edits.hpp"
 #include "harness/shader/target.hpp"
 
 namespace glparity::random {
-
-/// What a rewrite may ask about a tree beside the tree itself.
-struct Surroundings {
-  const TreeKernel& kernel;
-  const shader::Target& target;
-};
 
 /// A bug of some driver, and a way around it.
 struct KnownBug {

@@ -2,6 +2,7 @@
 
 #include "harness/judge/widths.hpp"
 #include "harness/sweep/call_shape.hpp"
+#include "harness/sweep/scan.hpp"
 
 namespace glparity::sweeps {
 
@@ -32,13 +33,26 @@ std::optional<FieldRanges> FieldRanges::of(const Question& question, const Subje
 }
 
 bool FieldRanges::accepts_all(std::uint32_t first, std::uint32_t step, std::span<const std::uint32_t> results) const {
+  // Over so many arguments most fields stay the same, and a range that holds their extremes holds all their results.
+  constexpr std::uint32_t arguments = 256;
   const std::size_t width = fields_.size();
   unsigned all = 1;
-  for (std::size_t component = 0; component < width; ++component) {
-    const Field& field = fields_[component];
-    std::uint32_t argument = first;
-    for (std::size_t i = component; i < results.size(); i += width, argument += step)
-      all &= static_cast<unsigned>(field.accepts(argument, results[i]));
+  for (std::size_t start = 0; start < results.size(); start += arguments * width, first += arguments * step) {
+    const std::span<const std::uint32_t> block =
+        results.subspan(start, std::min(arguments * width, results.size() - start));
+    const std::uint64_t last = first + (std::uint64_t{step} * (block.size() / width - 1));
+    const ComponentExtremes extremes = extremes_by_component(block, width);
+    for (std::size_t component = 0; component < width; ++component) {
+      const Field& field = fields_[component];
+      if (first >> field.shift == last >> field.shift) {
+        for (const std::uint32_t extreme : extremes.at(component))
+          all &= static_cast<unsigned>(field.accepts(first, extreme));
+        continue;
+      }
+      std::uint32_t argument = first;
+      for (std::size_t i = component; i < block.size(); i += width, argument += step)
+        all &= static_cast<unsigned>(field.accepts(argument, block[i]));
+    }
   }
   return all != 0;
 }

@@ -95,10 +95,38 @@ std::size_t finding(const float* values, std::size_t count, float limit) {
   return at;
 }
 
+/// Its own inverse: with the other bits of negative floats flipped, all sort as signed integers.
+std::int32_t flip(std::int32_t bits) { return bits ^ ((bits >> 31) & 0x7fffffff); }
+
+template <std::size_t width>
+ComponentExtremes component_ends(const std::uint32_t* words, std::size_t count) {
+  constexpr std::size_t row = 16 / width * width;
+  std::array<std::int32_t, row> low{};
+  std::array<std::int32_t, row> high{};
+  low.fill(INT32_MAX);
+  high.fill(INT32_MIN);
+  const auto add_row = [&](std::size_t first, std::size_t length) {
+#pragma GCC unroll 1
+    for (std::size_t i = 0; i < length; ++i) {
+      const std::int32_t key = flip(std::bit_cast<std::int32_t>(words[first + i]));
+      low[i] = std::min(low[i], key);
+      high[i] = std::max(high[i], key);
+    }
+  };
+  for (std::size_t first = 0; first + row <= count; first += row) add_row(first, row);
+  add_row(count - (count % row), count % row);
+  for (std::size_t i = width; i < row; ++i) {
+    low[i % width] = std::min(low[i % width], low[i]);
+    high[i % width] = std::max(high[i % width], high[i]);
+  }
+  ComponentExtremes found{};
+  for (std::size_t i = 0; i < width; ++i)
+    found[i] = {std::bit_cast<std::uint32_t>(flip(low[i])), std::bit_cast<std::uint32_t>(flip(high[i]))};
+  return found;
+}
+
 template <bool is_signed>
 std::array<float, 2> ends(const float* values, std::size_t count) {
-  // Its own inverse: with the other bits of negative floats flipped, all sort as signed integers.
-  const auto flip = [](std::int32_t bits) { return bits ^ ((bits >> 31) & 0x7fffffff); };
   std::int32_t low = INT32_MAX;
   std::int32_t high = INT32_MIN;
 #pragma GCC unroll 4
@@ -146,6 +174,13 @@ std::array<float, 2> magnitudes(std::span<const float> values) {
 
 std::array<float, 2> extremes(std::span<const float> values) {
   return widest<ends<true>>(values.data(), values.size());
+}
+
+ComponentExtremes extremes_by_component(std::span<const std::uint32_t> words, std::size_t width) {
+  if (width == 1) return widest<component_ends<1>>(words.data(), words.size());
+  if (width == 2) return widest<component_ends<2>>(words.data(), words.size());
+  if (width == 3) return widest<component_ends<3>>(words.data(), words.size());
+  return widest<component_ends<4>>(words.data(), words.size());
 }
 
 }  // namespace glparity::sweeps

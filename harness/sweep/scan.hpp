@@ -50,4 +50,8 @@ std::array<float, 2> magnitudes(std::span<const float> values);
 /// The least and the largest value. There must be no NaN.
 std::array<float, 2> extremes(std::span<const float> values);
 
+using ComponentExtremes = std::array<std::array<std::uint32_t, 2>, 4>;
+/// The same, as bits, for each component of vectors of `width` floats. A NaN is the extreme on the side of its sign.
+ComponentExtremes extremes_by_component(std::span<const std::uint32_t> words, std::size_t width);
+
 }  // namespace glparity::sweeps

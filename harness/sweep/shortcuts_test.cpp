@@ -144,5 +144,29 @@ TEST(FieldRanges, AcceptJustWhatTheModelDoes) {
   EXPECT_FALSE(FieldRanges::of(whole, whole.call));
 }
 
+TEST(FieldRanges, RefuseOneWrongResultWhereverItIs) {
+  for (const char* const call :
+       {"unpackSnorm4x8(n)", "unpackSnorm4x8(n).wyx", "unpackSnorm4x8(n).zy", "unpackSnorm4x8(n).y"}) {
+    const Question question({.call = call});
+    const FieldRanges fields = FieldRanges::of(question, question.call).value();
+    for (const auto& [first, step] : {std::pair(0x81ff7f00U, 1U), {0x12feffa0U, 1U}, {0xfffff000U, 0x01000001U}}) {
+      std::vector<Point> points;
+      for (std::uint32_t i = 0; i < 301; ++i) points.push_back({first + (i * step)});
+      std::vector<std::uint32_t> results;
+      for (const ranges::Allowed& allowed : question.call.allowed(points))
+        results.push_back(static_cast<std::uint32_t>((results.size() % 5 == 0 ? allowed.low : allowed.high).bits));
+      ASSERT_TRUE(fields.accepts_all(first, step, results)) << call;
+      for (std::uint32_t& result : results) {
+        const float right = std::bit_cast<float>(result);
+        for (const float wrong : {right - 0.02F, right + 0.02F, NAN, -NAN}) {
+          result = std::bit_cast<std::uint32_t>(wrong);
+          ASSERT_FALSE(fields.accepts_all(first, step, results)) << call << " at " << &result - results.data();
+        }
+        result = std::bit_cast<std::uint32_t>(right);
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace glparity::sweeps

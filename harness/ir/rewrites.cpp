@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <unordered_map>
 #include <utility>
 
@@ -36,6 +37,7 @@ struct Cofactor {
   Value value;
   bool negative;
   Value factor;
+  bool is_in_every_term = true;
 };
 
 using Factors = std::map<Factor, Cofactor>;
@@ -60,8 +62,10 @@ class RewriteNotes {
 
   void add_to(Block& block) {
     factors_.clear();
+    as_products_.clear();
     for (Instruction instruction : block.instructions) {
       loosen_constant(instruction);
+      offer_products(instruction);
       out_.push_back(instruction);
       remember(instruction);
       if (!is_free_arithmetic(instruction)) continue;
@@ -144,18 +148,48 @@ class RewriteNotes {
 
   void join_factors(const Instruction& sum) {
     Factors factors = factors_of(sum.operands[0], false);
-    for (const auto& [factor, right] : factors_of(sum.operands[1], sum.computes(Op::subtract))) {
+    const Factors others = factors_of(sum.operands[1], sum.computes(Op::subtract));
+    for (auto& [factor, left] : factors) left.is_in_every_term &= others.contains(factor);
+    for (const auto& [factor, right] : others) {
       const auto common = factors.find(factor);
       if (common == factors.end()) {
-        if (factors.size() < max_factors) factors.emplace(factor, right);
+        if (factors.size() < max_factors) factors.emplace(factor, right).first->second.is_in_every_term = false;
         continue;
       }
       Cofactor& left = common->second;
+      left.is_in_every_term &= right.is_in_every_term;
       const Compute combine{left.negative == right.negative ? Op::add : Op::subtract, sum.get_if<Compute>()->precision};
       left.value = emit(combine, sum.type, left.value, right.value, sum.site);
       note(factor.divides ? Rewrite::Form::common_divisor : Rewrite::Form::common_factor, sum, left.value, left.factor);
     }
     if (!factors.empty()) factors_[sum.result] = std::move(factors);
+  }
+
+  /// A sum with a factor in every term may become a product, whose factors are then regrouped with further ones.
+  void offer_products(Instruction& product) {
+    if (!is_free_arithmetic(product) || !(product.computes(Op::multiply) || product.computes(Op::divide))) return;
+    for (Value& operand : std::span(product.operands).first(2)) {
+      const Instruction* const sum = free_definition(operand);
+      if (sum == nullptr || !is_sum(*sum)) continue;
+      const auto [known, is_new] = as_products_.try_emplace(operand, operand);
+      if (is_new) known->second = with_products(operand, *sum);
+      operand = known->second;
+    }
+  }
+
+  Value with_products(Value value, const Instruction& sum) {
+    const numeric::Precision precision = sum.get_if<Compute>()->precision;
+    for (const auto& [factor, rest] : factors_of(value, false)) {
+      if (!rest.is_in_every_term) continue;
+      Value product = emit(Compute{factor.divides ? Op::divide : Op::multiply, precision}, sum.type, rest.value,
+                           rest.factor, sum.site);
+      const std::optional<Number> number = constant(rest.factor);
+      if (rest.negative != (number && number->to_double() < 0))
+        product = emit(Compute{Op::negate, precision}, sum.type, product, no_value, sum.site);
+      value = emit(Either{}, sum.type, value, product, sum.site);
+      originals_[value] = sum.result;
+    }
+    return value;
   }
 
   /// Not inside `length` and its like, which must not take the root of a negative number.
@@ -230,6 +264,7 @@ class RewriteNotes {
   std::unordered_map<Value, Number> folded_;
   // Of the current block.
   std::unordered_map<Value, Factors> factors_;
+  std::unordered_map<Value, Value> as_products_;
   std::vector<Instruction> out_;
 };
 

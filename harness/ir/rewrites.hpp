@@ -9,6 +9,7 @@ namespace glparity::ir {
 /// | Written | May become | Note |
 /// |---|---|---|
 /// | `a * k + b * k`, `a / k + b / k` | `(a + b) * k`, `(a + b) / k` | a `Rewrite` of the sum |
+/// | `(a * k + b * k) * m` | `((a + b) * m) * k` | an `Either` of the sum and `(a + b) * k`, in place of the sum |
 /// | `(a + b) * (c + d)`, with `expands_products` | `a * c + a * d + b * c + b * d` | a `Rewrite` of the product |
 /// | `x - 1.0 < 1e-8` | `x < 1e-8 + 1.0` | an `Either` in place of the constant, for what moving it may lose |
 ///

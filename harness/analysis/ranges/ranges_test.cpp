@@ -153,6 +153,20 @@ TEST(Ranges, CoverRegroupingAndContraction) {
   EXPECT_LE(range_of("o[0] = a * b + c;", {0.3F, 0.7F, 0.1F}).choices(), 6);
 }
 
+TEST(Ranges, CoverAFactoredSumThatIsRegroupedWithAFurtherFactor) {
+  // (a + b) * c overflows.
+  for (const std::string sum : {"0.001 * a + 0.001 * b", "a * -0.001 - b * 0.001", "a / 1000.0 + b / 1000.0"}) {
+    EXPECT_TRUE(range_of("o[0] = (" + sum + ") * c;", {2e20F, 2e20F, 1e19F}).anything) << sum;
+    EXPECT_TRUE(range_of("o[0] = (" + sum + ") / c;", {2e20F, 2e20F, 1e-19F}).anything) << sum;
+    EXPECT_FALSE(range_of("o[0] = (" + sum + ") * c;", {2e20F, 2e20F, 1e17F}).anything) << sum;
+  }
+  // (a + b) * c underflows.
+  EXPECT_TRUE(range_of("o[0] = (1e10 * a + 1e10 * b) * c;", {1e-20F, 1e-20F, 1e-20F}).admits(Number::of(0.0F)));
+  // The product keeps the sum's sign, and a sum with another term is none.
+  EXPECT_FALSE(range_of("o[0] = (a * -0.1 + b * 0.1) * c;", {1, 3, 5}).admits(Number::of(0.999F)));
+  EXPECT_FALSE(range_of("o[0] = (0.1 * a + 1.0 + 0.1 * b) * c;", {1, 3, 5}).admits(Number::of(6.999F)));
+}
+
 TEST(Ranges, CoverASumThatIsMultipliedOutAtTheEndsOfTheFormat) {
   EXPECT_TRUE(range_of("o[0] = (a - 0.1) * b;", {INFINITY, INFINITY}).anything);
   EXPECT_TRUE(range_of("o[0] = (a - c) * b;", {INFINITY, 2, 3e38F}).anything);

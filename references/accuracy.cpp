@@ -42,7 +42,10 @@ struct Value {
 
 Range by_formula(C c) {
   const Range result = inherited::formula_of<Value>(c.op)({c.x[0], c.arithmetic}).range;
-  return result.anything ? result : fresh(result.low, result.high);
+  if (result.anything) return result;
+  Range whole = fresh(result.low, result.high);
+  whole.big = std::max(whole.big, result.big);  // the half in `cosh` may be applied after further factors
+  return whole;
 }
 
 Range product(C c) {

@@ -237,6 +237,8 @@ Outcome<T> logarithm(const Bounded<T>& x, const Arithmetic& a) {
     const Bounded<T> there = monotonic(log_bound, function, all<T>(edge), all<T>(edge), a).range;
     result.range = select(is_inside, join(result.range, there), result.range);
   }
+  // Drivers make a product of it, with `log2` as one factor.
+  if constexpr (op == Op::log) result.range.big = greater(magnitude(result.range) * std::numbers::log2e, all<T>(1));
   const Truth<T> is_infinite = least(x) == infinity;
   return {select(is_infinite, x, result.range),
           !is_infinite && (result.anything || x.low < std::numeric_limits<double>::min())};

@@ -108,10 +108,14 @@ Range ldexp(const RangeCall& call) {
   const auto [low, high] = std::minmax({scaled(x.low, exponent.low), scaled(x.low, exponent.high),
                                         scaled(x.high, exponent.low), scaled(x.high, exponent.high)});
   if (x.least() == infinity) return exponent.low < call.arithmetic.min_grain ? any_value() : x;
+  // It is a product with a power of two, which may come before a factor that makes its operand smaller.
+  const double big = scaled(x.big, std::max(exponent.high, 0.0));
+  if (x.big > std::max(x.magnitude(), 1.0) && big > call.arithmetic.max) return any_value();
   const bool may_vanish = exponent.low < call.arithmetic.min_grain;
   Range result =
       rounded_outward(may_vanish ? std::min(low, 0.0) : low, may_vanish ? std::max(high, 0.0) : high, call.arithmetic);
   if (result.is_point()) result.grain = grain_of(result.low);
+  result.big = std::max(result.big, std::min(big, call.arithmetic.max));
   return result;
 }
 

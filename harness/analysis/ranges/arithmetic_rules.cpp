@@ -84,7 +84,8 @@ void ArithmeticRules::compute(const ir::Compute& compute, const Operation& opera
       result = references::any_value();
     result.authority = std::max(result.authority, authority);
     if (rounds) result.held = compute.precision;
-    if (!result.anything && is_fraction) inherited = 0;
+    if (!result.anything && (is_fraction || (op == Op::atan2 && context_.reads_sign_of_zero(operation, lane))))
+      inherited = 0;
     context_.trace_origin(result, inherited, operation, lane);
     return result;
   };

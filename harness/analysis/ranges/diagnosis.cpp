@@ -170,7 +170,8 @@ class Diagnosis {
   [[nodiscard]] std::string about_division() const {
     if (arithmetic_.precision == Precision::low)
       return fmt::format("{} divides at lowp, for which there is no bound; use mediump", name_);
-    if (x(1).is_point() && x(1).low == 0 && !x(1).computed && !x(0).contains(0)) return about_expansion(x(1));
+    if (x(0).additions > 0 && x(1).is_point() && x(1).low == 0 && !x(1).computed && !x(0).contains(0))
+      return about_expansion(x(1));
     if (x(1).least() < arithmetic_.min_normal) {
       return fmt::format(
           "the divisor in {} is {}, so the division may give an infinity of either sign, or NaN, which drivers need "

@@ -137,6 +137,12 @@ TEST(Ranges, TheSignOfAZeroDoubleIsLeftOpen) {
   EXPECT_TRUE(range_of(body, {1, -3, 1}, Scalar::u32).is_open);
 }
 
+TEST(Ranges, TheSideOfTheCutIsLeftOpenForAZeroThatWasComputed) {
+  EXPECT_TRUE(range_of("o[0] = atan((a / 3.0 - b / 3.0) * c, c);", {1, 1, -2}).is_open);
+  EXPECT_TRUE(range_of("o[0] = atan(a * b, c);", {-1.1F, 1e-42F, -2}).is_open);
+  EXPECT_FALSE(range_of("o[0] = atan(a / 3.0 - b / 3.0, c);", {1, 1.0000001F, -2}).is_open);
+}
+
 TEST(Ranges, UndefinedConstantsAreNotFolded) {
   for (const char* body : {"o[0] = (ivec2(1) / ivec2(0)).x;", "const int n = 1, z = 0; o[0] = n / z;",
                            "o[0] = 1 << (4 * 8);", "o[0] = 5 % (2 - 2);"}) {
@@ -165,6 +171,22 @@ TEST(Ranges, CoverAFactoredSumThatIsRegroupedWithAFurtherFactor) {
   // The product keeps the sum's sign, and a sum with another term is none.
   EXPECT_FALSE(range_of("o[0] = (a * -0.1 + b * 0.1) * c;", {1, 3, 5}).admits(Number::of(0.999F)));
   EXPECT_FALSE(range_of("o[0] = (0.1 * a + 1.0 + 0.1 * b) * c;", {1, 3, 5}).admits(Number::of(6.999F)));
+}
+
+TEST(Ranges, CoverAConstantFactorThatLeavesABuiltin) {
+  for (const std::string call : {"atanh(0.6 * a)", "log(2.5 * a)", "asinh(a)", "sinh(0.8 * a)", "0.5 * cosh(a)"}) {
+    EXPECT_TRUE(range_of("o[0] = " + call + " * b;", {1, 3.3e38F}).anything) << call;
+    EXPECT_FALSE(range_of("o[0] = " + call + " * b;", {1, 1e38F}).anything) << call;
+  }
+  EXPECT_FALSE(range_of("o[0] = log2(1.9 * a) * b;", {1, 3.3e38F}).anything);
+}
+
+TEST(Ranges, TakeLdexpForAProduct) {
+  for (const std::string product : {"ldexp(a * b, 1)", "ldexp(a, -2) * c"}) {
+    EXPECT_TRUE(range_of("o[0] = " + product + ";", {3e38F, 0.3F, 2}).anything) << product;
+    EXPECT_FALSE(range_of("o[0] = " + product + ";", {1e38F, 0.3F, 2}).anything) << product;
+  }
+  EXPECT_EQ(range_of("o[0] = ldexp(a, 128);", {0.25F}).text(), "8.507059e+37");
 }
 
 TEST(Ranges, CoverASumThatIsMultipliedOutAtTheEndsOfTheFormat) {

@@ -8,18 +8,14 @@
 #include "references/op_table.hpp"
 
 namespace glparity::ranges {
-namespace {
 
-/// It picks the side of the cut in `atan`, and shows in the bits of a double. A compiler may drop it.
-bool reads_sign_of_zero(const exec::Machine& plain, const exec::Operation& operation, std::uint32_t lane) {
+bool RuleContext::reads_sign_of_zero(const exec::Operation& operation, std::uint32_t lane) const {
   const ir::Instruction& instruction = *operation.instruction;
   if (!instruction.computes(references::Op::atan2) && !instruction.computes(references::Op::bitcast)) return false;
   const numeric::Number first = plain.operand(operation, 0, lane);
   return (instruction.computes(references::Op::atan2) || first.type == numeric::Scalar::f64) &&
          std::fabs(first.to_double()) < std::numeric_limits<float>::min();
 }
-
-}  // namespace
 
 ColumnCall RuleContext::column_call(const exec::Operation& operation, std::size_t count, exec::Chunks lanes,
                                     const references::Arithmetic& arithmetic, bool drops_origins) const {
@@ -45,7 +41,7 @@ bool RuleContext::is_left_open(const references::Range& result, const exec::Oper
   if (ir::moves_constant(plain.program().code, *operation.instruction) ||
       (operation.instruction->computes(references::Op::from_half) && result.magnitude() < 0x1p-14))
     return true;
-  if (reads_sign_of_zero(plain, operation, lane)) return true;
+  if (reads_sign_of_zero(operation, lane)) return true;
   // The bounds on regrouped sums and products grow without end in a recurrence, even while its range is narrow.
   constexpr double everyday = 0x1p40;
   const double near_overflow = numeric::format_of(operation.instruction->type).max() / 4;
@@ -80,8 +76,7 @@ bool RuleContext::is_left_open(const references::Range& result, const exec::Oper
     // The other operands of a note that amends are no values of the kernel's.
     if (x.anything && x.origin != 0 && (count == 0 || !instruction.amends())) return x.origin;
   }
-  if (inherited != 0 && !numeric::is_float(instruction.type) && !reads_sign_of_zero(plain, operation, lane))
-    return inherited;
+  if (inherited != 0 && !numeric::is_float(instruction.type) && !reads_sign_of_zero(operation, lane)) return inherited;
   const std::uint32_t here = origin_at(operation);
   if (!widenings.is_open(here) && is_left_open(result, operation, count, lane)) widenings.mark_open(here);
   widenings.add(here, result.anything, [&] {

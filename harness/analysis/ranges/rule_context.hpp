@@ -36,6 +36,8 @@ struct RuleContext {
   [[nodiscard]] ColumnCall column_call(const exec::Operation& operation, std::size_t count, exec::Chunks lanes,
                                        const references::Arithmetic& arithmetic, bool drops_origins = false) const;
 
+  /// It picks the side of the cut in `atan`, and shows in the bits of a double. A compiler may drop it.
+  [[nodiscard]] bool reads_sign_of_zero(const exec::Operation& operation, std::uint32_t lane) const;
   /// Whether a result is wide for a reason other than the errors of its operands.
   [[nodiscard]] bool is_left_open(const references::Range& result, const exec::Operation& operation,
                                   std::size_t operands, std::uint32_t lane) const;

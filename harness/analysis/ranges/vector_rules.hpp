@@ -213,7 +213,11 @@ class VectorRules {
                   x.tags(0) & ~tags::origin, x.tags(0) & tags::origin);
   }
 
-  static Answer end_formula(const Inputs& x) { return computed<1>(x, {finite::fresh(x[1].low, x[1].high)}); }
+  static Answer end_formula(const Inputs& x) {
+    auto whole = finite::fresh(x[1].low, x[1].high);
+    whole.big = lanewise::greater(whole.big, x[1].big);
+    return computed<1>(x, {whole});
+  }
 
   /// An operation on floats passes on an operand that may be anything, with its origin. Gives the lanes where it did.
   static unsigned absorb(Block* out, const ColumnCall& call, std::size_t lane) {

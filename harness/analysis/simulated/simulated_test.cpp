@@ -301,6 +301,16 @@ TEST(Spreads, MeasurePackedWordsByField) {
   EXPECT_EQ(distance(Number::of(INFINITY), Number::of(3e38F), Fields::whole), INFINITY);
 }
 
+TEST(Spread, TakesPackedHalvesAcrossZero) {
+  using references::Fields;
+  EXPECT_EQ(distance(Number::of(0x80000000U), Number::of(0x00008000U), Fields::half_floats), 0);
+  EXPECT_EQ(distance(Number::of(0x8002U), Number::of(0x0003U), Fields::half_floats), 5);
+  EXPECT_EQ(distance(Number::of(0xbc00U), Number::of(0x3c00U), Fields::half_floats), 0x7800);
+  const ranges::Allowed range = range_around(Number::of(0xbc008000U), 2, Fields::half_floats);
+  for (const std::uint32_t word : {0xbc000000U, 0xbc020002U, 0xbbfe8002U}) EXPECT_TRUE(range.admits(Number::of(word)));
+  for (const std::uint32_t word : {0x3c000000U, 0xbc030000U, 0xbc000003U}) EXPECT_FALSE(range.admits(Number::of(word)));
+}
+
 std::optional<Culprit> culprit_of(const Job& job, double tolerance) {
   Simulation simulation(job);
   const std::vector<float> plain = results(simulation.plain());

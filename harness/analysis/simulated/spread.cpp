@@ -1,6 +1,7 @@
 #include "harness/analysis/simulated/spread.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 
@@ -30,6 +31,23 @@ void for_each_packed_field(Fields fields, Visit visit) {
   for (int shift = 0; shift < 32; shift += width) visit(shift, (std::uint64_t{1} << width) - 1);
 }
 
+/// Where a field stands among the values that it can have. The two zeros of a half stand in one place.
+double position_of(std::uint64_t field, Fields fields) {
+  const bool is_negative = fields == Fields::half_floats && (field & references::half_sign) != 0;
+  return is_negative ? -static_cast<double>(field ^ references::half_sign) : static_cast<double>(field);
+}
+
+/// The least and the largest code within `away` of a field's.
+std::array<std::uint64_t, 2> codes_around(std::uint64_t field, double away, std::uint64_t mask, Fields fields) {
+  const bool is_half = fields == Fields::half_floats;
+  const std::uint64_t sign = is_half ? references::half_sign : 0;
+  const auto code = static_cast<double>(field & ~sign);
+  const auto low = static_cast<std::uint64_t>(std::max(code - away, 0.0));
+  const auto high = static_cast<std::uint64_t>(std::min(code + away, static_cast<double>(mask & ~sign)));
+  if (low == 0) return {0, high | sign};  // a half may then have either sign
+  return {low | (field & sign), high | (field & sign)};
+}
+
 /// The nearest value of the type that is no further than `radius` from `centre`, on that side.
 Number bound_at(Number centre, double radius, double side) {
   const double bound = centre.to_double() + (side * radius);
@@ -46,7 +64,8 @@ double distance(Number value, Number own, Fields fields) {
   if (is_packed(fields)) {
     double largest = 0;
     for_each_packed_field(fields, [&](int shift, std::uint64_t mask) {
-      largest = std::max(largest, std::fabs(double((value.bits >> shift) & mask) - double((own.bits >> shift) & mask)));
+      largest = std::max(largest, std::fabs(position_of((value.bits >> shift) & mask, fields) -
+                                            position_of((own.bits >> shift) & mask, fields)));
     });
     return largest;
   }
@@ -126,9 +145,9 @@ ranges::Allowed range_around(Number own, double away, Fields fields) {
   }
   range.low.bits = range.high.bits = 0;
   for_each_packed_field(fields, [&](int shift, std::uint64_t mask) {
-    const auto field = static_cast<double>((own.bits >> shift) & mask);
-    range.low.bits |= static_cast<std::uint64_t>(std::max(field - away, 0.0)) << shift;
-    range.high.bits |= static_cast<std::uint64_t>(std::min(field + away, static_cast<double>(mask))) << shift;
+    const auto [low, high] = codes_around((own.bits >> shift) & mask, away, mask, fields);
+    range.low.bits |= low << shift;
+    range.high.bits |= high << shift;
   });
   return range;
 }

@@ -4,6 +4,7 @@
 
 #include "harness/front/glsl/annotate.hpp"
 #include "harness/front/glsl/glslang.hpp"
+#include "harness/front/glsl/precise.hpp"
 #include "harness/front/glsl/rewrite.hpp"
 #include "harness/front/glsl/statement_lines.hpp"
 #include "harness/front/glsl/tokens.hpp"
@@ -50,6 +51,7 @@ std::unique_ptr<spirv::Program> program_of(const Units& units, const FrontEndTex
   }
   mark_variables(*program);
   mark_resources(*program, text.units);
+  if (!program->vulkan) drop_stray_precise(*program, text.units);
   if (!text.driver_constant.empty()) program->obstacle = "only a driver knows the value of " + text.driver_constant;
   program->origin = [lines = std::vector<StatementLines>(text.units.begin(), text.units.end()),
                      places = shader::PreparedSource{.origins = source.origins},

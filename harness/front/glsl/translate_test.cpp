@@ -127,6 +127,8 @@ TEST(Translate, GivesOperationsThePrecisionOfGlslEs) {
       {"h = vec2(l, m).x * 0.3;", "multiply.mediump"},
       {"h = ldexp(m, mi) * 0.3;", "multiply %"},
       {"h = modf(m, h) * 0.3;", "multiply.mediump"},
+      {"h = modf(1.5, m) * 0.3;", "multiply.mediump"},
+      {"h = modf(h, m) * 0.3;", "multiply %"},
       {"const int n = 3; float a[n]; hi = mi * n;", "multiply %"},
       {"const mediump int n = 3; float a[n]; hi = mi * n;", "multiply.mediump"},
       {"const int n = 3; float a[n]; { mediump int n = mi; hi = mi * n; }", "multiply.mediump"},
@@ -149,6 +151,29 @@ TEST(Translate, HoldsOperatorsToPreciseWithEveryGlslang) {
   const std::string code = code_of_main("precise float p = dot(v, v) - mod(h, m) / h; o[0] = p;");
   EXPECT_THAT(code, ContainsRegex("subtract[^\n]*precise[^\n]*`-`"));
   EXPECT_THAT(code, Not(ContainsRegex("precise[^\n]*`(dot|mod)`")));
+}
+
+TEST(Translate, MakesPreciseOnlyWhatFlowsIntoAPreciseVariable) {
+  const auto is_precise = [](const std::string& text) {
+    return testing::Matches(ContainsRegex("subtract[^\n]*precise"))(code_of(text));
+  };
+  for (const std::string body :
+       {"o[0] = (h - p).x;", "vec2 q = h - p; o[0] = q.x;", "spin[0] = (h - p) * v; precise float r = p.x;",
+        "precise mat2 s = spin; o[0] = (h - s)[0].x;"})
+    EXPECT_FALSE(is_precise("void main() { precise vec2 p = v; " + body + " }")) << body;
+  for (const std::string body :
+       {"p = h - p; v = p;", "vec2 q = h - p; precise vec2 a = v, r = q; v = r;",
+        "vec2 r; precise r; r = h - v; v = r;",
+        "vec2 q = v; for (int i = 0; i < hi; ++i) { p += q; q = h - v; } v = p;",
+        "precise vec2 r[2]; r[hi].yx = v - p; v = r[0];", "precise mat2 s = h - spin; spin = s;",
+        "precise float r = hi > 0 ? length(h - v) : 1.0; h = r;"})
+    EXPECT_TRUE(is_precise("void main() { precise vec2 p = v; " + body + " }")) << body;
+  for (const std::string text : {"precise vec2 f() { return h - v; } void main() { v = f(); }",
+                                 "void f(precise out vec2 r) { r = h - v; } void main() { f(v); }",
+                                 "struct S { precise vec2 a; }; void main() { S s; s.a = h - v; v = s.a; }",
+                                 "struct S { precise vec2 a; }; void main() { S s; S t; t.a = h - v; s = t; v = s.a; }",
+                                 "struct S { vec2 a; }; void main() { precise S s; s.a = h - v; v = s.a; }"})
+    EXPECT_TRUE(is_precise(text)) << text;
 }
 
 TEST(Translate, ReadsOnlyTheChosenSide) {

@@ -40,7 +40,7 @@ Precisions::Precisions(const Program& program) : program_(program) {
   of_operands_.resize(program.bound());
   of_result_.resize(program.bound());
   of_consumer_.resize(program.bound());
-  of_comparisons_.resize(program.bound());
+  in_doubt_.resize(program.bound());
   for (const auto& [id, function] : program.functions()) {
     for (const Id parameter : function.parameters) of_result_[parameter] = program.traits(parameter).precision();
     for (const Instruction& instruction : function.body) derive(instruction);
@@ -60,7 +60,7 @@ Precision Precisions::operator[](Id id) const {
   }
   if (!program_.es) return Precision::high;
   return of_operands_[id].value_or(
-      std::min(of_consumer_[id].value_or(Precision::high), of_comparisons_[id].value_or(Precision::high)));
+      std::min(of_consumer_[id].value_or(Precision::high), in_doubt_[id].value_or(Precision::high)));
 }
 
 Id Precisions::undeclared(Id pointer) const {
@@ -126,16 +126,18 @@ void Precisions::derive(const Instruction& instruction) {
   }
   if (instruction.type == 0) return;
   Known& highest = of_operands_[instruction.result];
-  Known& compared = of_comparisons_[instruction.result];
+  Known& doubtful = in_doubt_[instruction.result];
   for (const Id operand : counted_operands(instruction)) {
     highest = std::max(highest, of_result_[operand]);
-    compared = std::max(compared, of_comparisons_[operand]);
+    doubtful = std::max(doubtful, in_doubt_[operand]);
   }
   if (is_boolean(program_, instruction.type)) {
-    compared = std::max(compared, highest);
+    doubtful = std::max(doubtful, highest);
     return;
   }
   const Known declared = declared_result(instruction);
+  if (const Id output = output_of(program_, instruction); output != 0 && !declared)
+    doubtful = std::max<Known>(doubtful, path_of(program_, output).declaration->precision());
   of_result_[instruction.result] = declared ? declared : highest;
 }
 

@@ -41,8 +41,8 @@ class Precisions {
   std::vector<Known> of_operands_;
   std::vector<Known> of_result_;
   std::vector<Known> of_consumer_;
-  /// That of the comparisons which a value is made of.
-  std::vector<Known> of_comparisons_;
+  /// That of the comparisons which a value is made of, and of the outputs of its builtins. Drivers differ on these.
+  std::vector<Known> in_doubt_;
 };
 
 }  // namespace glparity::spirv

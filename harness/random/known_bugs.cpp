@@ -162,7 +162,8 @@ void highp_prototype(Tree& tree, const Surroundings& around) {
 }
 
 void conversion_precision(Tree& tree, const Surroundings& around) {
-  if (tree.family == "convert" && tree.shape.scalar == Scalar::f32 && is_mediump(around))
+  const bool has_constructor = !tree.operands.empty() && tree.text.find(tree.shape.name() + "(") != std::string::npos;
+  if (has_constructor && tree.shape.scalar == Scalar::f32 && is_mediump(around))
     wrap(tree, "highp @ $t;\n{\nprecision highp float;\n$t = $0;\n}\n$t");
 }
 
@@ -241,27 +242,67 @@ void early_half(Tree& tree, const Surroundings& /*around*/) {
     hide_operands(tree);
 }
 
+/// It becomes a product with a -1 that the compiler does not know.
 void negate_64(Tree& tree, const Surroundings& /*around*/) {
-  if (!is_one_of(tree, {"unary -", "abs"}) || !is_wide(tree.shape) || tree.shape.rows != 4 || tree.shape.columns > 1)
-    return;
-  tree.text = fmt::format("@ $t = $0;\n@({0}($t.xy), {0}($t.zw))", tree.family == "abs" ? "abs" : "-");
+  if (!is_one_of(tree, {"unary -", "abs"}) || !is_wide(tree.shape) || tree.shape.rows != 4) return;
+  const std::string negated = fmt::format("($t * {}(int($z) - 1))", numeric::glsl_name(tree.shape.scalar));
+  tree.text = "@ $t = $0;\n" + (tree.family == "abs" ? "max($t, " + negated + ")" : negated);
 }
 
+/// A compiler also makes a negation of a difference.
 void pack_negated(Tree& tree, const Surroundings& /*around*/) {
   if (tree.family.starts_with("pack") && tree.family.ends_with("2x32") &&
-      is_one_of(tree.operands.front(), {"unary -", "abs"})) {
+      is_one_of(tree.operands.front(), {"unary -", "-", "abs"})) {
     hide_operands(tree);
   }
 }
 
-void lost_factor(Tree& tree, const Surroundings& around) {
-  if (tree.family == "fma" && is_mediump(around) && tree.operands[0].is_constant() && tree.operands[1].family == "*")
-    hide(tree.operands[1]);
+bool is_product(const Tree& tree) { return is_one_of(tree, {"*", "radians", "degrees"}); }
+
+void lost_factor(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family != "fma") return;
+  for (std::size_t i = 0; i < 2; ++i) {
+    if (tree.operands[1 - i].is_constant() && is_product(tree.operands[i])) hide(tree.operands[i]);
+  }
+}
+
+void bits_of_product(Tree& tree, const Surroundings& /*around*/) {
+  if (is_one_of(tree, {"floatBitsToInt", "floatBitsToUint"}) && is_product(tree.operands.front())) hide(tree);
+}
+
+void abs_of_product(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family == "abs" && numeric::is_signed_integer(tree.shape.scalar) && is_product(tree.operands.front()))
+    hide_operands(tree);
+}
+
+void half_of_64(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family == "packHalf2x16" && tree.operands.front().family == "convert" &&
+      is_wide(tree.operands.front().operands.front().shape))
+    hide_operands(tree);
+}
+
+void convert_negated(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family == "convert" && tree.operands.front().family == "unary -" &&
+      tree.operands.front().shape.scalar == Scalar::u64)
+    hide_operands(tree);
+}
+
+void zero_matrix(Tree& tree, const Surroundings& around) {
+  const auto is_scalar = [](const Tree& operand) { return operand.shape.components() == 1; };
+  if (is_one_of(tree, {"+", "-"}) && tree.shape.columns > 1 && std::ranges::any_of(tree.operands, is_scalar))
+    hide_foldable_operands(tree, around);
 }
 
 constexpr auto bugs = std::to_array<KnownBug>({
     {"lost-continue", continue_in_switch},
     {"continue-in-switch", continue_in_switch},
+    {"default-return", default_return},
+    {"refused-continue", refused_continue},
+    {"early-choice", early_choice},
+    {"member-alias", member_alias},
+    {"stale-test", stale_test},
+    {"first-turn", first_turn},
+    {"assigned-index", assigned_index},
     {"continue-in-do", continue_in_do},
     {"memory-barrier", memory_barrier},
     {"stale-turn", stale_turn},
@@ -293,6 +334,7 @@ constexpr auto bugs = std::to_array<KnownBug>({
     {"highp-prototype", highp_prototype},
     {"conversion-precision", conversion_precision},
     {"mixed-geometry", mixed_geometry},
+
     {"narrow-bits", narrow_bits},
     {"subnormal-constant", subnormal_constant},
     {"constant-unpack", constant_unpack},
@@ -307,6 +349,11 @@ constexpr auto bugs = std::to_array<KnownBug>({
     {"negate-64", negate_64},
     {"pack-negated", pack_negated},
     {"lost-factor", lost_factor},
+    {"bits-of-product", bits_of_product},
+    {"abs-of-product", abs_of_product},
+    {"half-of-64", half_of_64},
+    {"convert-negated", convert_negated},
+    {"zero-matrix", zero_matrix},
 });
 
 /// From the leaves up, so that no rewrite meets its own work.

@@ -35,7 +35,8 @@ void wrap(Tree& tree, std::string text) {
 
 void hide(Tree& tree) {
   // After a change to all of a matrix, components that were 0 or equal could still be known to be so.
-  const char* const change = tree.shape.columns > 1 ? "[$z][$z >> 2] = 1.0" : " = @($z)";
+  const std::string change =
+      tree.shape.columns > 1 ? fmt::format("[$z] += vec{}(vec4(1, 2, 3, 4))", tree.shape.rows) : " = @($z)";
   wrap(tree, fmt::format("{} $t = $0;\nif ($z != 0u) $t{};\n$t", highp(tree.shape), change));
 }
 

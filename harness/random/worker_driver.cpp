@@ -104,8 +104,9 @@ bool WorkerDriver::has_bug(std::string_view name) {
   const Result result =
       ask(Task::judge_file, (run::bundled_suites() / "driver-bugs" / fmt::format("{}.toml", name)).string());
   if (result.bad_input) throw InputError(result.message);
+  // `cpu` passes each of these cases, and a driver that refuses one gets no cause.
   return bugs_[std::string(name)] =
-             result.cause == model::Cause::driver || result.status == Status::crash || result.status == Status::timeout;
+             result.status == Status::fail || result.status == Status::crash || result.status == Status::timeout;
 }
 
 Result WorkerDriver::ask(Task task, std::string_view message) {

@@ -1,6 +1,7 @@
 #include "harness/analysis/slices.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <optional>
 #include <utility>
@@ -30,16 +31,37 @@ bool has_wide_elements(const exec::CpuDispatch& dispatch, std::size_t memory) {
 
 }  // namespace
 
+void Owners::claim(std::uint32_t eight, std::uint64_t bytes, std::uint8_t slice) const {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  const std::atomic_ref cells(by_eight_cells[eight]);
+  const std::uint64_t own = bytes & (slice * ones);
+  for (std::uint64_t before = cells.load(std::memory_order_relaxed); (before & bytes) != own;) {
+    const std::uint64_t taken = (((((before & (0x7f * ones)) + (0x7f * ones)) | before) >> 7) & ones) * 0xff;
+    if (((before ^ own) & taken & bytes) != 0) throw SlicesMeet();
+    if (cells.compare_exchange_weak(before, before | own, std::memory_order_relaxed)) return;
+  }
+}
+
 void Slice::claim(std::uint32_t space, const exec::MemoryAccess& access, std::span<const exec::Touch> touches) const {
-  if (!contests(space)) return;
+  if (!contests(space) || touches.empty()) return;
   // All before the caller writes, as each claim waits for all earlier writes of the processor.
-  const Owners own = owners[space];
-  const std::uint8_t slice = number();
+  const auto claim_all = [touches, own = owners[space], slice = number()](auto address_of) {
+    std::uint32_t eight = own.eight_of(address_of(touches.front()));
+    std::uint64_t bytes = 0;
+    for (const exec::Touch touch : touches) {
+      const std::uint32_t address = address_of(touch);
+      if (own.eight_of(address) != eight)
+        own.claim(std::exchange(eight, own.eight_of(address)), std::exchange(bytes, 0), slice);
+      bytes |= own.byte_of(address);
+    }
+    own.claim(eight, bytes, slice);
+  };
   const int shift = access.storage.granule_shift;
-  for (const exec::Touch touch : touches) own.claim(touch.word << shift, slice);
-  if (size_of(access.type) != 8) return;
-  for (const exec::Touch touch : touches)
-    own.claim(std::min(access.location(touch.word << shift).last(), access.storage.bytes()), slice);
+  claim_all([shift](exec::Touch touch) { return touch.word << shift; });
+  if (size_of(access.type) == 8)
+    claim_all([&](exec::Touch touch) {
+      return std::min(access.location(touch.word << shift).last(), access.storage.bytes());
+    });
 }
 
 std::size_t slice_count(const exec::CpuDispatch& dispatch) {
@@ -62,12 +84,12 @@ bool suits_slices(const exec::CpuDispatch& dispatch) {
 void for_each_slice(const exec::CpuDispatch& dispatch, unsigned threads, const std::function<void(const Slice&)>& run,
                     const std::function<void()>& pause) {
   const runtime::Launch& launch = dispatch.launch;
-  std::map<std::size_t, std::pair<ZeroedArray<std::uint8_t>, int>> cells;  // by memory, with their shift
+  std::map<std::size_t, std::pair<ZeroedArray<std::uint64_t>, int>> cells;  // by memory, with their shift
   for (std::size_t i = 0; i < launch.bindings.size(); ++i) {
     const std::optional<std::size_t> memory = launch.bindings[i].memory;
     if (!memory || !launch.module->resources[i].written) continue;
     const int shift = has_wide_elements(dispatch, *memory) ? 4 : 2;
-    cells[*memory] = {ZeroedArray<std::uint8_t>((dispatch.resources[i].bytes() >> shift) + 1), shift};
+    cells[*memory] = {ZeroedArray<std::uint64_t>((dispatch.resources[i].bytes() >> shift >> 3) + 1), shift};
   }
   std::vector<Owners> owners;
   for (const ir::Space& space : dispatch.program->code.spaces) {

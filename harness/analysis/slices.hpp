@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <exception>
 #include <functional>
@@ -16,16 +15,15 @@ struct SlicesMeet : std::exception {};
 
 /// Which slice has touched each cell of a memory that the dispatch writes; 0 for none.
 struct Owners {
-  std::uint8_t* by_cell = nullptr;  ///< null if the dispatch only reads the memory
-  int cell_shift = 2;               ///< from an address to its cell, which is one word or four
+  std::uint64_t* by_eight_cells = nullptr;  ///< a byte for each; null if the dispatch only reads the memory
+  int cell_shift = 2;                       ///< from an address to its cell, which is one word or four
 
-  /// Throws SlicesMeet.
-  void claim(std::uint32_t address, std::uint8_t slice) const {
-    const std::atomic_ref owner(by_cell[address >> cell_shift]);
-    std::uint8_t before = owner.load(std::memory_order_relaxed);
-    if (before == 0 && owner.compare_exchange_strong(before, slice, std::memory_order_relaxed)) return;
-    if (before != slice) throw SlicesMeet();
+  [[nodiscard]] std::uint32_t eight_of(std::uint32_t address) const { return address >> cell_shift >> 3; }
+  [[nodiscard]] std::uint64_t byte_of(std::uint32_t address) const {
+    return std::uint64_t{0xff} << (8 * ((address >> cell_shift) & 7));
   }
+  /// Some `bytes` of eight cells, at the cost of one. Throws SlicesMeet.
+  void claim(std::uint32_t eight, std::uint64_t bytes, std::uint8_t slice) const;
 };
 
 /// A run of consecutive batches, which may be on a thread of its own. It claims all that it touches. Until two claim
@@ -37,12 +35,15 @@ struct Slice {
   std::span<const Owners> owners;  ///< by space
 
   /// Whether other slices may write that memory.
-  [[nodiscard]] bool contests(std::uint32_t space) const { return !owners.empty() && owners[space].by_cell != nullptr; }
+  [[nodiscard]] bool contests(std::uint32_t space) const {
+    return !owners.empty() && owners[space].by_eight_cells != nullptr;
+  }
   /// These two throw SlicesMeet.
   void claim(std::uint32_t space, exec::Location at) const {
     if (!contests(space)) return;
-    owners[space].claim(at.address, number());
-    if (at.is_wide()) owners[space].claim(at.last(), number());
+    const Owners& own = owners[space];
+    own.claim(own.eight_of(at.address), own.byte_of(at.address), number());
+    if (at.is_wide()) own.claim(own.eight_of(at.last()), own.byte_of(at.last()), number());
   }
   void claim(std::uint32_t space, const exec::MemoryAccess& access, std::span<const exec::Touch> touches) const;
 

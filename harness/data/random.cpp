@@ -1,8 +1,10 @@
 #include "harness/data/random.hpp"
-#include "harness/numeric/float_format.hpp"
 
 #include <algorithm>
 #include <cmath>
+
+#include "harness/exec/multiversion.hpp"
+#include "harness/numeric/float_format.hpp"
 
 namespace glparity::data {
 
@@ -22,7 +24,9 @@ inline std::uint64_t Uniform::integer_for(std::uint64_t bits) const {
 inline double Uniform::real_for(std::uint64_t bits) const {
   const double share = static_cast<double>(static_cast<std::int64_t>(bits >> 11U)) * 0x1p-53;
   // Rounding to a float keeps the order, and both ends are floats.
-  return std::clamp(((1 - share) * from_) + (share * to_), from_, last_);
+  const double value = ((1 - share) * from_) + (share * to_);
+  const double above = value < from_ ? from_ : value;
+  return last_ < above ? last_ : above;
 }
 
 numeric::Number Uniform::operator()(std::uint64_t bits) const {
@@ -31,17 +35,22 @@ numeric::Number Uniform::operator()(std::uint64_t bits) const {
 }
 
 void Uniform::fill(std::span<std::uint32_t> words, std::uint64_t seed, std::uint64_t first, std::uint64_t step) const {
+  exec::widest<&fill_words>(*this, words, seed, first, step);
+}
+
+void Uniform::fill_words(Uniform own, std::span<std::uint32_t> words, std::uint64_t seed, std::uint64_t first,
+                         std::uint64_t step) {
   const auto fill_with = [&](auto value_for) {
-    for (std::uint64_t index = first; std::uint32_t& word : words) {
-      word = value_for(random_bits(seed, index));
-      index += step;
-    }
+    for (std::size_t i = 0; i < words.size(); ++i) words[i] = value_for(random_bits(seed, first + (i * step)));
   };
-  if (numeric::is_float(low_.type)) {
-    fill_with([this](std::uint64_t bits) { return std::bit_cast<std::uint32_t>(static_cast<float>(real_for(bits))); });
-  } else {
-    fill_with([this](std::uint64_t bits) { return static_cast<std::uint32_t>(integer_for(bits)); });
-  }
+  if (numeric::is_float(own.low_.type))
+    return fill_with(
+        [&own](std::uint64_t bits) { return std::bit_cast<std::uint32_t>(static_cast<float>(own.real_for(bits))); });
+  // `integer_for` in two halves, since no vector holds 128 bits.
+  fill_with([low = own.low_.bits, count = own.span_ + 1](std::uint64_t bits) {
+    return static_cast<std::uint32_t>(low +
+                                      ((((bits >> 32U) * count) + (((bits & 0xffffffffU) * count) >> 32U)) >> 32U));
+  });
 }
 
 }  // namespace glparity::data

@@ -32,6 +32,8 @@ class Uniform {
   void fill(std::span<std::uint32_t> words, std::uint64_t seed, std::uint64_t first, std::uint64_t step) const;
 
  private:
+  static void fill_words(Uniform own, std::span<std::uint32_t> words, std::uint64_t seed, std::uint64_t first,
+                         std::uint64_t step);
   [[nodiscard]] std::uint64_t integer_for(std::uint64_t bits) const;
   [[nodiscard]] double real_for(std::uint64_t bits) const;
 

@@ -72,10 +72,11 @@ void ScalarSource::fit_channel(std::span<std::uint32_t> words, std::uint32_t cha
     return;
   }
   const auto [low, high] = code_range(format, channel);
-  for (std::uint32_t& word : words) {
-    const bool fits = !numeric::is_float(type) && word - static_cast<std::uint32_t>(low) <= high - low;
-    if (!fits) word = fit_channel({type, word}, channel).as<std::uint32_t>();
-  }
+  unsigned all_fit = numeric::is_float(type) ? 0 : 1;
+  for (const std::uint32_t word : words)
+    all_fit &= static_cast<unsigned>(word - static_cast<std::uint32_t>(low) <= static_cast<std::uint32_t>(high - low));
+  if (all_fit != 0) return;
+  for (std::uint32_t& word : words) word = fit_channel({type, word}, channel).as<std::uint32_t>();
 }
 
 void ScalarSource::write(std::uint64_t length, std::vector<std::byte>& bytes,

@@ -38,4 +38,11 @@ struct Multiversion<body> {
   }
 };
 
+/// Calls the version for the best instruction set at hand.
+template <auto body, class... Arguments>
+auto widest(Arguments... arguments) {
+  static const auto function = Multiversion<body>::of(available_instruction_sets().back());
+  return function(arguments...);
+}
+
 }  // namespace glparity::exec

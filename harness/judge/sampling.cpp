@@ -84,14 +84,16 @@ bool Sampling::is_judged_in(const WidthCensus::Summary& widths, const ViewSite& 
   return is_judged(range, widths.scales[site.slot]);
 }
 
-std::optional<Allowed> Sampling::likely_range(const ViewSite& site, const Allowed& allowed) {
-  if (is_judged_in(widths_, site, allowed) || !may_sample(site, allowed)) return std::nullopt;
-  const Spread* const legal = spread(Disturbance::legal);
-  if (legal == nullptr) return std::nullopt;
+bool Sampling::is_left_to_sample(const ViewSite& site, const Allowed& allowed) {
+  return !is_judged_in(widths_, site, allowed) && may_sample(site, allowed);
+}
+
+std::optional<Allowed> Sampling::likely_range(const ViewSite& site, const Allowed& allowed, const Spread& legal) {
+  if (!is_left_to_sample(site, allowed)) return std::nullopt;
   const Spot spot = spot_of(site, allowed);
   // What a driver makes of an overflow is no matter of small errors.
-  if (!std::isfinite(legal->centre(spot).to_double())) return std::nullopt;
-  const Allowed likely = legal->around(spot);
+  if (!std::isfinite(legal.centre(spot).to_double())) return std::nullopt;
+  const Allowed likely = legal.around(spot);
   // The filling of an output is no value.
   if (likely.anything ||
       (sides_.is_marked(site) && likely.admits(load(sides_.initial, site)) && likely.low == likely.high))
@@ -189,40 +191,61 @@ std::optional<Sampling::WideValues> Sampling::judge_wide_values(const std::vecto
   Leftovers rest(sides_);
   WidthCensus judged(sides_.scalars, sides_.samples);
   if (sides_.samples == nullptr) sift_inside(sides_, evidence_, rest.blocks(), judged, widths_.scales);
+  // All that is made when first needed is made here, before the threads ask.
+  const auto wants_spread = [this](const ViewSite& site) {
+    return is_left_to_sample(site, evidence_.allowed(sides_.place(site)));
+  };
+  const bool has_spread = spreads_.at(static_cast<std::size_t>(Disturbance::legal)).has_value();
+  if ((!rest.any_of(wants_spread) && !has_spread) || spread(Disturbance::legal) == nullptr) return std::nullopt;
+  const Spread& legal = *spread(Disturbance::legal);
   const auto take_census = [&] {
-    WidthCensus census = judged;
-    rest.for_each([&](const ViewSite& site) {
+    const auto count = [&](const ViewSite& site, WidthCensus& part) {
       const Allowed allowed = evidence_.allowed(sides_.place(site));
-      count_width(sides_, site, excused[site.index] ? allowed : likely_range(site, allowed).value_or(allowed), census);
-    });
+      count_width(sides_, site, excused[site.index] ? allowed : likely_range(site, allowed, legal).value_or(allowed),
+                  part);
+    };
+    WidthCensus census = judged;
+    for (WidthCensus& part : rest.gather(WidthCensus(sides_.scalars, sides_.samples), count))
+      census.append(std::move(part));
     return census.summary();
   };
   WideValues found{take_census()};
-  if (!spreads_.at(static_cast<std::size_t>(Disturbance::legal))) return std::nullopt;
 
-  const Spread& legal = *spread(Disturbance::legal);
   const bool doubts_reference = !sides_.check.tolerance.is_set() && beyond_rounding().count() > 0;
   const std::vector<double> moved = doubts_reference ? slack_of_reference(Disturbance::legal) : std::vector<double>{};
-  Comparison of_backend(legal);
-  Comparison of_reference(legal);
-  rest.for_each([&](const ViewSite& site) {
+  const std::span<const model::KnownValue> plain = doubts_reference ? plain_reference() : sides_.known;
+  struct Compared {
+    Comparison of_backend;
+    Comparison of_reference;
+    std::uint64_t sampled = 0;
+  };
+  const auto compare = [&](const ViewSite& site, Compared& part) {
     const Allowed allowed = evidence_.allowed(sides_.place(site));
-    const std::optional<Allowed> likely = likely_range(site, allowed);
-    if (!likely || is_judged_in(found.widths, site, allowed)) return;
+    if (is_judged_in(found.widths, site, allowed)) return;
+    const std::optional<Allowed> likely = likely_range(site, allowed, legal);
+    if (!likely) return;
     const Spot spot = spot_of(site, allowed);
     if (!is_judged_in(found.widths, site, *likely)) {
       const double radius = widest_radius(legal, spot, found.widths.scales[site.slot]);
-      if (doubts_reference) of_reference.add_unjudged(spot, radius);
-      return of_backend.add_unjudged(spot, radius);
+      if (doubts_reference) part.of_reference.add_unjudged(spot, radius);
+      return part.of_backend.add_unjudged(spot, radius);
     }
-    ++found.sampled;
-    of_backend.add(site.index, spot, only.empty() || only[site.index] ? load(sides_.actual, site) : legal.centre(spot));
+    ++part.sampled;
+    part.of_backend.add(site.index, spot,
+                        only.empty() || only[site.index] ? load(sides_.actual, site) : legal.centre(spot));
     if (!doubts_reference) return;
     // Rounding is legal too, and takes in the digits that the inputs have lost.
     const model::KnownValue known =
-        is_beyond_rounding_[site.index] ? plain_reference()[site.index] : model::KnownValue{legal.centre(spot)};
-    of_reference.add(site.index, spot, known.number, known.slack + (moved.empty() ? 0 : moved[site.index]));
-  });
+        is_beyond_rounding_[site.index] ? plain[site.index] : model::KnownValue{legal.centre(spot)};
+    part.of_reference.add(site.index, spot, known.number, known.slack + (moved.empty() ? 0 : moved[site.index]));
+  };
+  Comparison of_backend(legal);
+  Comparison of_reference(legal);
+  for (const Compared& part : rest.gather(Compared{of_backend, of_reference}, compare)) {
+    of_backend.append(part.of_backend);
+    of_reference.append(part.of_reference);
+    found.sampled += part.sampled;
+  }
 
   const Comparison::Outcome outcome = of_backend.conclude();
   found.actual = worst_of(outcome.misses);

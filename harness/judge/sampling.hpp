@@ -43,8 +43,10 @@ class Sampling {
   bool may_sample(const ViewSite& site, const ranges::Allowed& allowed);
   [[nodiscard]] bool is_judged_in(const WidthCensus::Summary& widths, const ViewSite& site,
                                   const ranges::Allowed& range) const;
+  bool is_left_to_sample(const ViewSite& site, const ranges::Allowed& allowed);
   /// The part of a range that is inside the legal spread, where the range is too wide; else nothing.
-  std::optional<ranges::Allowed> likely_range(const ViewSite& site, const ranges::Allowed& allowed);
+  std::optional<ranges::Allowed> likely_range(const ViewSite& site, const ranges::Allowed& allowed,
+                                              const simulated::Spread& legal);
 
   /// The reference as it is for `cpu`'s results.
   std::span<const model::KnownValue> plain_reference();

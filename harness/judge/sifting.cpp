@@ -18,18 +18,6 @@ namespace {
 
 using Block = Leftovers::Block;
 
-/// The blocks that a thread takes at a time. Sums are added up by parts, so this must not depend on the threads.
-constexpr std::size_t blocks_per_part = 32;
-
-std::size_t part_count(std::span<const Block> blocks) {
-  return (blocks.size() + blocks_per_part - 1) / blocks_per_part;
-}
-
-std::span<Block> part_of(std::span<Block> blocks, std::size_t part) {
-  const std::span<Block> rest = blocks.subspan(part * blocks_per_part);
-  return rest.first(std::min(rest.size(), blocks_per_part));
-}
-
 std::uint32_t word_at(const std::byte* memory, std::uint64_t offset) {
   std::uint32_t word = 0;
   std::memcpy(&word, memory + offset, sizeof word);
@@ -175,20 +163,20 @@ Leftovers::Leftovers(const Sides& sides) : sides_(sides) {
 
 void sift_equal(const Sides& sides, std::span<Block> blocks) {
   if (sides.known.empty() && sides.yardstick.empty()) return;
-  base::for_each_index(part_count(blocks), 0, [&](std::size_t part) {
-    for (Block& block : part_of(blocks, part))
+  base::for_each_index(Leftovers::part_count(blocks), 0, [&](std::size_t part) {
+    for (Block& block : Leftovers::part_of(blocks, part))
       sift_columns(sides, block, [&]<class T>(T, const Column& column) { sift_equal_column<T>(sides, column); });
   });
 }
 
 void sift_inside(const Sides& sides, const Evidence& evidence, std::span<Block> blocks, WidthCensus& census,
                  std::span<const double> scales) {
-  std::vector<WidthCensus> parts(part_count(blocks), WidthCensus(sides.scalars));
+  std::vector<WidthCensus> parts(Leftovers::part_count(blocks), WidthCensus(sides.scalars));
   base::for_each_index(parts.size(), 0, [&](std::size_t part) {
     RangeSieve sieve(sides, evidence, parts[part], scales);
-    for (Block& block : part_of(blocks, part)) sieve.sift(block);
+    for (Block& block : Leftovers::part_of(blocks, part)) sieve.sift(block);
   });
-  for (WidthCensus& part : parts) census.take_tallies(std::move(part));
+  for (WidthCensus& part : parts) census.append(std::move(part));
 }
 
 }  // namespace glparity::judge

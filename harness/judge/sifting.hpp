@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "harness/base/parallel.hpp"
 #include "harness/judge/sides.hpp"
 #include "harness/judge/widths.hpp"
 
@@ -27,6 +29,17 @@ class Leftovers {
     [[nodiscard]] std::uint32_t size() const { return rows * width(); }
   };
 
+  /// The blocks that a thread takes at a time. Sums are added up by parts, so this must not depend on the threads.
+  static constexpr std::size_t blocks_per_part = 32;
+  static std::size_t part_count(std::span<const Block> blocks) {
+    return (blocks.size() + blocks_per_part - 1) / blocks_per_part;
+  }
+  template <class AnyBlock>
+  static std::span<AnyBlock> part_of(std::span<AnyBlock> blocks, std::size_t part) {
+    const std::span<AnyBlock> rest = blocks.subspan(part * blocks_per_part);
+    return rest.first(std::min(rest.size(), blocks_per_part));
+  }
+
   /// All of them. `sides` must outlive it.
   explicit Leftovers(const Sides& sides);
 
@@ -36,6 +49,25 @@ class Leftovers {
   template <class Visit>
   void for_each(Visit visit) const {
     for (const Block& block : blocks_) for_each_in(block, visit);
+  }
+  /// Whether that holds of any of them.
+  template <class Test>
+  [[nodiscard]] bool any_of(Test test) const {
+    bool found = false;
+    const auto visit = [&](const ViewSite& site) { found = found || test(site); };
+    for (auto block = blocks_.begin(); block != blocks_.end() && !found; ++block) for_each_in(*block, visit);
+    return found;
+  }
+  /// On all cores. Each part of them is gathered in a copy of `empty` by `visit(site, gathered)`. The copies come in
+  /// order, and their number does not depend on the cores.
+  template <class Gathered, class Visit>
+  [[nodiscard]] std::vector<Gathered> gather(const Gathered& empty, Visit visit) const {
+    std::vector<Gathered> parts(part_count(blocks_), empty);
+    base::for_each_index(parts.size(), 0, [&](std::size_t part) {
+      const auto add = [&](const ViewSite& site) { visit(site, parts[part]); };
+      for (const Block& block : part_of(std::span(blocks_), part)) for_each_in(block, add);
+    });
+    return parts;
   }
   template <class Visit>
   void for_each_in(const Block& block, Visit& visit) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <ranges>
 
 namespace glparity::judge {
@@ -90,14 +91,20 @@ void WidthCensus::add(std::uint32_t slot, const Tally& tally) {
   squares.of_words += tally.squares;
 }
 
-void WidthCensus::take_tallies(WidthCensus other) {
-  total_ += other.total_;
+void WidthCensus::append(WidthCensus later) {
+  total_ += later.total_;
+  outside_domain_ += later.outside_domain_;
+  meant_undefined_ += later.meant_undefined_;
   for (std::size_t i = 0; i < computed_.size(); ++i) {
-    computed_[i] += other.computed_[i];
-    squares_[i].count += other.squares_[i].count;
-    squares_[i].of_words += other.squares_[i].of_words;
+    computed_[i] += later.computed_[i];
+    squares_[i].count += later.squares_[i].count;
+    squares_[i].of_words += later.squares_[i].of_words;
+    squares_[i].of_wider += later.squares_[i].of_wider;
   }
-  doubts_.push_back(std::move(other.doubts_.front()));
+  std::ranges::move(later.doubts_, std::back_inserter(doubts_));
+  examples_.merge(later.examples_);
+  for (const auto& [origin, found] : later.undefined_)
+    undefined_.try_emplace(origin, found.first, 0).first->second.second += found.second;
 }
 
 WidthCensus::Summary WidthCensus::summary() const {

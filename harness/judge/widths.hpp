@@ -76,8 +76,8 @@ class WidthCensus {
   void add_doubt(std::uint32_t slot, double width, std::uint32_t origin) {
     doubts_.back().push_back({width, slot, origin});
   }
-  /// From one that has had nothing but tallies and doubts.
-  void take_tallies(WidthCensus other);
+  /// The census of later scalars.
+  void append(WidthCensus later);
 
   [[nodiscard]] Summary summary() const;
 

@@ -25,6 +25,8 @@ struct View {
   std::uint64_t offset = 0;
   shader::Type type;  ///< never unsized; a member of every element is an array with the elements' stride
   std::optional<shader::ImageShape> image;  ///< set for a whole image
+
+  friend bool operator==(const View&, const View&) = default;
 };
 
 /// Meeting any one of `ulp`, `abs` and `rel` is enough. With none of the four, the allowed range decides.

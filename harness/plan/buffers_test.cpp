@@ -93,6 +93,38 @@ TEST_F(BufferContents, RandomIntegersIncludeTheirMaximumAndFloatsDoNot) {
   EXPECT_EQ(values("ivec2 v[];", "random = { count = 1, min = [3, -8], max = [3, -8] }"), (Doubles{3, -8}));
 }
 
+TEST(RandomContents, AreTheSameInBlocksAsOneByOne) {
+  using numeric::Number;
+  for (const auto& [low, high] : {std::pair(Number::of(0U), Number::of(255U)),
+                                  {Number::of(0U), Number::of(UINT32_MAX)},
+                                  {Number::of(INT32_MIN), Number::of(INT32_MAX - 1)},
+                                  {Number::of(-7), Number::of(1000000006)},
+                                  {Number::of(-3e38F), Number::of(3e38F)},
+                                  {Number::of(1.0F), Number::of(1.0000002F)}}) {
+    const data::Uniform uniform(low, high);
+    std::vector<std::uint32_t> words(5003);
+    uniform.fill(words, 11, 2, 3);
+    for (std::size_t i = 0; i < words.size(); ++i)
+      ASSERT_EQ(words[i], uniform(data::random_bits(11, 2 + (3 * i))).bits) << low.decimal() << " at " << i;
+  }
+}
+
+TEST_F(BufferContents, AreSharedOnlyByPlansThatWouldMakeTheSame) {
+  const model::Case test = read::load_case(
+      find(write("case.toml",
+                 "[buffer.A]\nrandom = { count = 4 }\n[buffer.B]\nfill = 'max_group_invocations'\ncount = 4" +
+                     dispatch("#ifdef GL_ES\n#define T int\n#else\n#define T float\n#endif\n"
+                              "layout(std430) buffer A { T a[]; }; layout(std430) buffer B { float b[]; };")))
+          .at(0));
+  KeptMemories kept;
+  const auto memories = [&](const shader::Target& each) { return make_plan(test, each, &kept).job.memories; };
+  const auto desktop = memories({});
+  const auto es = memories({.language = {true, 320}});
+  EXPECT_NE(es[0], desktop[0]);
+  EXPECT_EQ(es[1], desktop[1]);
+  EXPECT_NE(memories({.limits = {.group_invocations = 128}})[1], desktop[1]);
+}
+
 TEST_F(BufferContents, OfTheWrongTypeOrShapeAreRefusedAtTheirLine) {
   EXPECT_MENTIONS(error(with_block("int v[];", "values = [1,\n2.5]")), "case.toml:3: `B` needs a value of type int");
   EXPECT_MENTIONS(error(with_block("uint v[];", "values = [-1]")), "outside its range");

@@ -79,8 +79,11 @@ std::string layout_hint(const model::BufferSpec& spec, const model::View& buffer
 
 class Planner {
  public:
-  Planner(const Case& test, const Script& script, UniformSource uniforms, const Target& target)
+  Planner(const Case& test, const Script& script, UniformSource uniforms, const Target& target,
+          KeptMemories* kept = nullptr)
       : file_(test.file),
+        limits_(target.limits),
+        kept_(kept),
         script_(script),
         uniforms_(uniforms),
         scope_(test, target.limits),
@@ -92,7 +95,8 @@ class Planner {
     plan_.job.memories.resize(script_.buffers.size());
     add_steps();
     for (std::size_t i = 0; i < script_.buffers.size(); ++i) {
-      plan_.job.memories[i] = buffers_.make_memory(i);
+      const auto make = [this, i] { return buffers_.make_memory(i); };
+      plan_.job.memories[i] = kept_ != nullptr ? kept_->get(buffers_.whole(i), limits_, make) : make();
       plan_.buffers.push_back(buffers_.whole(i));
     }
     place_rectangles(plan_.job);
@@ -185,6 +189,8 @@ class Planner {
   }
 
   const std::filesystem::path& file_;
+  const shader::Limits& limits_;
+  KeptMemories* kept_;
   const Script& script_;
   UniformSource uniforms_;
   data::Scope scope_;
@@ -195,7 +201,9 @@ class Planner {
 
 /// Plans each kind of case.
 struct BodyPlanner {
-  Plan operator()(const Script& script) const { return Planner(test, script, UniformSource::case_file, target).plan(); }
+  Plan operator()(const Script& script) const {
+    return Planner(test, script, UniformSource::case_file, target, kept).plan();
+  }
 
   Plan operator()(const model::BareKernel& bare) const {
     return plan_bare_kernel(bare, {test, target.limits}, target, [this](const Script& script) {
@@ -223,17 +231,29 @@ struct BodyPlanner {
 
   const Case& test;
   const Target& target;
+  KeptMemories* kept;
 };
 
 }  // namespace
+
+std::shared_ptr<Memory> KeptMemories::get(const model::View& buffer, const shader::Limits& limits,
+                                          const std::function<std::shared_ptr<Memory>()>& make) {
+  for (const Entry& entry : entries_) {
+    std::shared_ptr<Memory> memory = entry.memory.lock();
+    if (memory && entry.buffer == buffer && entry.limits == limits) return memory;
+  }
+  std::shared_ptr<Memory> memory = make();
+  entries_.push_back({buffer, limits, memory});
+  return memory;
+}
 
 Plan plan_script(const Case& test, const Script& script, UniformSource uniforms, const Target& target) {
   return Planner(test, script, uniforms, target).plan();
 }
 
-Plan make_plan(const Case& test, const Target& target) {
+Plan make_plan(const Case& test, const Target& target, KeptMemories* kept) {
   check_requirements(test.requirements, target);
-  Plan plan = std::visit(BodyPlanner{test, target}, test.body);
+  Plan plan = std::visit(BodyPlanner{test, target, kept}, test.body);
   for (model::Check& check : plan.checks) {
     check.file = test.file.string();
     if (check.snapshot) check.snapshot = test.snapshots;

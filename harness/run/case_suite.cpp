@@ -25,11 +25,12 @@ namespace {
 struct Current {
   Current(Case loaded, const TrialOptions& options)
       : test(std::move(loaded)),
-        trial([this](const shader::Target& target) { return plan::make_plan(test, target); },
+        trial([this](const shader::Target& target) { return plan::make_plan(test, target, &memories); },
               trial_options(test, options)) {}
 
   std::string name;
   Case test;
+  plan::KeptMemories memories;
   Trial trial;
 };
 

@@ -82,6 +82,25 @@ TEST_F(LargeVerdicts, EveryValueIsJudged) {
     EXPECT_EQ(verdict(floats, {}, word, 1 << 16).mismatched, 1) << word;
 }
 
+TEST_F(LargeVerdicts, EveryValueIsHeldToItsSpread) {
+  write("turn.comp", R"(layout(local_size_x = 64) in; layout(std430) buffer B { vec4 v[]; };
+      void main() {
+        vec4 p = v[gl_GlobalInvocationID.x];
+        for (int i = 0; i < 60; ++i) p = 0.6 * p + 0.8 * vec4(-p.y, p.x, -p.w, p.z);
+        v[gl_GlobalInvocationID.x] = p;
+      })");
+  constexpr std::size_t words = 4 * 40000;
+  const model::Plan turns = plan(
+      "[buffer.B]\nrandom = { count = 40000, min = 1, max = 2 }\n[[dispatch]]\nkernel = 'turn.comp'\ninvocations = "
+      "40000");
+  EXPECT_EQ(verdict(turns, {}).sampled, words);
+  for (const std::size_t word : {std::size_t{1}, words / 2, words - 1}) {
+    const Result result = verdict(turns, {}, word, 1 << 21);
+    EXPECT_EQ(result.mismatched, 1) << word;
+    EXPECT_THAT(result.message, HasSubstr("spread")) << word;
+  }
+}
+
 TEST_F(LargeVerdicts, BuffersThatAreFilledInBlocksHoldTheValuesOfAReference) {
   const std::string random = "random = { count = 10000, min = -10, max = 10, seed = 3 }";
   const model::Plan plan = plan_with(

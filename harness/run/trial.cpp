@@ -168,13 +168,22 @@ void Trial::attempt(Executor& backend, const Link& link, Outcome& outcome, Facts
   if (looks_at_other && options_.as_es && options_.as_desktop && analyses_.size() == 1)
     meanwhile.emplace().start([language = other_than(target.language)] { glsl::set_up(language); });
   const bool is_safe = judge::screen(plan, *outcome.analysis, options_.judge, facts);
-  meanwhile.reset();
-  if (looks_at_other && outcome.analysis->inspection() != nullptr) {
-    add_new_findings(facts.result.findings, findings_in_other_language(target));
-  }
+  const auto add_other_findings = [&] {
+    meanwhile.reset();
+    if (looks_at_other && outcome.analysis->inspection() != nullptr)
+      add_new_findings(facts.result.findings, findings_in_other_language(target));
+  };
+  // All findings must outlive a driver's crash. `cpu` need not wait until the other language is set up.
+  const bool runs_first = is_safe && cpu::is_yardstick(backend);
+  if (!runs_first) add_other_findings();
   if (!is_safe) return;
   if (!facts.result.findings.empty()) link.announce(facts.result.findings);
-  execute_and_examine(backend, outcome, facts);
+  judge::JudgeOptions options = options_.judge;
+  options.set_backend(backend.info());
+  options.twin = backends::abilities_of(backend.info().name).runs_twins;
+  execute_and_examine(backend, options, outcome, facts);
+  if (runs_first) add_other_findings();
+  add_remarks(target, options, outcome, facts);
   // What undefined behaviour gives is nothing to record, or to compare.
   if (std::ranges::any_of(plan.checks, [](const model::Check& check) { return check.snapshot.has_value(); }) &&
       std::ranges::all_of(facts.result.findings, &Finding::warning) && !facts.has(Symptom::bad_schedule)) {
@@ -194,7 +203,7 @@ void Trial::add_snapshot_facts(Facts& facts) {
   std::ranges::copy(snapshot_facts_->result.advice, std::back_inserter(facts.result.advice));
 }
 
-void Trial::execute_and_examine(Executor& backend, Outcome& outcome, Facts& facts) {
+void Trial::execute_and_examine(Executor& backend, const judge::JudgeOptions& options, Outcome& outcome, Facts& facts) {
   const model::Plan& plan = *outcome.plan;
   std::vector<Finding>& findings = facts.result.findings;
   enter_("running the kernels");
@@ -212,9 +221,6 @@ void Trial::execute_and_examine(Executor& backend, Outcome& outcome, Facts& fact
   outcome.finished = std::move(job);
   enter_("judging");
 
-  judge::JudgeOptions options = options_.judge;
-  options.set_backend(backend.info());
-  options.twin = backends::abilities_of(backend.info().name).runs_twins;
   Facts of_values = examine_in_any_order(outcome, options);
   Analysis& analysis = *outcome.analysis;
   facts.result.message = of_values.result.message;
@@ -222,11 +228,15 @@ void Trial::execute_and_examine(Executor& backend, Outcome& outcome, Facts& fact
   facts.add(std::move(of_values));
   if (facts.has(Symptom::stray_store))
     std::ranges::move(judge::find_circumstances(plan.job, analysis, options), std::back_inserter(facts.circumstances));
+}
 
+void Trial::add_remarks(const Target& target, const judge::JudgeOptions& options, const Outcome& outcome,
+                        Facts& facts) {
+  const model::Plan& plan = *outcome.plan;
+  Analysis& analysis = *outcome.analysis;
   // Samples from every exponent always come near the edge of a domain, and so does any range that has grown too wide.
   if (options.policy.looks && !options.function)
     std::ranges::move(analysis.range_warnings(facts.result.sampled > 0), std::back_inserter(facts.remarks));
-  const Target& target = backend.info().target;
   const auto has_tolerance = [](const model::Check& check) { return check.tolerance.is_set(); };
   if (options.policy.looks && options_.as_es && !target.language.es && may_follow_target(plan.job, target) &&
       facts.complaints.empty() && std::ranges::any_of(plan.checks, has_tolerance)) {

@@ -53,7 +53,10 @@ class Trial {
 
  private:
   void attempt(runtime::Executor& backend, const Link& link, Outcome& outcome, judge::Facts& facts);
-  void execute_and_examine(runtime::Executor& backend, Outcome& outcome, judge::Facts& facts);
+  void execute_and_examine(runtime::Executor& backend, const judge::JudgeOptions& options, Outcome& outcome,
+                           judge::Facts& facts);
+  void add_remarks(const shader::Target& target, const judge::JudgeOptions& options, const Outcome& outcome,
+                   judge::Facts& facts);
   std::shared_ptr<judge::Analysis> analysis_of(const model::Plan& plan, const shader::Limits& limits);
   const std::vector<analysis::Finding>& findings_in_other_language(const shader::Target& target);
 

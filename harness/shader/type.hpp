@@ -30,13 +30,18 @@ struct Type {
   [[nodiscard]] const Type& element() const;
   /// True if this is, or ends in, an array of unknown length.
   [[nodiscard]] bool is_unsized() const;
+  friend bool operator==(const Type&, const Type&);
 };
 
 struct Member {
   std::string name;
   std::uint64_t offset = 0;
   Type type;
+
+  friend bool operator==(const Member&, const Member&) = default;
 };
+
+inline bool operator==(const Type&, const Type&) = default;
 
 enum class Layout : std::uint8_t { std140, std430, scalar };
 

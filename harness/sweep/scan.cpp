@@ -7,6 +7,9 @@
 #include "harness/exec/multiversion.hpp"
 
 namespace glparity::sweeps {
+
+using exec::widest;
+
 namespace {
 
 /// Searches test this many elements at once, and look closer only at a hit.
@@ -14,12 +17,6 @@ constexpr std::size_t group = 64;
 
 /// Magnitudes sort as these integers do, with NaN last, and integers have a vector maximum that keeps NaN.
 std::int32_t rank(float x) { return std::bit_cast<std::int32_t>(x) & 0x7fffffff; }
-
-template <auto body, class... Arguments>
-auto widest(Arguments... arguments) {
-  static const auto function = exec::Multiversion<body>::of(exec::available_instruction_sets().back());
-  return function(arguments...);
-}
 
 template <int degree>
 double horner(const std::array<double, 5>& c, double u) {

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "harness/analysis/findings/checked_run.hpp"
+#include "harness/analysis/slices.hpp"
 #include "harness/backends/cpu/test_kernel.hpp"
 
 namespace glparity::findings {
@@ -38,6 +39,21 @@ TEST(Slices, FindWhatOneThreadDoes) {
     const std::vector<std::string> alone = messages_of(run_checked(kernel.job, {.threads = 1}, nullptr));
     EXPECT_THAT(alone, testing::Contains(testing::HasSubstr(expected))) << body;
     EXPECT_EQ(messages_of(run_checked(kernel.job, {.threads = 4}, nullptr)), alone) << body;
+  }
+}
+
+TEST(Slices, MeetOnlyInACellThatBothClaim) {
+  for (const std::uint8_t first : std::initializer_list<std::uint8_t>{1, 127, 128, 255}) {
+    for (int cell = 0; cell < 8; ++cell) {
+      std::uint64_t cells = 0;
+      const analysis::Owners owners{&cells};
+      const std::uint64_t one = owners.byte_of(4 * cell);
+      owners.claim(0, one, first);
+      EXPECT_THROW(owners.claim(0, ~std::uint64_t{0}, 129), analysis::SlicesMeet);
+      EXPECT_NO_THROW(owners.claim(0, ~one, 129));
+      EXPECT_NO_THROW(owners.claim(0, one, first));
+      EXPECT_THROW(owners.claim(0, owners.byte_of(4 * (cell ^ 1)), first), analysis::SlicesMeet);
+    }
   }
 }
 

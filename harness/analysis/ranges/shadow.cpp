@@ -178,36 +178,35 @@ inline Shadow::Cell Shadow::cell_of(std::size_t word, std::uint32_t plain) const
 
 void Shadow::describe(std::uint64_t address, std::span<const std::byte> plain, std::span<WordRange> words) const {
   if (is_fine()) return void(std::ranges::fill(words, WordRange{}));
-  const Mark* const marks = &marks_[word_of(address)];
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const std::size_t word = word_of(address) + i;
-    const Mark mark = marks[i];
-    std::uint32_t value = 0;
-    std::memcpy(&value, &plain[word * exec::word_bytes], sizeof value);
-    WordRange& out = words[i];
-    out.computed = mark.computed;
-    if (clobbered_ || mark.written != Allowed::Written::yes) {
-      out.kind =
-          !clobbered_ && mark.written == Allowed::Written::no ? WordRange::Kind::untouched : WordRange::Kind::other;
+  // On copies, as in `store_packed`.
+  const std::size_t first = word_of(address);
+  const Mark* const marks = marks_.data();
+  const Cell* const cells = cells_.data();
+  const std::uint8_t* const near_numbers = near_numbers_.data();
+  const NearPalette* const palette = palette_.get();
+  const bool is_clobbered = clobbered_;
+  for (std::size_t word = first; WordRange& out : words) {
+    const Mark mark = marks[word];
+    if (is_clobbered || mark.written != Allowed::Written::yes) {
+      const bool is_untouched = !is_clobbered && mark.written == Allowed::Written::no;
+      out = {.kind = is_untouched ? WordRange::Kind::untouched : WordRange::Kind::other, .computed = mark.computed};
     } else if (mark.ranged && !mark.near) {
-      const Cell& cell = cells_[word];
+      const Cell& cell = cells[word];
       const bool is_simple =
           size_of(cell.type) == 4 && !cell.traits.anything && cell.traits.fields == references::Fields::whole;
-      out.low = cell.low;
-      out.high = cell.high;
-      out.kind = is_simple ? WordRange::Kind::between : WordRange::Kind::other;
-      out.type = cell.type;
-      out.authority = cell.traits.authority;
-      out.origin = cell.origin;
+      out = {cell.low,   cell.high,     is_simple ? WordRange::Kind::between : WordRange::Kind::other,
+             cell.type,  mark.computed, cell.traits.authority,
+             cell.origin};
     } else {
-      const Near near = mark.near ? (*palette_)[near_numbers_[word]] : Near{};
-      out.low = value - near.below();
-      out.high = value + near.above();
-      out.kind = mark.near ? WordRange::Kind::between : WordRange::Kind::certain;
-      out.type = near.type();
-      out.authority = near.authority();
-      out.origin = near.origin;
+      std::uint32_t value = 0;
+      std::memcpy(&value, &plain[word * exec::word_bytes], sizeof value);
+      const Near near = mark.near ? (*palette)[near_numbers[word]] : Near{};
+      out = {
+          value - near.below(), value + near.above(), mark.near ? WordRange::Kind::between : WordRange::Kind::certain,
+          near.type(),          mark.computed,        near.authority(),
+          near.origin};
     }
+    ++word;
   }
 }
 

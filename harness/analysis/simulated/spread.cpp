@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <functional>
 
 #include "harness/numeric/float_format.hpp"
 
@@ -169,6 +170,12 @@ void Comparison::add(std::uint64_t tag, const Spot& spot, Number value, double s
   const double radius = Spread::radius_for(reach.largest, centre, spot.fields);
   const double away = distance(value, centre, spot.fields) - slack;
   if (away > radius) suspects_.push_back({{tag, radius == 0 ? away : away / radius}, spot, away, radius});
+}
+
+void Comparison::append(const Comparison& later) {
+  suspects_.insert(suspects_.end(), later.suspects_.begin(), later.suspects_.end());
+  std::ranges::transform(left_out_, later.left_out_, left_out_.begin(), std::plus());
+  usual_distance_ = std::max(usual_distance_, later.usual_distance_);
 }
 
 Comparison::Outcome Comparison::conclude() const {

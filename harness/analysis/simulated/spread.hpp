@@ -89,6 +89,8 @@ class Comparison {
   /// For a value whose spread is too wide to judge by. If it would be within `radius` but for one run, then that run
   /// has done what the values under test may do too.
   void add_unjudged(const Spot& spot, double radius);
+  /// One of the same spread, with later values.
+  void append(const Comparison& later);
   /// May make further runs.
   [[nodiscard]] Outcome conclude() const;
 

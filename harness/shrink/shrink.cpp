@@ -88,6 +88,9 @@ class Runner {
   Result run(const std::string& text, std::size_t backend) {
     report::write_file(file_, text);
     Result result = ask(Task::run, backend);
+    // A driver is also asked about what glslang refuses, and may die of that, with no findings to hold the cut back.
+    if (result.status == Status::crash && ask(Task::plan, backend).status != Status::pass)
+      result.cause = model::Cause::kernel;
     result.backend = options_.run.backends.at(backend);
     return result;
   }
@@ -98,7 +101,7 @@ class Runner {
   }
 
  private:
-  enum class Task : std::uint8_t { expand, run };
+  enum class Task : std::uint8_t { expand, plan, run };
 
   Result ask(Task task, std::size_t backend) {
     if (!worker_) {
@@ -126,6 +129,10 @@ class Runner {
                                                {.seed = options_.overrides.seed});
       std::unique_ptr<runtime::Executor>& backend = backends_[part];
       if (!backend) backend = options_.run.open(options_.run.backends.at(part));
+      if (task == Task::plan) {
+        plan::make_plan(test, backend->info().target);
+        return {};
+      }
       run::Trial trial([&test](const shader::Target& target) { return plan::make_plan(test, target); },
                        run::trial_options(test, options_.trial));
       return trial.run(*backend, link).result;

@@ -242,7 +242,10 @@ class RewriteNotes {
     if (!instruction.is<Assume>() && (compute == nullptr || !info_of(compute->op).is(references::OpInfo::comparison)))
       return;
     if (!is_float(code_.values[instruction.operands[0]].type)) return;
-    const std::size_t fixed = compute != nullptr && constant(instruction.operands[0]) ? 0 : 1;
+    // Of two constant sides, one may still be a sum.
+    const bool is_first_a_sum =
+        free_definition(instruction.operands[0]) != nullptr && constant(instruction.operands[1]);
+    const std::size_t fixed = compute != nullptr && constant(instruction.operands[0]) && !is_first_a_sum ? 0 : 1;
     const std::optional<Number> threshold = constant(instruction.operands[fixed]);
     const double shift = threshold ? shift_of(instruction.operands[1 - fixed], threshold->to_double()) : 0;
     if (shift == 0) return;

@@ -181,6 +181,24 @@ TEST(Ranges, CoverAConstantFactorThatLeavesABuiltin) {
   EXPECT_FALSE(range_of("o[0] = log2(1.9 * a) * b;", {1, 3.3e38F}).anything);
 }
 
+TEST(Ranges, CoverAVectorThatMeetsOneMatrixAfterTheOther) {
+  for (const std::string product : {"mat2(a) * mat2(b) * vec2(c)", "vec2(c) * (mat2(b) * mat2(a))",
+                                    "mat2(a) * mat3x2(1.0) * mat2x3(b) * vec2(c)"}) {
+    const std::string body = "o[0] = (" + product + ").x;";
+    EXPECT_TRUE(range_of(body, {0.01F, 3e38F, 4}).anything) << product;
+    EXPECT_FALSE(range_of(body, {0.01F, 3e37F, 4}).anything) << product;
+  }
+  // Neither transposed nor in another order.
+  EXPECT_EQ(range_of("o[0] = (mat2(a, b, c, 1) * mat2(1, 2, 3, 4) * vec2(1, 8)).x;", {2, 3, 5}).text(), "220");
+  EXPECT_EQ(range_of("o[0] = (vec2(1, 8) * (mat2(a, b, c, 1) * mat2(1, 2, 3, 4))).x;", {2, 3, 5}).text(), "52");
+}
+
+TEST(Ranges, LetATermCrossAComparisonOfConstants) {
+  EXPECT_EQ(range_of("o[0] = int(1.0 - 1.0 < 1e-8);", {}, Scalar::i32).text(), "[0, 1]");
+  EXPECT_EQ(range_of("o[0] = int(1e-8 > 1.0 - 1.0);", {}, Scalar::i32).text(), "[0, 1]");
+  EXPECT_EQ(range_of("o[0] = int(1.0 - 1.0 < 1e-3);", {}, Scalar::i32).text(), "1");
+}
+
 TEST(Ranges, TakeLdexpForAProduct) {
   for (const std::string product : {"ldexp(a * b, 1)", "ldexp(a, -2) * c"}) {
     EXPECT_TRUE(range_of("o[0] = " + product + ";", {3e38F, 0.3F, 2}).anything) << product;

@@ -1,6 +1,7 @@
 #include "harness/front/spirv/expressions.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "harness/front/spirv/formulas.hpp"
 #include "harness/front/spirv/integers.hpp"
@@ -72,6 +73,29 @@ std::vector<Argument> arguments_of(Values& values, const Instruction& instructio
   return arguments;
 }
 
+/// `(m * n) * v` as `m * (n * v)`, and the same from the other side: the vector meets one matrix after the other.
+Terms through_each_matrix(Values& values, const references::Builtin& times, Id matrix, const Argument& vector,
+                          bool from_left) {
+  const Instruction& product = values.program[matrix];
+  if (product.op != OpMatrixTimesMatrix) {
+    const Argument whole{values.terms(matrix), part_count(values.program, product.type)};
+    return times.expand(from_left ? std::array{vector, whole} : std::array{whole, vector});
+  }
+  const Argument halfway{through_each_matrix(values, times, product.operands[from_left ? 0 : 1], vector, from_left)};
+  return through_each_matrix(values, times, product.operands[from_left ? 1 : 0], halfway, from_left);
+}
+
+/// Mesa's compiler for GLSL spares itself the product of two matrices, and may then overflow elsewhere.
+void allow_other_grouping(Values& values, const Instruction& instruction, const references::Builtin& times,
+                          std::span<const Argument> arguments, Terms& result) {
+  const bool from_left = instruction.op == OpVectorTimesMatrix;
+  if (!from_left && instruction.op != OpMatrixTimesVector) return;
+  const Id matrix = instruction.operands[from_left ? 1 : 0];
+  if (values.program[matrix].op != OpMatrixTimesMatrix) return;
+  const Terms other = through_each_matrix(values, times, matrix, arguments[from_left ? 0 : 1], from_left);
+  for (std::size_t i = 0; i < result.size(); ++i) result[i] = values.builder.either(result[i], other[i]);
+}
+
 Terms expanded(Values& values, const Instruction& instruction, const Formula& formula) {
   const references::Builtin& builtin = *formula.builtin;
   ir::CodeBuilder& builder = values.builder;
@@ -89,6 +113,7 @@ Terms expanded(Values& values, const Instruction& instruction, const Formula& fo
   context.precision = prototype.operation.value_or(of_arguments);
   context.precise = formula.precise;
   Terms result = builtin.expand(arguments);
+  if (!values.program.is_foreign) allow_other_grouping(values, instruction, builtin, arguments, result);
   context.precision = Precision::high;
   context.precise = false;
   for (Term& term : result) term = builder.narrow(term, of_arguments);

@@ -287,6 +287,24 @@ void convert_negated(Tree& tree, const Surroundings& /*around*/) {
     hide_operands(tree);
 }
 
+/// Packing clamps too.
+void clamp_of_min(Tree& tree, const Surroundings& /*around*/) {
+  const bool clamps = tree.text.starts_with("clamp(") ||
+                      (tree.family.starts_with("pack") && tree.family.find("norm") != std::string_view::npos);
+  if (clamps && !tree.operands.empty() && is_one_of(tree.operands.front(), {"min", "max"}))
+    hide_constant_operands(tree.operands.front());
+}
+
+/// The compiler no longer knows that the factor is common.
+void swizzled_factor(Tree& tree, const Surroundings& /*around*/) {
+  const std::size_t factor = tree.text.find("* 0.5 +");
+  if (factor != std::string::npos && tree.shape.rows > 1) tree.text.replace(factor, 5, "* (0.5 + float($z))");
+}
+
+void transposed_outer(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.family == "transpose" && tree.operands.front().family == "outerProduct") hide_operands(tree);
+}
+
 void zero_matrix(Tree& tree, const Surroundings& around) {
   const auto is_scalar = [](const Tree& operand) { return operand.shape.components() == 1; };
   if (is_one_of(tree, {"+", "-"}) && tree.shape.columns > 1 && std::ranges::any_of(tree.operands, is_scalar))
@@ -300,6 +318,7 @@ constexpr auto bugs = std::to_array<KnownBug>({
     {"refused-continue", refused_continue},
     {"early-choice", early_choice},
     {"member-alias", member_alias},
+    {"uniform-xor", uniform_xor},
     {"stale-test", stale_test},
     {"first-turn", first_turn},
     {"assigned-index", assigned_index},
@@ -353,6 +372,9 @@ constexpr auto bugs = std::to_array<KnownBug>({
     {"abs-of-product", abs_of_product},
     {"half-of-64", half_of_64},
     {"convert-negated", convert_negated},
+    {"clamp-of-min", clamp_of_min},
+    {"swizzled-factor", swizzled_factor},
+    {"transposed-outer", transposed_outer},
     {"zero-matrix", zero_matrix},
 });
 

@@ -188,6 +188,12 @@ void member_alias(Tree& tree, const Surroundings& around) {
   RE2::GlobalReplace(&tree.text, constant_index, R"([\1 + int($z)])");
 }
 
+/// The compiler no longer knows that all lanes take the same word.
+void uniform_xor(Tree& tree, const Surroundings& /*around*/) {
+  if (tree.text.starts_with("atomicXor("))
+    tree.text.insert(tree.text.find(']'), " + int($z * gl_LocalInvocationIndex)");
+}
+
 /// Each argument goes to a variable of its own, in order.
 void late_argument(Tree& call, const Surroundings& /*around*/) {
   if (!is_call(call) || std::ranges::none_of(std::span(call.operands).subspan(1), has_effect)) return;

@@ -17,6 +17,7 @@ void default_return(Tree& tree, const Surroundings& around);
 void refused_continue(Tree& loop, const Surroundings& around);
 void early_choice(Tree& call, const Surroundings& around);
 void member_alias(Tree& tree, const Surroundings& around);
+void uniform_xor(Tree& tree, const Surroundings& around);
 void late_argument(Tree& call, const Surroundings& around);
 void late_index(Tree& call, const Surroundings& around);
 void stale_copy(Tree& call, const Surroundings& around);

@@ -1,8 +1,10 @@
 #include "harness/random/tree_edits.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -34,9 +36,10 @@ void wrap(Tree& tree, std::string text) {
 }
 
 void hide(Tree& tree) {
-  // After a change to all of a matrix, components that were 0 or equal could still be known to be so.
-  const std::string change =
-      tree.shape.columns > 1 ? fmt::format("[$z] += vec{}(vec4(1, 2, 3, 4))", tree.shape.rows) : " = @($z)";
+  // Each component of a matrix changes by itself, or those that were 0 or equal could still be known to be so.
+  std::vector<std::uint32_t> steps(tree.shape.components());
+  std::iota(steps.begin(), steps.end(), 1);
+  const std::string change = tree.shape.columns > 1 ? fmt::format(" += @({})", fmt::join(steps, ", ")) : " = @($z)";
   wrap(tree, fmt::format("{} $t = $0;\nif ($z != 0u) $t{};\n$t", highp(tree.shape), change));
 }
 

@@ -156,8 +156,8 @@ Bounded<T> multiply(const Bounded<T>& x, const Bounded<T>& y, const Arithmetic& 
   // What underflows in some grouping is lost, and then scaled by the large factors.
   const T lost =
       product.small < arithmetic.min_normal ? lesser(arithmetic.min_normal * product.big, product.size) : T{};
-  // Multiplied out, a sum may lose a term that underflows. At mediump the sum's own rule has room for that.
-  const T flushed = product.additions * (arithmetic.precision == numeric::Precision::high ? arithmetic.min_normal : 0);
+  // Multiplied out, a sum may lose a term that underflows. In fixed point that is an ordinary rounding.
+  const T flushed = product.additions * (arithmetic.precision == numeric::Precision::low ? 0 : arithmetic.min_normal);
   // A factor that is a power of two rounds nothing, except in fixed point.
   const double scaling = arithmetic.precision == numeric::Precision::low ? -1 : 1;
   const auto only_scales =

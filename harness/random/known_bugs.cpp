@@ -21,7 +21,9 @@ namespace {
 
 void clamp_64(Tree& tree, const Surroundings& /*around*/) {
   if (!is_one_of(tree, {"clamp", "min", "max"}) || !is_wide(tree.shape) || numeric::is_float(tree.shape.scalar)) return;
-  if (const std::size_t one = tree.text.find("(1)"); one != std::string::npos) tree.text.replace(one, 3, "($z + 1u)");
+  for (const auto& [constant, hidden] : {std::pair("(0)", "($z)"), {"(1)", "($z + 1u)"}}) {
+    if (const std::size_t at = tree.text.find(constant); at != std::string::npos) tree.text.replace(at, 3, hidden);
+  }
   hide_constant_operands(tree);
 }
 

@@ -213,6 +213,9 @@ TEST(Ranges, CoverASumThatIsMultipliedOutAtTheEndsOfTheFormat) {
   EXPECT_FALSE(range_of("o[0] = (a - c) * b;", {INFINITY, 0.5F, 3e38F}).anything);
   EXPECT_TRUE(range_of("o[0] = (a + 1.0) * b;", {0.6F, 1.8e-38F}).admits(Number::of(1.8e-38F)));
   EXPECT_TRUE(range_of("o[0] = (a + 1.0) * b;", {0.6F, 0x1p-126F}).admits(Number::of(0x1p-126F)));
+  EXPECT_TRUE(range_of("mediump float x = a, y = b; o[0] = (x + 1.0) * y;", {0.1F, 0x1p-11F}, Scalar::f32,
+                       {.language = {true, 320}})
+                  .admits(Number::of(0x1p-11F)));
 }
 
 TEST(Ranges, CoverWhatDriversMayChoose) {

@@ -137,6 +137,12 @@ TEST(Ranges, TheSignOfAZeroDoubleIsLeftOpen) {
   EXPECT_TRUE(range_of(body, {1, -3, 1}, Scalar::u32).is_open);
 }
 
+TEST(Ranges, TheSignOfAZeroIsLeftOpenInItsBits) {
+  EXPECT_TRUE(range_of("o[0] = 3u * floatBitsToUint(a * b);", {-1, 0}, Scalar::u32).is_open);
+  EXPECT_TRUE(range_of("o[0] = uint(findMSB(floatBitsToUint(round(a))));", {-0.1F}, Scalar::u32).is_open);
+  EXPECT_FALSE(range_of("o[0] = 3u * floatBitsToUint(a / b);", {-1, 3}, Scalar::u32).is_open);
+}
+
 TEST(Ranges, TheSideOfTheCutIsLeftOpenForAZeroThatWasComputed) {
   EXPECT_TRUE(range_of("o[0] = atan((a / 3.0 - b / 3.0) * c, c);", {1, 1, -2}).is_open);
   EXPECT_TRUE(range_of("o[0] = atan(a * b, c);", {-1.1F, 1e-42F, -2}).is_open);

@@ -55,9 +55,12 @@ bool RuleContext::is_left_open(const references::Range& result, const exec::Oper
     const double value = plain.operand(operation, i, lane).to_double();
     if (!(std::fabs(value) < near_overflow)) return true;
     has_grown = has_grown && std::fabs(value) < everyday;
-    const std::uint32_t origin = ranges.operand(operation, i, lane).origin;
-    if (widenings.is_open(origin)) return true;
-    is_in_doubt = is_in_doubt || origin != 0;
+    const references::Range x = ranges.operand(operation, i, lane);
+    // No simulated driver changes the sign of a zero, which shows in its bits.
+    const bool is_zero =
+        x.fields == references::Fields::float_bits && (plain.operand(operation, i, lane).bits & 0x7fffffff) == 0;
+    if (widenings.is_open(x.origin) || is_zero) return true;
+    is_in_doubt = is_in_doubt || x.origin != 0;
   }
   // Two floats that are nearly equal meet by chance.
   const bool tests_equality = operation.instruction->computes(references::Op::equal) ||

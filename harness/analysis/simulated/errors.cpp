@@ -211,7 +211,10 @@ struct Straying {
     const BitsOf<T> sign = bits_of(y) & bits_of(T{-0.0}) & mask_of<BitsOf<T>>(strays.is_odd);
     // For a tiny x both exp(x) and exp(-x) are 1, and the errors of sinh and tanh would cancel.
     const BitsOf<T> fine = bits_of(y) + (y == 1 ? bits_of(x) : 0);
-    const T error = bound * share_of((bits_of(size) & leading & coarse) | (fine & ~coarse), errors);
+    // With more than this, every sine of a huge argument would be 1 or -1.
+    const T most = (strays.highest - strays.lowest) / 2;
+    const T error =
+        (bound > most ? most : bound) * share_of((bits_of(size) & leading & coarse) | (fine & ~coarse), errors);
     T moved = y + std::bit_cast<T>(bits_of(error) ^ sign);
     moved = moved < strays.lowest ? strays.lowest : moved;
     moved = moved > strays.highest ? strays.highest : moved;

@@ -259,6 +259,12 @@ TEST(Spreads, OfRoundingLeaveOutTheBoundsOfBuiltins) {
   EXPECT_GT(Spread(simulation, Disturbance::legal).radius(spot(0)), 3e-4);
 }
 
+TEST(Spreads, SayNothingOfTheSineOfAHugeArgument) {
+  Simulation simulation(job_of("r = abs(sin(a * 1e30));"));
+  const Spread legal(simulation, Disturbance::legal);
+  for (std::uint32_t i = 0; i < 64; ++i) EXPECT_GT(legal.radius(spot(i)), 0.25) << i;
+}
+
 TEST(Spreads, HoldTheAbsoluteErrorOfTanhNearZero) {
   Simulation simulation(job_of("r = tanh(a * 1e-20);"));
   EXPECT_GT(Spread(simulation, Disturbance::legal).radius(spot(0)), 6e-8);

@@ -332,6 +332,7 @@ constexpr auto bugs = std::to_array<KnownBug>({
     {"late-argument", late_argument},
     {"late-index", late_index},
     {"stale-copy", stale_copy},
+    {"integer-as-float", integer_as_float},
     {"clamp-64", clamp_64},
     {"extended-product", extended_product},
     {"zero-divisor", zero_divisor},
@@ -355,7 +356,6 @@ constexpr auto bugs = std::to_array<KnownBug>({
     {"highp-prototype", highp_prototype},
     {"conversion-precision", conversion_precision},
     {"mixed-geometry", mixed_geometry},
-
     {"narrow-bits", narrow_bits},
     {"subnormal-constant", subnormal_constant},
     {"constant-unpack", constant_unpack},

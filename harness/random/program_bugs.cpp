@@ -234,4 +234,10 @@ void stale_copy(Tree& call, const Surroundings& /*around*/) {
   }
 }
 
+/// The compiler no longer knows that just the sign bit is dropped.
+void integer_as_float(Tree& link, const Surroundings& /*around*/) {
+  static const RE2 drops_sign(R"((<< 1|\* 2|& 2147483647|& 0x7fffffff)\))");
+  if (link.family == "chain") RE2::Replace(&link.text, drops_sign, R"(\1 + int($z)))");
+}
+
 }  // namespace glparity::random

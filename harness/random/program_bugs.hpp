@@ -21,5 +21,6 @@ void uniform_xor(Tree& tree, const Surroundings& around);
 void late_argument(Tree& call, const Surroundings& around);
 void late_index(Tree& call, const Surroundings& around);
 void stale_copy(Tree& call, const Surroundings& around);
+void integer_as_float(Tree& link, const Surroundings& around);
 
 }  // namespace glparity::random

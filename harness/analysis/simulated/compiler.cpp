@@ -155,9 +155,7 @@ std::vector<bool> unflushed_values(const Code& code) {
   }
   for (const ir::Block& block : code.blocks) {
     for (const Instruction& instruction : block.instructions) {
-      if (instruction.address() != nullptr || instruction.computes(Op::bitcast) || instruction.computes(Op::ldexp)) {
-        sources.push_back(instruction.result);
-      }
+      if (instruction.address() != nullptr || instruction.computes(Op::bitcast)) sources.push_back(instruction.result);
       for (const Value operand : instruction.operands) {
         if (operand != ir::no_value && only_moves(instruction) && !instruction.is<ir::Narrow>())
           passed_to[operand].push_back(instruction.result);

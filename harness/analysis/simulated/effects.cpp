@@ -109,6 +109,8 @@ Effect effect_on_floats(const Instruction& instruction, Scalar operands, referen
   }
   const bool rounds = scope.may_use(Freedom::rounding, instruction);
   if (!rounds && !scope.may_use(Freedom::flushing, instruction)) return {};
+  // It has no error, but may give a subnormal.
+  if (op == Op::ldexp && scope.may_use(Freedom::flushing, instruction)) return straying(instruction, {}, set, scope);
   if (!info_of(op).is(references::OpInfo::rounds) && op != Op::convert) return {};
   const Roundings roundings = roundings_of(instruction, scope);
   const RoundedOperation operation{op, operands, instruction.type, !precise && driver.freedoms.has(Freedom::fusing)};

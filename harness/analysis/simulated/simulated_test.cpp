@@ -159,6 +159,8 @@ TEST(SimulatedDrivers, UseEachFreedom) {
 
   EXPECT_EQ(first_result(job_of("r = a * b;", all(0x1p-140F), all(0x1p100F)), only(Freedom::flushing)), 0);
   EXPECT_EQ(first_result(job_of("r = a * b;", all(0x1p-100F), all(0x1p-30F)), only(Freedom::flushing)), 0);
+  EXPECT_EQ(first_result(job_of("r = ldexp(a, -1);", all(0x1p-126F)), only(Freedom::flushing)), 0);
+  EXPECT_EQ(first_result(job_of("r = ldexp(a, -1);", all(0x1.8p-125F)), only(Freedom::flushing)), 0x1.8p-126F);
 
   const auto in_half = [&](float a, float b) {
     return first_result(job_of("mediump float m = a, n = b; r = m * n;", all(a), all(b), all(0), es),

@@ -159,19 +159,32 @@ using Four = std::uint32_t __attribute__((vector_size(16), aligned(4), may_alias
 /// `alone(word, access, chunk)` for each word of the others.
 template <class Together, class Alone>
 void for_each_four(const MemoryAccess& access, Chunks chunks, Together together, Alone alone) {
-  Storage starts = access.storage;
+  // The addresses of several chunks come first, so that no access waits for its own.
+  constexpr std::size_t stretch = 16;
+  const MemoryAccess own = access;
+  Storage starts = own.storage;
   starts.size -= std::min(starts.size, 3U);
-  for (const Chunk& chunk : chunks) {
-    std::array<std::uint32_t, chunk_lanes> addresses;
-    std::array<std::uint32_t, chunk_lanes> inside;
-    addresses_of(access, starts, access.index.from<std::uint32_t>(chunk.first), chunk.first, addresses.data(),
-                 inside.data());
-    if (chunk.bits == whole_chunk && are_all_set(inside)) {
-      together(chunk.first, addresses);
-      continue;
+  for (std::size_t start = 0; start < chunks.size(); start += stretch) {
+    const Chunks some = chunks.subspan(start, std::min(stretch, chunks.size() - start));
+    std::array<std::array<std::uint32_t, chunk_lanes>, stretch> addresses;
+    std::array<std::array<std::uint32_t, chunk_lanes>, stretch> inside;
+    std::array<std::uint32_t, chunk_lanes> always_inside;
+    always_inside.fill(~0U);
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      addresses_of(own, starts, own.index.from<std::uint32_t>(some[i].first), some[i].first, addresses[i].data(),
+                   inside[i].data());
+#pragma GCC unroll 4
+      for (std::size_t lane = 0; lane < chunk_lanes; ++lane) always_inside[lane] &= inside[i][lane];
     }
-    MemoryAccess one = access;
-    for (std::size_t word = 0; word < 4; ++word, ++one.first_word) alone(word, one, Chunks(&chunk, 1));
+    const bool are_all_inside = are_all_set(always_inside);
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      if (some[i].bits == whole_chunk && (are_all_inside || are_all_set(inside[i]))) {
+        together(some[i].first, addresses[i]);
+        continue;
+      }
+      MemoryAccess one = own;
+      for (std::size_t word = 0; word < 4; ++word, ++one.first_word) alone(word, one, some.subspan(i, 1));
+    }
   }
 }
 

@@ -30,13 +30,13 @@ class Fragile final : public runtime::Executor {
 using Shrinking = plan::CaseFixture;
 
 TEST_F(Shrinking, ACrashKeepsAValidKernel) {
-  const std::filesystem::path file =
-      write("case.toml", "[buffer.B]\nvalues = [1, 2]" + dispatch("layout(std430) buffer B { int b[]; };",
-                                                                 "int k = 2;\natomicXor(b[0], k);\natomicAdd(b[1], 1);"));
-  const Shrunk shrunk = shrink(
-      find(file).at(0),
-      {.out = folder,
-       .run = {.backends = {"gl4.5"}, .open = [](const std::string&) { return std::make_unique<Fragile>(); }}});
+  const std::filesystem::path file = write(
+      "case.toml", "[buffer.B]\nvalues = [1, 2]" + dispatch("layout(std430) buffer B { int b[]; };",
+                                                            "int k = 2;\natomicXor(b[0], k);\natomicAdd(b[1], 1);"));
+  const Shrunk shrunk =
+      shrink(find(file).at(0), {.out = folder, .run = {.backends = {"gl4.5"}, .open = [](const std::string&) {
+                                                         return std::make_unique<Fragile>();
+                                                       }}});
   ASSERT_EQ(shrunk.result.status, model::Status::crash);
   EXPECT_THAT(base::read_text(shrunk.file, 1 << 20),
               testing::AllOf(testing::HasSubstr("atomicXor"), testing::Not(testing::HasSubstr("atomicAdd"))));

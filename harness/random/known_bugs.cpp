@@ -75,6 +75,13 @@ void frexp_zero(Tree& tree, const Surroundings& around) {
   if (takes_value(tree.operands.front(), around, [](double x) { return x == 0; })) hide_operands(tree);
 }
 
+/// The compiler no longer knows that the operand is not below 0, as it still would after `hide`.
+void minus_zero(Tree& tree, const Surroundings& around) {
+  if (tree.family == "atan" && tree.operands.size() == 2 &&
+      takes_value(tree.operands.front(), around, [](double x) { return x == 0 && std::signbit(x); }))
+    wrap(tree.operands.front(), "($0 - @($z))");
+}
+
 void converted_msb(Tree& tree, const Surroundings& around) {
   if (tree.family == "findMSB" &&
       tree.contains([](const Tree& part) { return numeric::is_float(part.shape.scalar); }) &&
@@ -340,6 +347,7 @@ constexpr auto bugs = std::to_array<KnownBug>({
     {"ldexp-infinity", ldexp_infinity},
     {"ldexp-zero", ldexp_zero},
     {"frexp-zero", frexp_zero},
+    {"minus-zero", minus_zero},
     {"converted-msb", converted_msb},
     {"floor-double", floor_double},
     {"round-double", round_double},

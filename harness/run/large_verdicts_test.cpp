@@ -89,7 +89,7 @@ TEST_F(LargeVerdicts, EveryValueIsHeldToItsSpread) {
         for (int i = 0; i < 60; ++i) p = 0.6 * p + 0.8 * vec4(-p.y, p.x, -p.w, p.z);
         v[gl_GlobalInvocationID.x] = p;
       })");
-  constexpr std::size_t words = 4 * 40000;
+  constexpr std::size_t words = std::size_t{4} * 40000;
   const model::Plan turns = plan(
       "[buffer.B]\nrandom = { count = 40000, min = 1, max = 2 }\n[[dispatch]]\nkernel = 'turn.comp'\ninvocations = "
       "40000");

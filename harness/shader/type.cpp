@@ -71,6 +71,9 @@ std::optional<std::string> find_path(const Type& type, std::uint64_t offset) {
 
 const Type& Type::element() const { return members.front().type; }
 
+// Not in the header, where the recursion through `Member` crashes Clang 22.
+bool Type::operator==(const Type& other) const = default;
+
 bool Type::is_unsized() const {
   if (kind == Kind::structure) return !members.empty() && members.back().type.is_unsized();
   return kind == Kind::array && count == 0;

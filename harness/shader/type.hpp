@@ -30,7 +30,7 @@ struct Type {
   [[nodiscard]] const Type& element() const;
   /// True if this is, or ends in, an array of unknown length.
   [[nodiscard]] bool is_unsized() const;
-  friend bool operator==(const Type&, const Type&);
+  bool operator==(const Type& other) const;
 };
 
 struct Member {
@@ -40,8 +40,6 @@ struct Member {
 
   friend bool operator==(const Member&, const Member&) = default;
 };
-
-inline bool operator==(const Type&, const Type&) = default;
 
 enum class Layout : std::uint8_t { std140, std430, scalar };
 

@@ -150,8 +150,8 @@ TEST(FieldRanges, RefuseOneWrongResultWhereverItIs) {
     const Question question({.call = call});
     const FieldRanges fields = FieldRanges::of(question, question.call).value();
     for (const auto& [first, step] : {std::pair(0x81ff7f00U, 1U), {0x12feffa0U, 1U}, {0xfffff000U, 0x01000001U}}) {
-      std::vector<Point> points;
-      for (std::uint32_t i = 0; i < 301; ++i) points.push_back({first + (i * step)});
+      std::vector<Point> points(301);
+      for (std::uint32_t i = 0; i < points.size(); ++i) points[i] = {first + (i * step)};
       std::vector<std::uint32_t> results;
       for (const ranges::Allowed& allowed : question.call.allowed(points))
         results.push_back(static_cast<std::uint32_t>((results.size() % 5 == 0 ? allowed.low : allowed.high).bits));
